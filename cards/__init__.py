@@ -1,0 +1,1 @@
+"""The 1620 character code, and the files that hold cards, tapes and core images."""

@@ -1,0 +1,1 @@
+"""Games for the 1620: the SPS source of each, its Python port and its driver."""

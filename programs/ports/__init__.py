@@ -1,0 +1,1 @@
+"""Each game again in plain Python, written from its rules, as an oracle for the SPS."""

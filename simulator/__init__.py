@@ -1,0 +1,1 @@
+"""The IBM 1620: its instruction set, processor, devices and console."""
