@@ -1,0 +1,47 @@
+"""An assembler for SPS, the 1620's Symbolic Programming System: text in, values out.
+
+    source, patch    lines, and the fields of each card
+    syntax           operands, by the grammar in sps.lark
+    symbols          the symbol table, and the value of an expression
+    instructions     what an instruction assembles to
+    declaratives     what a constant or an area assembles to
+    passes           addresses first, then digits
+    traps            warnings about what assembles and then misbehaves
+    program          the result, which `listing` prints and `objects` punches
+
+`assemble` is here, and the parser is not loaded until it is called.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from assembler.program import Program
+
+
+def assemble(
+    text: str,
+    *,
+    origin: int | None = None,
+    patch: str | None = None,
+    model: int | None = None,
+    memory: int | None = None,
+    name: str = "<source>",
+    patch_name: str = "<patch>",
+) -> Program:
+    """Assemble SPS in card columns or in free form, or raise AssemblyError with every error.
+
+    `origin` is where the location counter starts: 00402 unless given, or 02402 in a Monitor job.
+    `patch` holds cards to merge into the source by sequence number. `model` and `memory` refuse
+    what such a machine lacks; left out, they accept anything, and the Program says what it needs.
+    `name` and `patch_name` are the file names that diagnostics and statements carry.
+    """
+    from assembler.passes import Assembly
+    from assembler.patch import merge
+    from assembler.source import read
+
+    source = read(text, name)
+    assembly = Assembly(source.origin if origin is None else origin, model, memory)
+    lines = source.lines if patch is None else merge(source.lines, read(patch, patch_name).lines)
+    return assembly.run(lines, name)

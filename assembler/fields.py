@@ -1,0 +1,159 @@
+"""Checks of a card's label and operation, which is where a slip of one column shows."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+
+from assembler.diagnostics import Diagnostic
+from assembler.source import LABEL, OPERANDS, OPERATION, Card, capitals
+from assembler.spelling import Speller
+from assembler.vocabulary import NUMERIC, OPERATIONS, UNSUPPORTED
+from cards.code import BY_TEXT
+
+SYMBOL_LENGTH = 6
+
+_NOT_IN_SYMBOL = re.compile(r"[^A-Z0-9./=@]")
+_WORD = re.compile(r"[^ ]+")
+
+# What programmers of other machines write, and SPS's word for it.
+_HABITS = {"JMP": "B", "HALT": "H", "HLT": "H", "END": "DEND", "ORG": "DORG", "EQU": "DS"}
+_HABITS |= {"ADD": "A", "SUB": "S", "MUL": "M", "CMP": "C", "MOV": "TF", "RET": "BB"}
+
+
+def describe(character: str) -> str:
+    """A character as a message shows it. A foreign one may look like ours, or like nothing."""
+    if character == " ":
+        return "a blank"
+    if character.isascii() and character.isprintable():
+        return f"'{character}'"
+    identity = f"U+{ord(character):04X} {unicodedata.name(character, '')}".rstrip()
+    return f"'{character}' ({identity})" if character.isprintable() else identity
+
+
+def foreign_character(card: Card, at: int) -> Diagnostic:
+    character = describe(card.line.text[at])
+    message = f"{character} in column {at + 1} is not a character that SPS can assemble"
+    hint = "SPS has letters, digits, the blank and . , ( ) + - * / = $ @ ]"
+    if card.line.text[at] in "|‡":
+        hint = "write a record mark as a final @"
+    return card.line.diagnose("error", at, at + 1, "bad-character", message, hint)
+
+
+def check(card: Card) -> list[Diagnostic]:
+    """What is wrong with the fields. After an error, the card cannot be assembled."""
+    if card.operation not in OPERATIONS or _operation_starts_early(card):
+        return [_misplaced_operation(card) or _unknown_operation(card)]
+    if card.operation in UNSUPPORTED:
+        message = f"{card.operation} needs {UNSUPPORTED[card.operation]}, which is not included"
+        return [card.line.diagnose("error", *card.operation_span, "unsupported", message)]
+    if fault := card.label and _label_fault(card.label):
+        hint = "a label is 1 to 6 of A-Z 0-9 . / = @, and not all digits"
+        message = f"the label {card.label} {fault}"
+        return [card.line.diagnose("error", *card.label_span, "bad-label", message, hint)]
+    return list(_stray_fields(card)) if card.in_columns else []
+
+
+def likely_labels(card: Card) -> list[str]:
+    """What a card that cannot be assembled may have been meant to define."""
+    start = LABEL if card.line.sequence is not None else 0
+    first = capitals(card.line.text[start:]).split()[:1]
+    words = [card.label, *first, *(word[: SYMBOL_LENGTH + 1] for word in first)]
+    return [word for word in words if word]
+
+
+def _label_fault(label: str) -> str | None:
+    if wrong := _NOT_IN_SYMBOL.search(label):
+        return f"holds {describe(wrong[0])}, which a symbol may not"
+    if len(label) > SYMBOL_LENGTH:
+        return "has more than six characters"
+    return "is a number" if label.isdigit() else None
+
+
+def _operation_starts_early(card: Card) -> bool:
+    """TD from column 11 would otherwise pass for the label T and the operation D."""
+    touches = card.label_at == OPERATION - 1 and card.operation_at == OPERATION
+    return card.in_columns and touches and card.label + card.operation in OPERATIONS
+
+
+def _stray_fields(card: Card) -> Iterator[Diagnostic]:
+    def warn(start: int, end: int, message: str, hint: str) -> Diagnostic:
+        return card.line.diagnose("warning", start, end, "wrong-column", message, hint)
+
+    text = card.line.text
+    if text[LABEL - 1].isalpha() and not text[0].isdigit():
+        start = len(text) - len(text.lstrip())
+        message = "columns 1-5 are ignored, so " + (
+            f"this label reads as {card.label}" if card.label else "this statement has no label"
+        )
+        yield warn(start, card.label_span[1], message, "start the label in column 6")
+    elif card.label_at != LABEL:
+        message = f"the label {card.label} starts in column {card.label_at + 1}"
+        yield warn(*card.label_span, message, "start it in column 6")
+    if card.operation_at != OPERATION:
+        message = f"the operation {card.operation} starts in column {card.operation_at + 1}"
+        yield warn(*card.operation_span, message, "start it in column 12")
+
+
+def _misplaced_operation(card: Card) -> Diagnostic | None:
+    """The error for a card that has a good operation, but not where operations go."""
+
+    def error(start: int, end: int, message: str, hint: str) -> Diagnostic:
+        return card.line.diagnose("error", start, end, "wrong-column", message, hint)
+
+    text = capitals(card.line.text)
+    if not card.in_columns:
+        if card.label in OPERATIONS:
+            message = f"{card.label} starts in column 1, so it reads as a label"
+            return error(*card.label_span, message, "put a blank or a tab before it")
+        if not card.label and card.operands.partition(" ")[0] in OPERATIONS:
+            message = f"{card.operation} is indented, so it reads as an operation"
+            hint = "in free form, a label starts in column 1"
+            return error(*card.operation_span, message, hint)
+        return None
+
+    first = LABEL if card.line.sequence is not None else 0
+    words = list(_WORD.finditer(text, first))[:2]
+    for word in words:
+        start, name = word.start(), word[0]
+        if start == OPERATION and name in OPERATIONS:
+            message = (
+                f"the operands start in column {text.index(card.operation[-1], word.end()) + 1}"
+            )
+            return error(*card.operation_span, message, "start them in column 16")
+        if start == OPERATION:
+            return None
+        if abs(start - OPERATION) == 1 and name[:4] in OPERATIONS:
+            name = name[:4]
+        is_label = start == LABEL and len(words) == 1
+        if name in OPERATIONS and not is_label and not (start == LABEL and card.operation):
+            message = f"the operation {name} starts in column {start + 1}"
+            return error(start, start + len(name), message, "start it in column 12")
+    if len(card.label) == SYMBOL_LENGTH and (name := text[OPERATION + 1 : OPERANDS + 1].strip()):
+        if name in OPERATIONS:
+            message = f"the label {text[LABEL : OPERATION + 1]} runs into column 12"
+            return error(LABEL, OPERATION + 1, message, "a label has at most six characters")
+    return None
+
+
+def _unknown_operation(card: Card) -> Diagnostic:
+    name, (start, end) = card.operation, card.operation_span
+    if not name:
+        where = " in columns 12-15" if card.in_columns else ""
+        hint = "DS with no length labels a place; * before the label makes a comment"
+        message = f"the statement has no operation{where}"
+        return card.line.diagnose("error", start, start + 4, "missing-operation", message, hint)
+    for at, character in enumerate(name, start):
+        if character not in BY_TEXT and not character.isascii():
+            return foreign_character(card, at)
+    meant = _HABITS.get(name) or _speller().nearest(name)
+    hint = f"did you mean {meant}?" if meant else ""
+    if card.in_columns and meant and name[:-1] == meant and card.line.text[end : end + 1].strip():
+        hint = f"if this is {meant}, start its operands in column 16"
+    message = f"{name} is not an operation"
+    return card.line.diagnose("error", start, end, "unknown-operation", message, hint)
+
+
+@cache
+def _speller() -> Speller:
+    return Speller(sorted(OPERATIONS - {*NUMERIC, *UNSUPPORTED}))

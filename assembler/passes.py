@@ -1,0 +1,250 @@
+"""The two passes. The first gives each statement its address, and the second its digits."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from assembler import fields, instructions, traps
+from assembler.declaratives import DECLARATIVES
+from assembler.diagnostics import AssemblyError, Diagnostic
+from assembler.program import Program, Segment, Statement
+from assembler.scope import Abandoned, Findings, Layout, Scope
+from assembler.source import OPERANDS, OPERATION, Card, Line, split
+from assembler.symbols import Symbol, full_name
+from assembler.syntax import BLANK, Operand
+from assembler.vocabulary import INSTRUCTIONS
+from simulator.isa import MEMORY_SIZES, MNEMONICS
+
+LAST_ADDRESS = 99_999
+
+_MODEL_2_MNEMONICS = {name for name, mnemonic in MNEMONICS.items() if mnemonic.model == 2}
+_DEFINE_NO_LABEL = ("DEND", "HEAD", "TCD", "SEND")
+
+
+class _Placed(NamedTuple):
+    """A statement between the passes."""
+
+    scope: Scope
+    label: str
+    address: int
+    length: int = 0
+    digits: Callable[[], bytes | bytearray] | None = None
+    moves_counter: bool = False
+    entry: Operand | None = None  # Of a TCD or the DEND.
+    new_origin: bool = False  # Whether it is a DORG that does not go by `*`.
+
+
+class Assembly:
+    """One run of the assembler."""
+
+    def __init__(self, origin: int, model: int | None, memory: int | None) -> None:
+        if not 0 <= origin <= LAST_ADDRESS:
+            raise ValueError(f"origin must be from 0 to {LAST_ADDRESS}, not {origin}")
+        if model not in (None, 1, 2):
+            raise ValueError(f"model must be 1 or 2, not {model}")
+        if memory not in (None, *MEMORY_SIZES):
+            raise ValueError(f"memory must be 20000, 40000 or 60000, not {memory}")
+        self._model, self._memory = model, memory
+        self._findings = Findings()
+        self._counter = origin
+        self._region = ""
+        self._model_needed = 1
+        self._digits_needed = 0
+        self._has_overflowed = False  # Since the last DORG; once is enough to say so.
+
+    def run(self, lines: list[Line], name: str) -> Program:
+        placed, lines = self._first_pass(lines)
+        statements = [self._second_pass(statement) for statement in placed]
+        for scope, operand, term in self._findings.missing:
+            scope.explain_missing(operand, term)
+        diagnostics = self._findings.diagnostics
+        if any(diagnostic.severity == "error" for diagnostic in diagnostics):
+            raise AssemblyError(_in_order(diagnostics, lines))
+
+        table = self._findings.symbols
+        memory = min(size for size in MEMORY_SIZES if size >= self._digits_needed)
+        program = Program(
+            name=name,
+            entry=statements[-1].address,
+            model=self._model_needed,
+            memory=memory,
+            symbols={name: symbol.value or 0 for name, symbol in table.defined.items()},
+            lengths={name: symbol.length for name, symbol in table.defined.items()},
+            statements=tuple(statements),
+            segments=_segments(placed, statements),
+            warnings=(),
+            _lines=tuple(lines),
+            _uses=table.uses,
+            _core_size=self._memory or memory,
+        )
+        diagnostics += traps.find(program, self._model or program.model)
+        return replace(program, warnings=_in_order(diagnostics, lines))
+
+    def _first_pass(self, lines: list[Line]) -> tuple[list[_Placed], list[Line]]:
+        """The statements with their addresses, and the lines as far as they were read."""
+        placed = []
+        may_have_ended = False
+        for read, line in enumerate(lines, 1):
+            if (card := split(line)) is None:
+                continue
+            faults = fields.check(card)
+            self._findings.diagnostics += faults
+            if faults and faults[0].severity == "error":
+                self._findings.symbols.doubtful.update(fields.likely_labels(card))
+                may_have_ended = "END" in line.text.upper()
+            elif statement := self._place_or_report(card):
+                placed.append(statement)
+            if card.operation == "DEND":
+                return placed, lines[:read]
+        if not may_have_ended:
+            self._findings.diagnostics.append(_missing_dend(lines))
+        return placed, lines
+
+    def _place_or_report(self, card: Card) -> _Placed | None:
+        label = card.label and full_name(card.label, self._region)
+        if card.operation in _DEFINE_NO_LABEL:
+            label = ""
+        is_instruction = card.operation in INSTRUCTIONS
+        here = self._counter + self._counter % 2 if is_instruction else self._counter - 1
+        scope = Scope(card, self._findings, self._region, here)
+        try:
+            if is_instruction:
+                return self._place(scope, label, instructions.lay_out(scope))
+            if card.operation in DECLARATIVES:
+                return self._place(scope, label, DECLARATIVES[card.operation](scope))
+            return self._control(scope, label)
+        except AssemblyError as error:
+            self._findings.diagnostics += error.diagnostics
+        except Abandoned:
+            pass
+        self._define(card, label, None, 0)
+        return None
+
+    def _place(self, scope: Scope, label: str, layout: Layout) -> _Placed:
+        moves_counter = layout.address is None
+        if layout.address is None:
+            first = self._counter + (self._counter % 2 if layout.is_even else 0)
+            self._counter = first + layout.length
+        else:
+            first = layout.address - layout.label
+        value = first + layout.label
+        self._define(scope.card, label, value, layout.field or layout.length)
+        if not layout.length:
+            return _Placed(scope, label, value)
+        self._claim(scope, first, layout)
+        return _Placed(scope, label, first, layout.length, layout.digits, moves_counter)
+
+    def _claim(self, scope: Scope, first: int, layout: Layout) -> None:
+        """See that a statement fits in core. An area at a given address may be only a name."""
+        end, size = first + layout.length, self._memory or MEMORY_SIZES[-1]
+        if first >= 0 and end <= size:
+            self._digits_needed = max(self._digits_needed, end)
+        elif layout.address is None and self._has_overflowed:
+            pass
+        elif layout.address is None or layout.digits:
+            self._has_overflowed |= layout.address is None
+            message = f"this statement reaches {end - 1:05}, but core ends at {size - 1:05}"
+            if first < 0:
+                message = f"this statement starts at {first}, below the first address"
+            fits = [size for size in MEMORY_SIZES if first >= 0 and end <= size]
+            hint = f"it would fit in {fits[0]} digits" if fits else ""
+            scope.report("error", BLANK, "outside-core", message, hint)
+
+    def _control(self, scope: Scope, label: str) -> _Placed:
+        match scope.card.operation:
+            case "DORG":
+                (origin,) = scope.parse("one")
+                self._counter = scope.number(origin, "an address", 0, LAST_ADDRESS)
+                self._has_overflowed = False
+                self._define(scope.card, label, self._counter, 0)
+                is_new = all(term.text != "*" for p in origin.products for term in p.terms)
+                return _Placed(scope, label, self._counter, new_origin=is_new)
+            case "TCD" | "DEND":
+                return _Placed(scope, label, self._counter, entry=scope.parse("one")[0])
+            case "HEAD":
+                (operand,) = scope.parse("word")
+                region = scope.text(operand)
+                self._region = region[:1]
+                if region and not (len(region) == 1 and region.isascii() and region.isalnum()):
+                    message = f"HEAD takes one letter or digit, not {region}"
+                    raise scope.abandon(operand, "bad-region", message)
+        return _Placed(scope, label, self._counter)
+
+    def _define(self, card: Card, label: str, value: int | None, length: int) -> None:
+        defined = self._findings.symbols.defined
+        if label in defined:
+            message = f"{card.label} is already defined, on {defined[label].line.cite(card.line)}"
+            hint = "give one of the two another name"
+            error = card.line.diagnose("error", *card.label_span, "duplicate-label", message, hint)
+            self._findings.diagnostics.append(error)
+        elif label:
+            defined[label] = Symbol(value, length, card.line)
+
+    def _second_pass(self, placed: _Placed) -> Statement:
+        scope, card = placed.scope, placed.scope.card
+        address, digits = placed.address, b""
+        try:
+            if placed.digits:
+                digits = bytes(placed.digits())
+            elif placed.entry:
+                address = scope.number(placed.entry, "an entry", 0, LAST_ADDRESS)
+        except Abandoned:
+            pass
+        if card.operation in _MODEL_2_MNEMONICS or scope.uses_index:
+            self._model_needed = 2
+            if self._model == 1:
+                what = card.operation if card.operation in _MODEL_2_MNEMONICS else "indexing"
+                message = f"{what} needs a Model 2, and this assembly is for a Model 1"
+                scope.report("error", BLANK, "needs-model-2", message)
+        return Statement(
+            card.line.file,
+            card.line.number,
+            card.line.text,
+            placed.label,
+            card.operation,
+            address,
+            placed.length,
+            digits,
+            card,
+            placed.moves_counter,
+        )
+
+
+def _segments(placed: list[_Placed], statements: list[Statement]) -> tuple[Segment, ...]:
+    """Divide the statements at each TCD, and pick out relocatable routines.
+
+    Blocks that each begin with DORG 0 cannot all be loaded there. If a segment has several and
+    is entered elsewhere, they are routines that the program reads and relocates by itself.
+    """
+    segments = []
+    start = 0
+    routines: list[list[Statement]] = []
+    in_routine = False
+    for end, (place, statement) in enumerate(zip(placed, statements, strict=True), 1):
+        if place.new_origin and (in_routine := statement.address == 0):
+            routines.append([])
+        if in_routine and statement.length:
+            routines[-1].append(statement)
+        if place.entry:
+            is_library = statement.address and sum(any(s.digits for s in r) for r in routines) > 1
+            relocatable = frozenset(s for routine in routines for s in routine if is_library)
+            segments.append(Segment(statement.address, tuple(statements[start:end]), relocatable))
+            start, routines, in_routine = end, [], False
+    return tuple(segments)
+
+
+def _missing_dend(lines: list[Line]) -> Diagnostic:
+    last = next((line for line in reversed(lines) if line.text), lines[0])
+    span = (OPERATION, OPERANDS) if last.is_fixed and last.text else (0, len(last.text))
+    message = "the source ends without a DEND statement"
+    hint = "after this line, add DEND and the label to start at"
+    return last.diagnose("error", *span, "missing-dend", message, hint)
+
+
+def _in_order(diagnostics: list[Diagnostic], lines: list[Line]) -> tuple[Diagnostic, ...]:
+    """Each diagnostic once, in the order of the lines, which a patch interleaves."""
+    if not diagnostics:
+        return ()
+    positions = {(line.file, line.number): position for position, line in enumerate(lines)}
+    distinct = dict.fromkeys(diagnostics)
+    return tuple(sorted(distinct, key=lambda d: (positions[d.file, d.line], d.column)))

@@ -1,0 +1,126 @@
+"""An assembled program: its digits and symbols, and the statements that they came from."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from assembler.diagnostics import Diagnostic
+from assembler.source import Card, Line
+from assembler.vocabulary import INSTRUCTIONS
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """A line of source that is not a comment, and what became of it."""
+
+    file: str
+    line: int
+    text: str
+    label: str  # As it is spelled in `Program.symbols`; empty if the statement defines none.
+    operation: str
+    address: int  # Its first digit. If it has no length: its label's value, or its operand's.
+    length: int
+    digits: bytes  # What it loads; nothing, for an area.
+    _card: Card = field(repr=False, compare=False)
+    _moves_counter: bool = field(repr=False, compare=False)
+
+    @property
+    def is_instruction(self) -> bool:
+        return self.operation in INSTRUCTIONS
+
+
+@dataclass(frozen=True)
+class Segment:
+    """What is loaded, and then run from `entry`, at one TCD or at the DEND."""
+
+    entry: int
+    statements: tuple[Statement, ...] = field(repr=False)
+    #: Those statements that are in relocatable routines, which are for the program itself to load.
+    _relocatable: frozenset[Statement] = field(repr=False, compare=False)
+
+    @cached_property
+    def digits(self) -> dict[int, int]:
+        """Each digit that the segment defines, by address. 0x10 is the flag."""
+        return digits_by_address(self.statements)
+
+
+@dataclass(frozen=True)
+class Program:
+    """What `assemble` returns."""
+
+    name: str
+    entry: int
+    model: int  # The first model that has all its mnemonics.
+    memory: int  # The smallest core that holds its digits and its areas.
+    symbols: dict[str, int] = field(repr=False)
+    lengths: dict[str, int] = field(repr=False)  # Of the field that each symbol names.
+    statements: tuple[Statement, ...] = field(repr=False)
+    segments: tuple[Segment, ...] = field(repr=False)
+    warnings: tuple[Diagnostic, ...] = field(repr=False)
+    _lines: tuple[Line, ...] = field(repr=False, compare=False)
+    _uses: Mapping[str, list[Line]] = field(repr=False, compare=False)
+    _core_size: int = field(repr=False, compare=False)  # Where addresses wrap as it loads.
+
+    @cached_property
+    def digits(self) -> dict[int, int]:
+        """Each digit that the source defines, by address; a later one replaces an earlier."""
+        return digits_by_address(self.statements)
+
+    def statement_at(self, address: int) -> Statement | None:
+        """The statement that a digit of core belongs to."""
+        return self._owners[address] if 0 <= address < self.memory else None
+
+    def definition(self, symbol: str) -> Statement:
+        """The statement that a symbol labels. Raises KeyError if there is none."""
+        return self._definitions[symbol]
+
+    def listing(self) -> str:
+        """Each line beside its address and digits, then the symbols and where they are used."""
+        from assembler.listing import listing
+
+        return listing(self)
+
+    def deck(self) -> list[str]:
+        """A self-loading deck of 80-column cards. After LOAD the machine halts; START runs it.
+
+        Like `tape` and `image`, raises AssemblyError if a digit is where the start-up code must be.
+        """
+        from assembler.objects import deck
+
+        return deck(self)
+
+    def tape(self) -> bytes:
+        """The frames of a self-loading paper tape, to be booted by typing 360000000300."""
+        from assembler.objects import tape
+
+        return tape(self)
+
+    def image(self) -> bytes:
+        """All of core, as loading the deck leaves it if it was clear. It runs from 00000."""
+        from assembler.objects import image
+
+        return image(self)
+
+    @cached_property
+    def _definitions(self) -> dict[str, Statement]:
+        return {statement.label: statement for statement in self.statements if statement.label}
+
+    @cached_property
+    def _owners(self) -> list[Statement | None]:
+        """Where statements overlap, digits outrank areas, and an instruction what is planted in it."""
+        owners: list[Statement | None] = [None] * self.memory
+        loaded = (
+            s for part in self.segments for s in part.statements if s not in part._relocatable
+        )
+        for statement in sorted(loaded, key=lambda s: (bool(s.digits), s._moves_counter)):
+            start = max(statement.address, 0)
+            end = max(min(statement.address + statement.length, self.memory), start)
+            owners[start:end] = [statement] * (end - start)
+        return owners
+
+
+def digits_by_address(statements: Iterable[Statement]) -> dict[int, int]:
+    digits: dict[int, int] = {}
+    for statement in statements:
+        digits.update(enumerate(statement.digits, statement.address))
+    return digits

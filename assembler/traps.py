@@ -1,0 +1,138 @@
+"""Warnings about programs that assemble, and then misbehave in one of the classic ways.
+
+A 1620 program rewrites its own addresses all the time, so nothing is said of an address that is
+indirect, indexed, zero or stored into.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from assembler.diagnostics import Diagnostic
+from assembler.program import Program, Statement
+from assembler.source import Card
+from cards.code import FLAG, is_mark
+from simulator.isa import ADD_TABLE, MNEMONICS, MULTIPLY_TABLE, TABLES, TABLES_END
+
+_P = slice(2, 7)
+_TEXT_OPERATIONS = {
+    name for name, m in MNEMONICS.items() if m.code in (37, 39) and name not in ("RBPT", "WBPT")
+}
+_WRITES_TO_A_MARK = {"WATY", "WAPT"}
+_STORES = {
+    name
+    for name, mnemonic in MNEMONICS.items()
+    if mnemonic.code in (1, 2, 3, 6, 9, 11, 12, 15, 16, 21, 22, 25, 26, 30, 31, 36, 37, 70, 72, 73)
+}
+
+
+def find(program: Program, model: int) -> Iterator[Diagnostic]:
+    loaded = [s for part in program.segments for s in part.statements if s not in part._relocatable]
+    targets = [(s, p) for s in loaded if s.is_instruction and (p := _direct_p(s))]
+    stored = sorted(p for statement, p in targets if statement.operation in _STORES)
+    texts = _Texts(program, stored)
+    # A Model 2 adds without a table, and keeps its index registers there.
+    tables = range(MULTIPLY_TABLE, TABLES_END if model == 1 else ADD_TABLE)
+
+    yield from _statements_in_tables(loaded, tables)
+    for statement, p in targets:
+        name = statement.operation
+        if _any_between(stored, statement.address, statement.address + _P.stop):
+            continue
+        if name in _STORES and p in tables:
+            message = f"{name} stores at {p:05}, in {_table_at(p)}"
+            yield _warn(statement._card, "overwrites-tables", message, "arithmetic will go wrong")
+        elif name in _TEXT_OPERATIONS and p % 2 == 0:
+            message = f"{name} needs an odd address, but this one is {p:05}"
+            hint = "address the second digit of the first character, as DAC and DAS labels do"
+            yield _warn(statement._card, "even-address", message, hint)
+        elif name in _WRITES_TO_A_MARK and (last := texts.unmarked_end(p)):
+            where = last._card.line.cite(statement._card.line)
+            message = f"no record mark ends this text, so {name} will run on past it"
+            hint = f"end the {last.operation} on {where} with @, and count it in the length"
+            yield _warn(statement._card, "no-record-mark", message, hint)
+
+
+class _Texts:
+    """Follows text through core, as an alphameric write would."""
+
+    def __init__(self, program: Program, stored: list[int]) -> None:
+        self._program = program
+        self._stored = stored
+        self._ends: dict[Statement, Statement | None] = {}
+
+    def unmarked_end(self, address: int) -> Statement | None:
+        """The last constant of the text at an address, if it is sure to have no record mark."""
+        text = self._program.statement_at(address)
+        if text is None or text.operation not in ("DAC", "DSAC"):
+            return None
+        passed = []
+        while text not in self._ends:
+            passed.append(text)
+            end = text.address + text.length
+            following = self._program.statement_at(end) or self._program.statement_at(end + 1)
+            if self._may_be_marked(text.address, end + 2) or (following and not following.digits):
+                self._ends[text] = None
+            elif following is None or following.is_instruction:
+                self._ends[text] = text
+            else:
+                text = following
+        self._ends.update(dict.fromkeys(passed, self._ends[text]))
+        return self._ends[text]
+
+    def _may_be_marked(self, start: int, end: int) -> bool:
+        digits = self._program.digits
+        is_marked = any(is_mark(digits.get(address, 0)) for address in range(start, end))
+        return is_marked or _any_between(self._stored, start, end)
+
+
+def _statements_in_tables(statements: list[Statement], tables: range) -> Iterator[Diagnostic]:
+    """One warning for each stretch of statements that lands on the tables with other digits."""
+    stretch_end = 0
+    for statement in statements:
+        first, end = statement.address, statement.address + statement.length
+        if first >= tables.stop or end <= tables.start or not statement.length:
+            continue
+        start, stop = max(first, tables.start), min(end, tables.stop)
+        standard = TABLES[start - MULTIPLY_TABLE : stop - MULTIPLY_TABLE]
+        is_only_a_name = not statement.digits and not statement._moves_counter
+        if is_only_a_name or statement.digits[start - first : stop - first] == standard:
+            continue
+        if first - stretch_end not in (0, 1):
+            message = f"this statement takes {start:05}, in {_table_at(start)}"
+            hint = "arithmetic will go wrong; programs start at 00402"
+            card = statement._card
+            yield card.line.diagnose(
+                "warning", *card.operation_span, "overwrites-tables", message, hint
+            )
+        stretch_end = end
+
+
+def _direct_p(statement: Statement) -> int | None:
+    """An instruction's P address, unless flags make it indirect or indexed."""
+    digits = statement.digits[_P]
+    if len(digits) < 5 or max(digits[1:]) & FLAG:
+        return None
+    return (
+        (digits[0] & ~FLAG) * 10_000
+        + digits[1] * 1000
+        + digits[2] * 100
+        + digits[3] * 10
+        + digits[4]
+    )
+
+
+def _any_between(addresses: list[int], start: int, end: int) -> bool:
+    return bisect_left(addresses, start) < bisect_left(addresses, end)
+
+
+def _table_at(address: int) -> str:
+    if address < ADD_TABLE:
+        return "the multiply table (00100-00299)"
+    return "the add table (00300-00399)"
+
+
+def _warn(card: Card, code: str, message: str, hint: str) -> Diagnostic:
+    """A warning that points at an instruction's P operand."""
+    p = card.operands.partition(",")[0].rstrip()
+    start, end = card.operands_at + len(p) - len(p.lstrip()), card.operands_at + len(p)
+    return card.line.diagnose("warning", start, end, code, message, hint)
