@@ -1,8 +1,9 @@
 """An assembler for SPS, the 1620's Symbolic Programming System: text in, values out.
 
     source, patch    lines, and the fields of each card
+    fields           errors in a label or an operation
     syntax           operands, by the grammar in sps.lark
-    symbols          the symbol table, and the value of an expression
+    symbols, scope   the symbol table, and the value of an expression
     instructions     what an instruction assembles to
     declaratives     what a constant or an area assembles to
     passes           addresses first, then digits

@@ -9,13 +9,14 @@ from typing import Final
 from assembler import syntax
 from assembler.diagnostics import AssemblyError, count
 from assembler.fields import foreign_character
-from assembler.scope import ADDRESS_DIGITS, PARTIAL_DIGITS, Layout, Scope
-from assembler.syntax import BLANK, Operand
+from assembler.scope import ADDRESS_DIGITS, PARTIAL_DIGITS, Layout, Scope, digits_of
+from assembler.syntax import BLANK, Operand, Shape
 from cards.code import BY_TEXT, FLAG, GROUP_MARK, NUMERIC_BLANK, RECORD_MARK, is_mark
 
 LONGEST_CONSTANT: Final = 50
 LONGEST_AREA: Final = 99_999
 MOST_ADDRESSES: Final = 10
+HIGHEST_POWER: Final = 13
 
 _PAIRS = {
     text: bytes(divmod(character.pair, 16))
@@ -44,7 +45,7 @@ def define_alphameric_symbol(scope: Scope) -> Layout:
 
 def define_symbolic_block(scope: Scope) -> Layout:
     """DSB: an array of fields, named by the last digit of the first."""
-    size, elements, address = scope.parse("three")
+    size, elements, address = scope.parse(Shape.THREE)
     if elements.is_blank:
         message, hint = "DSB has no count of elements", "write DSB length,count"
         raise scope.abandon(elements, "missing-operand", message, hint)
@@ -79,7 +80,7 @@ def define_special_alphameric_constant(scope: Scope) -> Layout:
 
 def define_symbolic_address(scope: Scope) -> Layout:
     """DSA: up to ten addresses, named by the last digit of the first."""
-    operands = scope.parse("many")
+    operands = scope.parse(Shape.MANY)
     if len(operands) > MOST_ADDRESSES:
         message = f"DSA takes at most {MOST_ADDRESSES} addresses, not {len(operands)}"
         hint = "put the rest in another DSA"
@@ -93,7 +94,7 @@ def define_symbolic_address(scope: Scope) -> Layout:
 
 def define_numeric_blanks(scope: Scope) -> Layout:
     """DNB: digits that punch as blank columns, named by the last."""
-    size, address = scope.parse("two")
+    size, address = scope.parse(Shape.TWO)
     length = _length(scope, size)
     blanks = bytes([NUMERIC_BLANK]) * length
     return Layout(length, length - 1, lambda: blanks, _address(scope, address))
@@ -101,13 +102,13 @@ def define_numeric_blanks(scope: Scope) -> Layout:
 
 def define_group_mark(scope: Scope) -> Layout:
     """DGM: the digit that ends a disk record."""
-    (address,) = scope.parse("one")
+    (address,) = scope.parse(Shape.ONE)
     return Layout(1, 0, lambda: bytes([GROUP_MARK]), _address(scope, address))
 
 
 def define_disk_address(scope: Scope) -> Layout:
     """DDA: a disk control field (drive, sector, count, core address), named by its first digit."""
-    address, drive, *fields = scope.parse("five")
+    address, drive, *fields = scope.parse(Shape.FIVE)
 
     def digits() -> bytes:
         rest = (_as_field(scope.field(f, n, n)) for f, n in zip(fields, (5, 3, 5), strict=True))
@@ -118,7 +119,7 @@ def define_disk_address(scope: Scope) -> Layout:
 
 def define_variable_length_constant(scope: Scope) -> Layout:
     """DVLC: fields with expressions for values, named by the last digit of the first."""
-    address, *pairs = scope.parse("many")
+    address, *pairs = scope.parse(Shape.MANY)
     if not pairs or len(pairs) % 2:
         message = "DVLC takes an address, then a length and a value for each field"
         raise scope.abandon(pairs[-1] if pairs else BLANK, "missing-operand", message)
@@ -132,6 +133,14 @@ def define_variable_length_constant(scope: Scope) -> Layout:
         return b"".join(_as_field(scope.field(v, n, PARTIAL_DIGITS)) for v, n in fields)
 
     return Layout(sum(lengths), lengths[0] - 1, digits, _address(scope, address), field=lengths[0])
+
+
+def define_octal_table(scope: Scope) -> Layout:
+    """DOT: the powers of 8 that OTD and DTO need, highest first, named by a final record mark."""
+    power, address = scope.parse(Shape.TWO)
+    powers = range(scope.number(power, "a power", 0, HIGHEST_POWER), -1, -1)
+    table = b"".join(_as_field(digits_of(f"{8**n:02}")) for n in powers) + bytes([RECORD_MARK])
+    return Layout(len(table), len(table) - 1, lambda: table, _address(scope, address))
 
 
 DECLARATIVES: Final[dict[str, Callable[[Scope], Layout]]] = {
@@ -148,6 +157,7 @@ DECLARATIVES: Final[dict[str, Callable[[Scope], Layout]]] = {
     "DGM": define_group_mark,
     "DDA": define_disk_address,
     "DVLC": define_variable_length_constant,
+    "DOT": define_octal_table,
 }
 
 
@@ -160,7 +170,7 @@ def _length(scope: Scope, operand: Operand) -> int:
 
 
 def _area(scope: Scope) -> tuple[int, int | None]:
-    size, address = scope.parse("two")
+    size, address = scope.parse(Shape.TWO)
     return scope.number(size, "a length", 0, LONGEST_AREA), _address(scope, address)
 
 
@@ -173,14 +183,14 @@ def _as_field(digits: bytearray) -> bytearray:
 
 def _numeric(scope: Scope) -> tuple[bytearray, int | None]:
     """The digits and the address of a DC or a DSC."""
-    size, literal, address = scope.parse("numeric")
+    size, literal, address = scope.parse(Shape.NUMERIC)
     if literal.is_blank:
         name = scope.card.operation
         hint = f"write {name} length,value; DS reserves digits without setting them"
         raise scope.abandon(literal, "missing-operand", f"{name} has no value", hint)
     length = _length(scope, size)
     scope.check_gap(literal)
-    text = scope.text(literal).replace(" ", "")
+    text = scope.word(literal)
     figures = text.lstrip("+-").lstrip("0")
     if len(figures) > length:
         message = f"the constant {text} does not fit in {count(length, 'digit')}"
@@ -197,7 +207,7 @@ def _numeric(scope: Scope) -> tuple[bytearray, int | None]:
 
 def _alphameric(scope: Scope) -> tuple[bytearray, int | None]:
     """The digits and the address of a DAC or a DSAC."""
-    size, rest = scope.parse("alphameric")
+    size, rest = scope.parse(Shape.ALPHAMERIC)
     length = _length(scope, size)
     text, tail = scope.text(rest)[:length], scope.text(rest)[length:].lstrip(" ")
     for at, character in enumerate(text, scope.card.operands_at + rest.start):
@@ -217,7 +227,7 @@ def _alphameric(scope: Scope) -> tuple[bytearray, int | None]:
 
     # With the text blanked out, the address keeps its columns and parses like any lone operand.
     after_text = tail[1:].rjust(len(scope.card.operands))
-    (address,) = syntax.parse(scope.card._replace(operands=after_text), "one")
+    (address,) = syntax.parse(scope.card._replace(operands=after_text), Shape.ONE)
     return digits, _address(scope, address)
 
 

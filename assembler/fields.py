@@ -4,15 +4,16 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
+from typing import Final
 
 from assembler.diagnostics import Diagnostic
 from assembler.source import LABEL, OPERANDS, OPERATION, Card, capitals
 from assembler.spelling import Speller
 from assembler.vocabulary import NUMERIC, OPERATIONS, UNSUPPORTED
-from cards.code import BY_TEXT
 
-SYMBOL_LENGTH = 6
+SYMBOL_LENGTH: Final = 6
 
+_GLUED_LABELS = (SYMBOL_LENGTH, SYMBOL_LENGTH + 1)  # Lengths at which one touches the operation.
 _NOT_IN_SYMBOL = re.compile(r"[^A-Z0-9./=@]")
 _WORD = re.compile(r"[^ ]+")
 
@@ -58,7 +59,7 @@ def likely_labels(card: Card) -> list[str]:
     """What a card that cannot be assembled may have been meant to define."""
     start = LABEL if card.line.sequence is not None else 0
     first = capitals(card.line.text[start:]).split()[:1]
-    words = [card.label, *first, *(word[: SYMBOL_LENGTH + 1] for word in first)]
+    words = [card.label, *first, *(word[:n] for word in first for n in _GLUED_LABELS)]
     return [word for word in words if word]
 
 
@@ -97,42 +98,43 @@ def _stray_fields(card: Card) -> Iterator[Diagnostic]:
 
 def _misplaced_operation(card: Card) -> Diagnostic | None:
     """The error for a card that has a good operation, but not where operations go."""
-
-    def error(start: int, end: int, message: str, hint: str) -> Diagnostic:
-        return card.line.diagnose("error", start, end, "wrong-column", message, hint)
-
-    text = capitals(card.line.text)
-    if not card.in_columns:
-        if card.label in OPERATIONS:
-            message = f"{card.label} starts in column 1, so it reads as a label"
-            return error(*card.label_span, message, "put a blank or a tab before it")
-        if not card.label and card.operands.partition(" ")[0] in OPERATIONS:
-            message = f"{card.operation} is indented, so it reads as an operation"
-            hint = "in free form, a label starts in column 1"
-            return error(*card.operation_span, message, hint)
+    slip = _slip_in_columns(card) if card.in_columns else _slip_in_free_form(card)
+    if slip is None:
         return None
+    start, end, message, hint = slip
+    return card.line.diagnose("error", start, end, "wrong-column", message, hint)
 
-    first = LABEL if card.line.sequence is not None else 0
-    words = list(_WORD.finditer(text, first))[:2]
+
+def _slip_in_free_form(card: Card) -> tuple[int, int, str, str] | None:
+    if card.label in OPERATIONS:
+        message = f"{card.label} starts in column 1, so it reads as a label"
+        return *card.label_span, message, "put a blank or a tab before it"
+    if not card.label and card.operands.partition(" ")[0] in OPERATIONS:
+        message = f"{card.operation} is indented, so it reads as an operation"
+        return *card.operation_span, message, "in free form, a label starts in column 1"
+    return None
+
+
+def _slip_in_columns(card: Card) -> tuple[int, int, str, str] | None:
+    text = capitals(card.line.text)
+    words = list(_WORD.finditer(text, 0 if card.line.sequence is None else LABEL))[:2]
     for word in words:
         start, name = word.start(), word[0]
-        if start == OPERATION and name in OPERATIONS:
-            message = (
-                f"the operands start in column {text.index(card.operation[-1], word.end()) + 1}"
-            )
-            return error(*card.operation_span, message, "start them in column 16")
         if start == OPERATION:
-            return None
+            if name not in OPERATIONS:
+                return None
+            early = _WORD.search(text, word.end())
+            at = early.start() if early else word.end()
+            return at, at + 1, f"the operands start in column {at + 1}", "start them in column 16"
         if abs(start - OPERATION) == 1 and name[:4] in OPERATIONS:
             name = name[:4]
-        is_label = start == LABEL and len(words) == 1
-        if name in OPERATIONS and not is_label and not (start == LABEL and card.operation):
+        if name in OPERATIONS and start != LABEL:
             message = f"the operation {name} starts in column {start + 1}"
-            return error(start, start + len(name), message, "start it in column 12")
-    if len(card.label) == SYMBOL_LENGTH and (name := text[OPERATION + 1 : OPERANDS + 1].strip()):
-        if name in OPERATIONS:
-            message = f"the label {text[LABEL : OPERATION + 1]} runs into column 12"
-            return error(LABEL, OPERATION + 1, message, "a label has at most six characters")
+            return start, start + len(name), message, "start it in column 12"
+    shifted = text[OPERATION + 1 : OPERANDS + 1].strip()
+    if len(card.label) == SYMBOL_LENGTH and shifted in OPERATIONS:
+        message = f"the label {text[LABEL : OPERATION + 1]} runs into column 12"
+        return LABEL, OPERATION + 1, message, "a label has at most six characters"
     return None
 
 
@@ -144,7 +146,7 @@ def _unknown_operation(card: Card) -> Diagnostic:
         message = f"the statement has no operation{where}"
         return card.line.diagnose("error", start, start + 4, "missing-operation", message, hint)
     for at, character in enumerate(name, start):
-        if character not in BY_TEXT and not character.isascii():
+        if not character.isascii():
             return foreign_character(card, at)
     meant = _HABITS.get(name) or _speller().nearest(name)
     hint = f"did you mean {meant}?" if meant else ""

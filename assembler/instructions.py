@@ -1,17 +1,16 @@
 """What an instruction assembles to: an op code, P, Q and flags."""
 
 import re
-from functools import partial
+from functools import cache, partial
 from typing import Final
 
 from assembler.scope import Layout, Scope, digits_of
-from assembler.syntax import Operand
+from assembler.syntax import Operand, Shape
 from assembler.vocabulary import NUMERIC
 from cards.code import FLAG
 from simulator.isa import (
     CARRIAGE_CODES,
     INDEX_OPERATIONS,
-    INSTRUCTION_LENGTH,
     MNEMONICS,
     OPERATIONS,
     Mnemonic,
@@ -42,23 +41,23 @@ def lay_out(scope: Scope) -> Layout:
     if name == "CALL":
         return _call(scope)
     mnemonic = _MNEMONICS[name]
-    operands = scope.parse("masked" if name in _MASKED else "instruction")
+    operands = scope.parse(Shape.MASKED if name in _MASKED else Shape.INSTRUCTION)
     return Layout(mnemonic.length, 0, partial(_encode, scope, mnemonic, operands), is_even=True)
 
 
 def _call(scope: Scope) -> Layout:
-    (routine,) = scope.parse("word")
-    name = scope.text(routine).replace(" ", "")
+    (routine,) = scope.parse(Shape.WORD)
+    name = scope.word(routine)
     if name != "EXIT":
         message = f"CALL {name} needs Monitor's routines, which are not included"
         raise scope.abandon(routine, "unsupported", message, "only CALL EXIT can be assembled")
     return Layout(len(_CALL_EXIT), 0, lambda: _CALL_EXIT, is_even=True)
 
 
-def _encode(scope: Scope, mnemonic: Mnemonic, operands: list[Operand]) -> bytearray:
+def _encode(scope: Scope, mnemonic: Mnemonic, operands: tuple[Operand, ...]) -> bytearray:
     digits = bytearray(divmod(mnemonic.code, 10))
-    digits += scope.address(operands[0]) + _q(scope, mnemonic, operands)
-    assert len(digits) == INSTRUCTION_LENGTH
+    digits += scope.address(operands[0])
+    digits += _q(scope, mnemonic, operands)
     if not operands[-1].is_blank:
         # Read from the right, so that 110 is 1 and 10.
         for position in _FLAG_BACKWARDS.findall(scope.text(operands[-1])[::-1]):
@@ -68,7 +67,7 @@ def _encode(scope: Scope, mnemonic: Mnemonic, operands: list[Operand]) -> bytear
     return digits[: mnemonic.length]
 
 
-def _q(scope: Scope, mnemonic: Mnemonic, operands: list[Operand]) -> bytearray:
+def _q(scope: Scope, mnemonic: Mnemonic, operands: tuple[Operand, ...]) -> bytearray:
     q = operands[1]
     if mnemonic.name in CARRIAGE_CODES:
         codes = CARRIAGE_CODES[mnemonic.name]
@@ -83,7 +82,11 @@ def _q(scope: Scope, mnemonic: Mnemonic, operands: list[Operand]) -> bytearray:
             message = f"{mnemonic.name} keeps its mask in Q7, so Q must be below 10000"
             raise scope.abandon(q, "out-of-range", message)
         digits[0] = scope.number(operands[2], "a mask", 0, 9)
-    for position, fixed in enumerate(mnemonic.q):
-        if fixed != ".":
-            digits[position] = digits[position] & FLAG | int(fixed)
+    for position, fixed in _fixed_digits(mnemonic.q):
+        digits[position] = digits[position] & FLAG | fixed
     return digits
+
+
+@cache
+def _fixed_digits(pattern: str) -> list[tuple[int, int]]:
+    return [(position, int(digit)) for position, digit in enumerate(pattern) if digit != "."]

@@ -24,6 +24,8 @@ _P, _Q = 2, 7  # Where an instruction's addresses start.
 _DEVICE = 9  # The digit of a read that tells the card reader, 5, from the tape reader, 3.
 _NUMBERED_COLUMNS = 75  # What a card holds before its sequence number.
 _BLANKS_COLUMN = 7  # Where the digits of a DNB start.
+_KINDS_APART = ("DNB", "DSA")  # Constants that share no card with other kinds.
+_PIECE = 50  # A constant longer than this is punched in pieces, and a DSA by addresses.
 _SPARE_MARK = 79  # The digit after the loader's last branch.
 
 
@@ -45,15 +47,25 @@ class _Run:
 
     address: int
     digits: bytes
-    kind: str  # "instructions", "constants" or "blanks"
+    kind: str  # "instructions", "constants", or one of _KINDS_APART.
     is_relocatable: bool = False
+
+    def takes(self, other: "_Run") -> bool:
+        """Whether more digits can go on the same card."""
+        return (
+            self.address + len(self.digits) == other.address
+            and (self.kind, self.is_relocatable) == (other.kind, other.is_relocatable)
+            and self.kind != "DNB"
+            and not is_mark(self.digits[-1])
+            and len(self.digits) + len(other.digits) <= CARD_DIGITS
+        )
 
 
 def image(program: Program) -> bytes:
     """With no loader to run, a program's digits may also replace the loader's last branch."""
     core = bytearray(program.memory)
     *_, low = _low_cores(program, program.segments, needs_loader=False)
-    for address, digit in digits_by_address(_loaded(*program.segments)).items():
+    for address, digit in digits_by_address(_loaded(program.statements)).items():
         core[address] = digit
     core[:LOW_CORE] = low
     return bytes(core)
@@ -86,7 +98,7 @@ def tape(program: Program) -> bytes:
     for segment, low in zip(segments, _low_cores(program, segments), strict=True):
         # Nothing is left to mend the digit after the last record, so that must be a record mark.
         last_record = low[: low.index(RECORD_MARK, _SPARE_MARK)]
-        digits = digits_by_address(_loaded(segment)) | dict(enumerate(low))
+        digits = digits_by_address(_loaded(segment.statements)) | dict(enumerate(low))
         addresses = sorted(address for address in digits if address > len(last_record))
         runs = [
             [address for _, address in run]
@@ -117,17 +129,15 @@ def _loader() -> _Loader:
     return _Loader(loop, end, closing, control, last, start_up, program.symbols)
 
 
-def _loaded(*segments: Segment) -> list[Statement]:
-    return [
-        s for part in segments for s in part.statements if s.digits and s not in part._relocatable
-    ]
+def _loaded(statements: Iterable[Statement]) -> list[Statement]:
+    return [s for s in statements if s.digits and not s._is_relocatable]
 
 
 def _reading_tape(segment: Segment) -> Segment:
     """The segment with each TRA turned to the tape reader."""
     statements = (
         replace(s, digits=s.digits[:_DEVICE] + b"\3" + s.digits[_DEVICE + 1 :])
-        if s.operation == "TRA" and s not in segment._relocatable
+        if s.operation == "TRA"
         else s
         for s in segment.statements
     )
@@ -149,7 +159,7 @@ def _low_cores(
         _fill(start_up, enter + _P, segment.entry)
         kept[: len(entering)] = start_up[: len(entering)]
 
-        statements = [s for s in _loaded(segment) if s.address < LOW_CORE]
+        statements = [s for s in _loaded(segment.statements) if s.address < LOW_CORE]
         defined = {a: digit for a, digit in digits_by_address(statements).items() if a < LOW_CORE}
         for address, digit in defined.items():
             kept[address] = digit
@@ -158,9 +168,10 @@ def _low_cores(
             _reserve(entering, statements, "the halt and the branch to the entry")
         if needs_loader:
             _reserve(finishing, statements, "the loader's last branch")
-        if RECORD_MARK not in low[_SPARE_MARK:]:
+        if RECORD_MARK not in low[_SPARE_MARK:]:  # The program has taken 00400: see `tape`.
             if needs_loader:
-                _reserve(range(_SPARE_MARK, _SPARE_MARK + 1), statements, "a record mark")
+                spare = range(_SPARE_MARK, _SPARE_MARK + 1)
+                _reserve(spare, statements, "a record mark, as 00400 does not")
             low[_SPARE_MARK] = defined.get(_SPARE_MARK, RECORD_MARK)
         yield bytes(low)
 
@@ -173,7 +184,7 @@ def _reserve(addresses: range, statements: list[Statement], purpose: str) -> Non
             and addresses.start < statement.address + statement.length
         ):
             card = statement._card
-            where = f"{addresses[0]:05}-{addresses[-1]:05}"
+            where = "-".join(f"{end:05}" for end in sorted({addresses[0], addresses[-1]}))
             message = f"this statement cannot be loaded: {where} must hold {purpose}"
             hint = "move it; programs start at 00402"
             error = card.line.diagnose("error", *card.operation_span, "not-loadable", message, hint)
@@ -185,37 +196,22 @@ def _runs(segment: Segment) -> list[_Run]:
     runs: list[_Run] = []
     for statement in segment.statements:
         kind = "instructions" if statement.is_instruction else "constants"
-        kind = "blanks" if statement.operation == "DNB" else kind
-        is_relocatable = statement in segment._relocatable
-        skipped = 0 if is_relocatable else max(LOW_CORE - statement.address, 0)
-        address, digits = statement.address + skipped, statement.digits[skipped:]
-        while digits:
-            run = _Run(address, b"", kind, is_relocatable)
-            if runs and _continues(runs[-1], run, len(digits)):
-                run = runs[-1]
+        kind = statement.operation if statement.operation in _KINDS_APART else kind
+        skipped = 0 if statement._is_relocatable else max(LOW_CORE - statement.address, 0)
+        piece = 5 if kind == "DSA" else _PIECE
+        for start in range(skipped, len(statement.digits), piece):
+            digits = statement.digits[start : start + piece]
+            run = _Run(statement.address + start, digits, kind, statement._is_relocatable)
+            if runs and runs[-1].takes(run):
+                runs[-1].digits += digits
             else:
                 runs.append(run)
-            room = CARD_DIGITS - len(run.digits)
-            run.digits += digits[:room]
-            address, digits = address + room, digits[room:]
     return runs
-
-
-def _continues(last: _Run, run: _Run, length: int) -> bool:
-    """Whether so many digits can start on the card of those before them."""
-    needed = length if run.kind == "instructions" else 1
-    return (
-        last.address + len(last.digits) == run.address
-        and (last.kind, last.is_relocatable) == (run.kind, run.is_relocatable)
-        and run.kind != "blanks"
-        and not is_mark(last.digits[-1])
-        and len(last.digits) + min(needed, 12) <= CARD_DIGITS
-    )
 
 
 def _data_card(run: _Run, core_size: int) -> str:
     """Columns 1-75. IBM leaves the last unused; our loader passes over a card with a 1 there."""
-    column = _BLANKS_COLUMN if run.kind == "blanks" else 1
+    column = _BLANKS_COLUMN if run.kind == "DNB" else 1
     record = run.digits if is_mark(run.digits[-1]) else run.digits + bytes([RECORD_MARK])
     return _columns(
         (bytes(column - 1) + record).ljust(CARD_DIGITS + 1, b"\0")

@@ -1,6 +1,7 @@
 """The two passes. The first gives each statement its address, and the second its digits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,13 +12,15 @@ from assembler.program import Program, Segment, Statement
 from assembler.scope import Abandoned, Findings, Layout, Scope
 from assembler.source import OPERANDS, OPERATION, Card, Line, split
 from assembler.symbols import Symbol, full_name
-from assembler.syntax import BLANK, Operand
+from assembler.syntax import BLANK, Operand, Shape
 from assembler.vocabulary import INSTRUCTIONS
 from simulator.isa import MEMORY_SIZES, MNEMONICS
 
 LAST_ADDRESS = 99_999
 
-_MODEL_2_MNEMONICS = {name for name, mnemonic in MNEMONICS.items() if mnemonic.model == 2}
+_MODEL_2_OPERATIONS = {name for name, mnemonic in MNEMONICS.items() if mnemonic.model == 2} | {
+    "DOT"
+}
 _DEFINE_NO_LABEL = ("DEND", "HEAD", "TCD", "SEND")
 
 
@@ -54,7 +57,7 @@ class Assembly:
 
     def run(self, lines: list[Line], name: str) -> Program:
         placed, lines = self._first_pass(lines)
-        statements = [self._second_pass(statement) for statement in placed]
+        segments = tuple(map(self._second_pass, _split_at_entries(placed)))
         for scope, operand, term in self._findings.missing:
             scope.explain_missing(operand, term)
         diagnostics = self._findings.diagnostics
@@ -65,19 +68,19 @@ class Assembly:
         memory = min(size for size in MEMORY_SIZES if size >= self._digits_needed)
         program = Program(
             name=name,
-            entry=statements[-1].address,
+            entry=segments[-1].entry,
             model=self._model_needed,
             memory=memory,
             symbols={name: symbol.value or 0 for name, symbol in table.defined.items()},
             lengths={name: symbol.length for name, symbol in table.defined.items()},
-            statements=tuple(statements),
-            segments=_segments(placed, statements),
+            statements=tuple(s for segment in segments for s in segment.statements),
+            segments=segments,
             warnings=(),
             _lines=tuple(lines),
             _uses=table.uses,
             _core_size=self._memory or memory,
         )
-        diagnostics += traps.find(program, self._model or program.model)
+        diagnostics += traps.find(program, self._model)
         return replace(program, warnings=_in_order(diagnostics, lines))
 
     def _first_pass(self, lines: list[Line]) -> tuple[list[_Placed], list[Line]]:
@@ -153,16 +156,16 @@ class Assembly:
     def _control(self, scope: Scope, label: str) -> _Placed:
         match scope.card.operation:
             case "DORG":
-                (origin,) = scope.parse("one")
+                (origin,) = scope.parse(Shape.ONE)
                 self._counter = scope.number(origin, "an address", 0, LAST_ADDRESS)
                 self._has_overflowed = False
                 self._define(scope.card, label, self._counter, 0)
-                is_new = all(term.text != "*" for p in origin.products for term in p.terms)
+                is_new = all(scope.word(t) != "*" for p in origin.products for t in p.terms)
                 return _Placed(scope, label, self._counter, new_origin=is_new)
             case "TCD" | "DEND":
-                return _Placed(scope, label, self._counter, entry=scope.parse("one")[0])
+                return _Placed(scope, label, self._counter, entry=scope.parse(Shape.ONE)[0])
             case "HEAD":
-                (operand,) = scope.parse("word")
+                (operand,) = scope.parse(Shape.WORD)
                 region = scope.text(operand)
                 self._region = region[:1]
                 if region and not (len(region) == 1 and region.isascii() and region.isalnum()):
@@ -180,57 +183,71 @@ class Assembly:
         elif label:
             defined[label] = Symbol(value, length, card.line)
 
-    def _second_pass(self, placed: _Placed) -> Statement:
+    def _second_pass(self, placed: list[_Placed]) -> Segment:
+        entry, last = 0, placed[-1]
+        if last.entry is not None:
+            with suppress(Abandoned):
+                entry = last.scope.number(last.entry, "an entry", 0, LAST_ADDRESS)
+            placed[-1] = last._replace(address=entry)
+        relocatable = _relocatable(placed) if entry else set()
+        statements = (self._statement(p, n in relocatable) for n, p in enumerate(placed))
+        return Segment(entry, tuple(statements))
+
+    def _statement(self, placed: _Placed, is_relocatable: bool) -> Statement:
         scope, card = placed.scope, placed.scope.card
-        address, digits = placed.address, b""
         try:
-            if placed.digits:
-                digits = bytes(placed.digits())
-            elif placed.entry:
-                address = scope.number(placed.entry, "an entry", 0, LAST_ADDRESS)
+            digits = bytes(placed.digits()) if placed.digits else b""
         except Abandoned:
-            pass
-        if card.operation in _MODEL_2_MNEMONICS or scope.uses_index:
-            self._model_needed = 2
-            if self._model == 1:
-                what = card.operation if card.operation in _MODEL_2_MNEMONICS else "indexing"
-                message = f"{what} needs a Model 2, and this assembly is for a Model 1"
-                scope.report("error", BLANK, "needs-model-2", message)
+            digits = b""
+        if card.operation in _MODEL_2_OPERATIONS:
+            self._need_model_2(scope, card.operation)
+        elif scope.uses_index:
+            self._need_model_2(scope, "an index register")
         return Statement(
-            card.line.file,
-            card.line.number,
-            card.line.text,
-            placed.label,
-            card.operation,
-            address,
-            placed.length,
-            digits,
-            card,
-            placed.moves_counter,
+            file=card.line.file,
+            line=card.line.number,
+            text=card.line.text,
+            label=placed.label,
+            operation=card.operation,
+            address=placed.address,
+            length=placed.length,
+            digits=digits,
+            _card=card,
+            _moves_counter=placed.moves_counter,
+            _is_relocatable=is_relocatable,
         )
 
+    def _need_model_2(self, scope: Scope, what: str) -> None:
+        self._model_needed = 2
+        if self._model == 1:
+            message = f"{what} needs a Model 2, and this assembly is for a Model 1"
+            scope.report("error", BLANK, "needs-model-2", message)
 
-def _segments(placed: list[_Placed], statements: list[Statement]) -> tuple[Segment, ...]:
-    """Divide the statements at each TCD, and pick out relocatable routines.
 
-    Blocks that each begin with DORG 0 cannot all be loaded there. If a segment has several and
+def _split_at_entries(placed: list[_Placed]) -> Iterator[list[_Placed]]:
+    """The statements of each segment. Only after an error can the last lack its DEND."""
+    start = 0
+    for end, statement in enumerate(placed, 1):
+        if statement.entry is not None or end == len(placed):
+            yield placed[start:end]
+            start = end
+
+
+def _relocatable(segment: list[_Placed]) -> set[int]:
+    """Which statements of a segment are in relocatable routines.
+
+    Blocks that each begin with DORG 0 cannot all be loaded there. If a segment has several, and
     is entered elsewhere, they are routines that the program reads and relocates by itself.
     """
-    segments = []
-    start = 0
-    routines: list[list[Statement]] = []
+    routines: list[list[int]] = []
     in_routine = False
-    for end, (place, statement) in enumerate(zip(placed, statements, strict=True), 1):
-        if place.new_origin and (in_routine := statement.address == 0):
+    for position, statement in enumerate(segment):
+        if statement.new_origin and (in_routine := statement.address == 0):
             routines.append([])
         if in_routine and statement.length:
-            routines[-1].append(statement)
-        if place.entry:
-            is_library = statement.address and sum(any(s.digits for s in r) for r in routines) > 1
-            relocatable = frozenset(s for routine in routines for s in routine if is_library)
-            segments.append(Segment(statement.address, tuple(statements[start:end]), relocatable))
-            start, routines, in_routine = end, [], False
-    return tuple(segments)
+            routines[-1].append(position)
+    with_digits = [r for r in routines if any(segment[position].digits for position in r)]
+    return {position for r in with_digits for position in r} if len(with_digits) > 1 else set()
 
 
 def _missing_dend(lines: list[Line]) -> Diagnostic:

@@ -23,6 +23,8 @@ class Statement:
     digits: bytes  # What it loads; nothing, for an area.
     _card: Card = field(repr=False, compare=False)
     _moves_counter: bool = field(repr=False, compare=False)
+    #: Whether it is in a routine that the program reads and relocates, and our loader passes over.
+    _is_relocatable: bool = field(repr=False, compare=False)
 
     @property
     def is_instruction(self) -> bool:
@@ -35,8 +37,6 @@ class Segment:
 
     entry: int
     statements: tuple[Statement, ...] = field(repr=False)
-    #: Those statements that are in relocatable routines, which are for the program itself to load.
-    _relocatable: frozenset[Statement] = field(repr=False, compare=False)
 
     @cached_property
     def digits(self) -> dict[int, int]:
@@ -107,11 +107,9 @@ class Program:
 
     @cached_property
     def _owners(self) -> list[Statement | None]:
-        """Where statements overlap, digits outrank areas, and an instruction what is planted in it."""
+        """Where two overlap, digits outrank an area, and code outranks what is planted in it."""
         owners: list[Statement | None] = [None] * self.memory
-        loaded = (
-            s for part in self.segments for s in part.statements if s not in part._relocatable
-        )
+        loaded = (s for s in self.statements if s.length and not s._is_relocatable)
         for statement in sorted(loaded, key=lambda s: (bool(s.digits), s._moves_counter)):
             start = max(statement.address, 0)
             end = max(min(statement.address + statement.length, self.memory), start)

@@ -1,5 +1,6 @@
 """What one statement's operands mean: their values, and the errors in them."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
@@ -8,12 +9,14 @@ from assembler import symbols, syntax
 from assembler.diagnostics import Diagnostic, Severity
 from assembler.source import Card
 from assembler.symbols import SymbolTable
-from assembler.syntax import Operand, Shape, Term
+from assembler.syntax import BLANK, Operand, Shape, Term
 from cards.code import FLAG
 
 ADDRESS_DIGITS: Final = 5
 PARTIAL_DIGITS: Final = 10
 
+_GAP = re.compile(r"  |(?<=[0-9]) [J-R]{2}")
+_LARGEST_PARTIAL = 10**PARTIAL_DIGITS - 1
 _DIGITS = bytes.maketrans(b"0123456789", bytes(range(10)))
 
 
@@ -32,7 +35,7 @@ class Value(NamedTuple):
 
     def digits(self, length: int) -> bytearray:
         """Its last so many digits, with a flag on the units for minus."""
-        digits = digits_of(f"{self.magnitude:0{length}}"[-length:])
+        digits = digits_of(str(self.magnitude).zfill(length)[-length:])
         if self.is_negative:
             digits[-1] |= FLAG
         return digits
@@ -73,15 +76,19 @@ class Scope:
         self.findings = findings
         self.region = region
         self.here = here
-        self.shape: Shape = "one"
+        self.shape = Shape.ONE
         self.uses_index = False
 
-    def parse(self, shape: Shape) -> list[Operand]:
+    def parse(self, shape: Shape) -> tuple[Operand, ...]:
         self.shape = shape
         return syntax.parse(self.card, shape)
 
     def text(self, piece: Operand | Term) -> str:
         return self.card.operands[piece.start : piece.end]
+
+    def word(self, piece: Operand | Term) -> str:
+        """A piece without its blanks, which mean nothing."""
+        return self.card.operands[piece.start : piece.end].replace(" ", "")
 
     def report(
         self, severity: Severity, piece: Operand | Term, code: str, message: str, hint: str = ""
@@ -116,6 +123,8 @@ class Scope:
 
     def address(self, operand: Operand) -> bytearray:
         """An operand as five digits, with flags for its index register."""
+        if operand is BLANK:
+            return bytearray(ADDRESS_DIGITS)
         if operand.register is None:
             return self.field(operand, ADDRESS_DIGITS)
         self.uses_index = True
@@ -139,9 +148,9 @@ class Scope:
                     is_known = False
                 elif not overflows:
                     product *= factor
-                    overflows = abs(product) >= 10**PARTIAL_DIGITS
+                    overflows = abs(product) > _LARGEST_PARTIAL
             total += product
-            overflows = overflows or abs(total) >= 10**PARTIAL_DIGITS
+            overflows = overflows or abs(total) > _LARGEST_PARTIAL
             is_negative = total < 0 if total else is_negative
         if not is_known:
             return None
@@ -155,54 +164,55 @@ class Scope:
         return None
 
     def _factor(self, operand: Operand, term: Term) -> int | None:
-        if term.text == "*":
+        word = self.word(term)
+        if word == "*":
             return self.here
-        if term.text.isdigit() and len(term.text) <= ADDRESS_DIGITS:
-            value: int | None = int(term.text)
+        if word.isdigit() and len(word) <= ADDRESS_DIGITS:
+            value: int | None = int(word)
         else:
-            table, name = self.findings.symbols, symbols.full_name(term.text, self.region)
-            if name not in table.defined or ("$" in term.text and symbols.fault(term.text)):
+            table, name = self.findings.symbols, symbols.full_name(word, self.region)
+            if name not in table.defined or ("$" in word and symbols.fault(word)):
                 self.findings.missing.append((self, operand, term))
                 return None
             table.uses.setdefault(name, []).append(self.card.line)
             value = table.defined[name].value
-        if term.end - term.start > len(term.text):
+        if term.end - term.start > len(word):
             self.check_gap(term)
         return value
 
     def check_gap(self, piece: Operand | Term) -> None:
-        """One blank may be a way of spelling; after two, what follows was meant as a remark."""
-        gap = self.card.operands.find("  ", piece.start, piece.end)
-        if gap >= 0:
-            self._report_remark("warning", piece, gap)
+        """One blank may be a way of spelling; after two, what follows was meant as a remark.
+
+        So were letters that follow a number, though J to R can pass for flagged digits.
+        """
+        if gap := _GAP.search(self.card.operands, piece.start, piece.end):
+            self._report_remark("warning", piece, gap.start())
 
     def _report_remark(self, severity: Severity, piece: Operand | Term, gap: int) -> None:
-        words = self.card.operands[gap : piece.end].lstrip()
-        remark = Term(words, piece.end - len(words), piece.end)
-        joined = self.text(piece).replace(" ", "")
-        message = f"blanks do not end an operand, so this one reads as {joined}"
+        remark = Term(piece.end - len(self.card.operands[gap : piece.end].lstrip()), piece.end)
+        message = f"blanks do not end an operand, so this one reads as {self.word(piece)}"
         hint = syntax.remark_hint(self.card, self.shape, gap)
         self.report(severity, remark, "remark-without-commas", message, hint)
 
     def explain_missing(self, operand: Operand, term: Term) -> None:
         """Report a term that had no value, now that the whole source has been read."""
-        table, line = self.findings.symbols, self.card.line
-        name = symbols.full_name(term.text, self.region)
-        if term.text in table.doubtful or name in table.doubtful:
+        table, line, word = self.findings.symbols, self.card.line, self.word(term)
+        name = symbols.full_name(word, self.region)
+        if word in table.doubtful or name in table.doubtful:
             return
         if (at := self._remark_start(operand, term)) is not None:
             self._report_remark("error", operand, at)
-        elif term.text.isdigit():
-            self.report("error", term, "value-too-large", f"{term.text} has more than five digits")
-        elif fault := symbols.fault(term.text):
+        elif word.isdigit():
+            self.report("error", term, "value-too-large", f"{word} has more than five digits")
+        elif fault := symbols.fault(word):
             self.report("error", term, *fault, self._hint(name, term))
         elif name in table.defined:
             where = table.defined[name].line.cite(line)
-            message = f"{term.text} sets a length or an address, so it must be defined earlier"
+            message = f"{word} sets a length or an address, so it must be defined earlier"
             self.report("error", term, "forward-reference", message, f"it is defined on {where}")
         else:
-            region = f" in region {self.region}" if name != term.text.removeprefix("$") else ""
-            message = f"{term.text} is not defined{region}"
+            region = f" in region {self.region}" if name != word.removeprefix("$") else ""
+            message = f"{word} is not defined{region}"
             self.report("error", term, "undefined-symbol", message, self._hint(name, term))
 
     def _hint(self, name: str, term: Term) -> str:
@@ -212,7 +222,7 @@ class Scope:
             return f"did you mean {spelling} ({table.defined[meant].line.cite(self.card.line)})?"
         if " " in self.card.operands[max(term.start - 1, 0) : term.end]:
             return syntax.remark_hint(self.card, self.shape, term.start)
-        if "/" in term.text:
+        if "/" in name:
             return "SPS cannot divide: / is a letter"
         return ""
 

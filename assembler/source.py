@@ -20,7 +20,9 @@ LABEL, OPERATION, OPERANDS, END = 5, 11, 15, 75
 _CAPITALS = str.maketrans(string.ascii_lowercase, string.ascii_uppercase)
 _LINE_END = re.compile(r"\r\n?|\n")
 _COLD_START = re.compile(r"34000[0-9]{7}")
+_SPS_JOB_CARD = re.compile(r"(^|[\r\n])\|\|SPS", re.IGNORECASE)
 _SEQUENCE = re.compile(r"[0-9 ]{0,5}")
+_TABBED_CARD = re.compile(r"([0-9]{5}| {5}(?=\S))\S* *\t\s*(?P<operation>\S+)")
 _FREE_FIELDS = re.compile(r"([^ ]*) *([^ ]*) *(.*)")
 
 
@@ -92,9 +94,8 @@ def read(text: str, file: str) -> Source:
         for number, row in enumerate(_LINE_END.split(text), 1)
         if not row.startswith("||") and not (number == 1 and _COLD_START.match(row))
     }
-    is_job = re.search(r"(?i)(^|[\r\n])\|\|SPS", text) is not None
-    statements = [capitals(row) for row in rows.values() if row and row[0] != "*"]
-    is_fixed = sum(map(_fits_fixed, statements)) >= sum(map(_fits_free, statements))
+    is_job = "||" in text and _SPS_JOB_CARD.search(text)
+    is_fixed = _is_fixed([capitals(row) for row in rows.values() if row and row[0] != "*"])
     lines = [
         Line(file, number, row.expandtabs(), is_fixed, "\t" in row[:OPERANDS])
         for number, row in rows.items()
@@ -111,7 +112,7 @@ def split(line: Line) -> Card | None:
         return None
     if text[LABEL : LABEL + 1] == "*" or text[:OPERATION].lstrip("0123456789 ").startswith("*"):
         return None
-    if line.has_tab and not _fits_fixed(text, tabbed=True):
+    if line.has_tab and not _fits_columns(text, has_tab=True):
         return _split_at_tabs(line, text)
     label, operation = text[LABEL:OPERATION], text[OPERATION:OPERANDS]
     return Card(
@@ -145,19 +146,32 @@ def _split_at_tabs(line: Line, text: str) -> Card:
     return _split_at_blanks(line, text, LABEL if has_sequence or has_label_in_place else 0)
 
 
-def _fits_fixed(row: str, tabbed: bool = False) -> bool:
+def _is_fixed(rows: list[str]) -> bool:
+    """Whether as many of these statements fit fixed form as fit free form."""
+    return sum(map(_fits_fixed, rows)) >= sum(map(_fits_free, rows))
+
+
+def _fits_fixed(row: str) -> bool:
+    if "\t" not in row[:OPERANDS]:
+        return _fits_columns(row, has_tab=False)
+    tabbed = _TABBED_CARD.match(row)
+    if tabbed and tabbed["operation"] in OPERATIONS:
+        return True
+    return _fits_columns(row.expandtabs(), has_tab=True)
+
+
+def _fits_columns(row: str, has_tab: bool) -> bool:
     """Tabs fit only if they land on the columns, as when an editor has put them for blanks."""
-    tabbed = tabbed or "\t" in row[:OPERANDS]
-    row = row.expandtabs()
     label = row[LABEL:OPERATION].rstrip()
     if not _SEQUENCE.fullmatch(row[:LABEL]):
         return False
     if label.startswith("*"):
         return True
-    return row[OPERATION:OPERANDS].rstrip() in OPERATIONS and not (tabbed and " " in label)
+    return row[OPERATION:OPERANDS].rstrip() in OPERATIONS and not (has_tab and " " in label)
 
 
 def _fits_free(row: str) -> bool:
+    """A line that is indented with a tab reads the same in both forms, so it tells nothing."""
     words = row.split(maxsplit=2)
     operation = words[:1] if row[0].isspace() else words[1:2]
-    return not OPERATIONS.isdisjoint(operation)
+    return not row.lstrip(" ").startswith("\t") and not OPERATIONS.isdisjoint(operation)

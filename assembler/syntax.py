@@ -1,8 +1,11 @@
 """Parsing operands with the grammar in sps.lark. Every piece keeps its place on the card."""
 
-from functools import cache
+import string
+from dataclasses import replace
+from enum import Enum
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Final, Literal, NamedTuple, get_args
+from typing import Final, NamedTuple, cast
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
 
@@ -11,20 +14,35 @@ from assembler.fields import describe, foreign_character
 from assembler.source import Card
 from cards.code import BY_TEXT
 
-Shape = Literal[
-    "instruction", "masked", "one", "two", "three", "five", "many", "numeric", "alphameric", "word"
-]
 
-#: How many operands each shape takes before its remark.
-OPERAND_COUNTS: Final[dict[Shape, int]] = dict(
-    zip(get_args(Shape), (3, 4, 1, 2, 3, 5, 0, 3, 2, 1), strict=True)
-)
+class Shape(Enum):
+    """A start rule of the grammar, and how many operands come before the remark."""
+
+    INSTRUCTION = "instruction", 3
+    MASKED = "masked", 4
+    ONE = "expressions", 1
+    TWO = "expressions", 2
+    THREE = "expressions", 3
+    FIVE = "expressions", 5
+    MANY = "expressions", 0  # Any number, and so no remark.
+    NUMERIC = "numeric", 3
+    ALPHAMERIC = "alphameric", 2
+    WORD = "word", 1
+
+    def __init__(self, rule: str, count: int) -> None:
+        self.rule = rule
+        self.count = count
+
+
+LONGEST_OPERANDS: Final = 1000  # Free form has no last column, but each error quotes its line.
+
+_ONE_DIGIT = str.maketrans(dict.fromkeys(string.digits, "0"))
+_ONE_DIGIT_AND_LETTER = _ONE_DIGIT | str.maketrans(dict.fromkeys(string.ascii_uppercase, "A"))
 
 
 class Term(NamedTuple):
-    """A number, a symbol or `*`, without its blanks. Its span is within the operand field."""
+    """Where a number, a symbol or `*` is. Like every span here, it is within the operand field."""
 
-    text: str
     start: int
     end: int
 
@@ -50,40 +68,65 @@ class Operand(NamedTuple):
 BLANK: Final = Operand(0, 0)
 
 
-def parse(card: Card, shape: Shape) -> list[Operand]:
+def parse(card: Card, shape: Shape) -> tuple[Operand, ...]:
     """A card's operands, with BLANK for each that is left out."""
+    outline = _outline(card.operands, shape)
+    if len(outline) > LONGEST_OPERANDS:
+        message = f"the operands are more than {LONGEST_OPERANDS} characters long"
+        raise AssemblyError(
+            [card.line.diagnose("error", *card.operation_span, "bad-operand", message)]
+        )
     try:
-        operands: list[Operand] = _parser().parse(card.operands, shape)  # type: ignore[assignment]
+        return _parse(outline, shape)
     except UnexpectedInput as error:
         at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
-        at = len(card.operands) if at_end else error.pos_in_stream or 0
+        at = len(outline) if at_end else error.pos_in_stream or 0
         raise AssemblyError([_explain(card, shape, at)]) from None
-    return operands + [BLANK] * (OPERAND_COUNTS[shape] - len(operands))
+
+
+def _outline(text: str, shape: Shape) -> str:
+    """The operands without what the grammar is blind to: the remark, and which letter or digit.
+
+    A parse is made of spans, so `SUM+12,ONE` and `TOP+36,TWO,,AGAIN` can share one. That spares
+    the parser three cards in four of a large program.
+    """
+    if shape not in (Shape.MANY, Shape.ALPHAMERIC):
+        text = ",".join(text.split(",", shape.count)[: shape.count]).rstrip(", ")
+    if "(" in text:
+        return text
+    return text.translate(_ONE_DIGIT if shape is Shape.NUMERIC else _ONE_DIGIT_AND_LETTER)
+
+
+@lru_cache(maxsize=4096)
+def _parse(text: str, shape: Shape) -> tuple[Operand, ...]:
+    operands = cast(list[Operand], _parser().parse(text, shape.rule))
+    return (*operands, *[BLANK] * (shape.count - len(operands)))
 
 
 def remark_hint(card: Card, shape: Shape, at: int) -> str:
     """How to make a remark of what starts at this index of the operand field."""
-    if shape == "many":
+    if shape is Shape.MANY:
         return f"{card.operation} has no room for a remark"
-    missing = OPERAND_COUNTS[shape] - card.operands.count(",", 0, at)
+    missing = shape.count - card.operands.count(",", 0, at)
     return f"if this is a remark, put {',' * max(missing, 1)} before it"
 
 
 def _explain(card: Card, shape: Shape, at: int) -> Diagnostic:
     """The error for operands that make sense up to this index and no further."""
     text, column = card.operands, card.operands_at + at
-    found, before = text[at : at + 1], text[:at].rstrip()[-1:]
+    found, before = text[at : at + 1].strip(" "), text[:at].rstrip()[-1:]
     operand = text.count(",", 0, at) + 1
     if found and found not in BY_TEXT:
-        return foreign_character(card, column)
+        error = foreign_character(card, column)
+        return replace(error, hint=remark_hint(card, shape, at)) if found in ";#" else error
     code, hint = "bad-operand", ""
-    if shape in ("instruction", "masked") and operand == OPERAND_COUNTS[shape]:
+    if shape in (Shape.INSTRUCTION, Shape.MASKED) and operand == shape.count:
         code, hint = "bad-flags", remark_hint(card, shape, at)
         message = f"the flag operand lists digits from 0 to 11, and cannot hold {describe(found)}"
-    elif shape == "numeric" and operand == 2:
+    elif shape is Shape.NUMERIC and operand == 2:
         code, message = "bad-constant", f"{describe(found)} cannot stand here in a constant"
         hint = "a constant is a sign, digits and a final @; DSA takes an expression, DAC text"
-        if text[at - 1] == " ":
+        if " " in text[:at].partition(",")[2].lstrip():
             hint = remark_hint(card, shape, at)
     elif before in ("+", "-", "*") and found in ("", ",", "+", "-", "("):
         message = f"a number, a symbol or * must follow {before}"
@@ -111,7 +154,7 @@ class _Builder(Transformer[Token, list[Operand]]):
 
     def product(self, parts: list[Token] | tuple[list[Term], Token, Token]) -> list[Term]:
         terms = [] if isinstance(parts[0], Token) else parts[0]
-        terms.append(Term(parts[-1].replace(" ", ""), *_span(parts[-1])))
+        terms.append(Term(*_span(parts[-1])))
         return terms
 
     def sum(self, parts: list[_Sum | Token | list[Term]]) -> _Sum:
@@ -139,11 +182,11 @@ class _Builder(Transformer[Token, list[Operand]]):
         return parts
 
     flags = literal = name = text = _as_written
-    instruction = masked = one = two = three = five = many = _operands
-    numeric = alphameric = word = _operands
+    instruction = masked = expressions = numeric = alphameric = word = _operands
 
 
 @cache
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("sps.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", start=list(OPERAND_COUNTS), transformer=_Builder())
+    rules = sorted({shape.rule for shape in Shape})
+    return Lark(grammar, parser="lalr", start=rules, transformer=_Builder())

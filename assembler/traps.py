@@ -6,50 +6,57 @@ indirect, indexed, zero or stored into.
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from assembler.diagnostics import Diagnostic
 from assembler.program import Program, Statement
 from assembler.source import Card
 from cards.code import FLAG, is_mark
-from simulator.isa import ADD_TABLE, MNEMONICS, MULTIPLY_TABLE, TABLES, TABLES_END
+from simulator.isa import ADD_TABLE, INDEX_OPERATIONS, MNEMONICS, MULTIPLY_TABLE, TABLES, TABLES_END
 
 _P = slice(2, 7)
-_TEXT_OPERATIONS = {
-    name for name, m in MNEMONICS.items() if m.code in (37, 39) and name not in ("RBPT", "WBPT")
-}
-_WRITES_TO_A_MARK = {"WATY", "WAPT"}
-_STORES = {
-    name
-    for name, mnemonic in MNEMONICS.items()
-    if mnemonic.code in (1, 2, 3, 6, 9, 11, 12, 15, 16, 21, 22, 25, 26, 30, 31, 36, 37, 70, 72, 73)
+_ALPHAMERIC = {name for name, m in MNEMONICS.items() if m.code in (37, 39)} - {"RBPT", "WBPT"}
+_WRITE_TO_A_MARK = {"WATY", "WAPT"}
+_STORE_AT_P = {
+    MNEMONICS[name].code
+    for group in ("A AM S SM FADD FSUB FMUL FDIV", "TD TDM TF TFM TFL TR TRNM MA TNF RN RA")
+    for name in group.split()
 }
 
 
-def find(program: Program, model: int) -> Iterator[Diagnostic]:
-    loaded = [s for part in program.segments for s in part.statements if s not in part._relocatable]
-    targets = [(s, p) for s in loaded if s.is_instruction and (p := _direct_p(s))]
-    stored = sorted(p for statement, p in targets if statement.operation in _STORES)
+class _Reference(NamedTuple):
+    """An instruction whose P address is neither indirect nor indexed."""
+
+    statement: Statement
+    code: int
+    p: int
+
+
+def find(program: Program, model: int | None) -> Iterator[Diagnostic]:
+    loaded = [s for s in program.statements if s.length and not s._is_relocatable]
+    references = list(_references(loaded))
+    stored = sorted(p for _, code, p in references if code in _STORE_AT_P)
     texts = _Texts(program, stored)
-    # A Model 2 adds without a table, and keeps its index registers there.
-    tables = range(MULTIPLY_TABLE, TABLES_END if model == 1 else ADD_TABLE)
+    tables = _tables_in_use(references, model or program.model)
+    looks_after_tables = any(map(_mends_tables, references))
 
     yield from _statements_in_tables(loaded, tables)
-    for statement, p in targets:
-        name = statement.operation
+    for statement, code, p in references:
+        name, card = statement.operation, statement._card
         if _any_between(stored, statement.address, statement.address + _P.stop):
             continue
-        if name in _STORES and p in tables:
+        if code in _STORE_AT_P and p in tables and not looks_after_tables:
             message = f"{name} stores at {p:05}, in {_table_at(p)}"
-            yield _warn(statement._card, "overwrites-tables", message, "arithmetic will go wrong")
-        elif name in _TEXT_OPERATIONS and p % 2 == 0:
+            yield _warn(card, "overwrites-tables", message, "arithmetic will go wrong after it")
+        elif name in _ALPHAMERIC and p % 2 == 0 and p:
             message = f"{name} needs an odd address, but this one is {p:05}"
             hint = "address the second digit of the first character, as DAC and DAS labels do"
-            yield _warn(statement._card, "even-address", message, hint)
-        elif name in _WRITES_TO_A_MARK and (last := texts.unmarked_end(p)):
-            where = last._card.line.cite(statement._card.line)
+            yield _warn(card, "even-address", message, hint)
+        elif name in _WRITE_TO_A_MARK and (last := texts.unmarked_end(p)):
+            where = last._card.line.cite(card.line)
             message = f"no record mark ends this text, so {name} will run on past it"
             hint = f"end the {last.operation} on {where} with @, and count it in the length"
-            yield _warn(statement._card, "no-record-mark", message, hint)
+            yield _warn(card, "no-record-mark", message, hint)
 
 
 class _Texts:
@@ -90,7 +97,7 @@ def _statements_in_tables(statements: list[Statement], tables: range) -> Iterato
     stretch_end = 0
     for statement in statements:
         first, end = statement.address, statement.address + statement.length
-        if first >= tables.stop or end <= tables.start or not statement.length:
+        if first >= tables.stop or end <= tables.start:
             continue
         start, stop = max(first, tables.start), min(end, tables.stop)
         standard = TABLES[start - MULTIPLY_TABLE : stop - MULTIPLY_TABLE]
@@ -107,18 +114,29 @@ def _statements_in_tables(statements: list[Statement], tables: range) -> Iterato
         stretch_end = end
 
 
-def _direct_p(statement: Statement) -> int | None:
-    """An instruction's P address, unless flags make it indirect or indexed."""
-    digits = statement.digits[_P]
-    if len(digits) < 5 or max(digits[1:]) & FLAG:
-        return None
-    return (
-        (digits[0] & ~FLAG) * 10_000
-        + digits[1] * 1000
-        + digits[2] * 100
-        + digits[3] * 10
-        + digits[4]
-    )
+def _references(statements: list[Statement]) -> Iterator[_Reference]:
+    for statement in statements:
+        digits = statement.digits[: _P.stop]
+        if statement.is_instruction and len(digits) == _P.stop and max(digits[3:]) < FLAG:
+            text = digits.hex()[1::2]
+            yield _Reference(statement, int(text[: _P.start]), int(text[_P]))
+
+
+def _tables_in_use(references: list[_Reference], model: int) -> range:
+    """A Model 2 adds without a table, and keeps its index registers there.
+
+    Older sources for it write its op codes as numbers, so those tell as much as its mnemonics.
+    """
+    is_model_2 = model == 2 or any(code in INDEX_OPERATIONS for _, code, _ in references)
+    return range(MULTIPLY_TABLE, ADD_TABLE if is_model_2 else TABLES_END)
+
+
+def _mends_tables(reference: _Reference) -> bool:
+    """Whether an instruction puts a table or a digit of one back, as one who borrows them does."""
+    statement, code, p = reference
+    if code == MNEMONICS["TDM"].code and MULTIPLY_TABLE <= p < TABLES_END:
+        return statement.digits[-1] == TABLES[p - MULTIPLY_TABLE]
+    return code == MNEMONICS["TR"].code and p in (MULTIPLY_TABLE, ADD_TABLE)
 
 
 def _any_between(addresses: list[int], start: int, end: int) -> bool:

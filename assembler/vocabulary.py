@@ -7,7 +7,7 @@ from simulator.isa import CARRIAGE_CODES, MNEMONICS
 NUMERIC: Final = tuple(f"{code:02}" for code in range(100))
 INSTRUCTIONS: Final = frozenset((*MNEMONICS, *CARRIAGE_CODES, *NUMERIC, "CALL", "TRA"))
 AREAS: Final = ("DS", "DSS", "DAS", "DSB")
-CONSTANTS: Final = ("DC", "DSC", "DAC", "DSAC", "DSA", "DNB", "DGM", "DDA", "DVLC")
+CONSTANTS: Final = ("DC", "DSC", "DAC", "DSAC", "DSA", "DNB", "DGM", "DDA", "DVLC", "DOT")
 CONTROLS: Final = ("DORG", "DEND", "HEAD", "TCD", "SEND")
 
 #: Operations that other SPS processors have, each with what it would take to assemble it.
