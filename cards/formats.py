@@ -1,0 +1,91 @@
+"""Telling the formats apart by their content, and reading or writing any of them."""
+
+import re
+from pathlib import PurePath
+from typing import Final, TypeAlias
+
+from cards import decks, images, tapes
+from cards.images import CoreImage
+from cards.text import MediaError, decode_text
+
+Deck: TypeAlias = list[str]
+Tape: TypeAlias = bytes
+Medium: TypeAlias = Deck | Tape | CoreImage
+
+DECK_FORMATS: Final = ("cards", "binary-cards", "column-binary")
+TAPE_FORMATS: Final = ("tape", "ascii-tape")
+FORMATS: Final = (*DECK_FORMATS, *TAPE_FORMATS, "core")
+SPELLINGS: Final = tuple(decks.CARD_SPELLINGS | tapes.TAPE_SPELLINGS)
+
+# Only for naming a new file, and for telling text tape from text cards: content decides the rest.
+_EXTENSIONS = {
+    ".pt.txt": "ascii-tape",
+    ".pt": "tape",
+    ".cmem": "core",
+    ".cb": "column-binary",
+    ".crd": "binary-cards",
+}
+TEXT_LEADER: Final = "________"
+
+
+def format_by_name(name: str, default: str = "cards") -> str:
+    lower = PurePath(name).name.lower()
+    return next((form for end, form in _EXTENSIONS.items() if lower.endswith(end)), default)
+
+
+def detect_format(data: bytes, name: str, text_format: str | None = None) -> str:
+    """Plain text is `text_format`; or, with none, tape if its name or a leader says so."""
+    if decks.is_binary_deck(data):
+        return "binary-cards"
+    if tapes.is_binary_tape(data):
+        return "tape"
+    if len(data) > decks.BINARY_CARD and decks.is_binary_deck(data[: decks.BINARY_CARD]):
+        return "binary-cards"  # Cut short or damaged, as reading it will say.
+    text = decode_text(data, name)
+    if re.search(r"^\$COLUMN_BINARY", text, re.MULTILINE):
+        return "column-binary"
+    if images.DATA_LINE.search(text):
+        return "core"
+    is_tape = format_by_name(name) in TAPE_FORMATS or text.startswith(TEXT_LEADER)
+    return text_format or ("ascii-tape" if is_tape else "cards")
+
+
+def decode(data: bytes, name: str, form: str, spelling: str = "standard") -> Medium:
+    match form:
+        case "binary-cards":
+            return decks.read_binary_deck(data, name)
+        case "tape":
+            return tapes.read_binary_tape(data)
+        case "column-binary":
+            return decks.read_column_binary(decode_text(data, name), name)
+        case "core":
+            return images.read_core_image(decode_text(data, name), name)
+        case "ascii-tape":
+            return tapes.read_text_tape(decode_text(data, name), name, spelling)
+        case "cards":
+            return decks.read_text_deck(decode_text(data, name), name, spelling)
+    raise MediaError(name, f"there is no format {form}: use {', '.join(FORMATS)}")
+
+
+def encode(medium: Medium, name: str, form: str, spelling: str = "standard") -> bytes:
+    match medium, form:
+        case list(deck), "cards" if spelling in decks.CARD_SPELLINGS:
+            return decks.write_text_deck(deck, name, spelling).encode()
+        case list(deck), "binary-cards":
+            return decks.write_binary_deck(deck)
+        case list(deck), "column-binary":
+            return decks.write_column_binary(deck).encode()
+        case bytes(tape), "tape":
+            return tape
+        case bytes(tape), "ascii-tape" if spelling in tapes.TAPE_SPELLINGS:
+            return tapes.write_text_tape(tape, name, spelling).encode()
+        case CoreImage() as image, "core":
+            return images.write_core_image(image).encode()
+    how = form if spelling == "standard" else f"{form} in the spelling {spelling}"
+    raise MediaError(name, f"{describe(medium)} cannot be written as {how}")
+
+
+def describe(medium: Medium) -> str:
+    if isinstance(medium, CoreImage):
+        return "a core image"
+    return "a paper tape" if isinstance(medium, bytes) else "a deck of cards"

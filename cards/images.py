@@ -1,0 +1,75 @@
+"""Core images (.cmem): lines of an address and the digits from there on, in hex."""
+
+import re
+from dataclasses import dataclass
+from typing import Final
+
+from cards.code import VALUE
+from cards.text import MediaError, split_lines
+
+LARGEST_CORE: Final = 60_000
+_MODULE = 20_000
+_LINE = 20
+
+DATA_LINE: Final = re.compile(r"^[ \t]*\d{1,5}[ \t]*:[ \t]*[0-9A-Fa-f]", re.MULTILINE | re.ASCII)
+_NON_CHARACTERS = {0x0B, 0x0D, 0x0E}
+
+
+@dataclass(frozen=True)
+class CoreImage:
+    """The digits of a whole core, from 00000, and the typewriter's tab stops if it sets any."""
+
+    digits: bytes
+    tabs: tuple[int, ...] = ()
+
+
+def read_core_image(text: str, name: str) -> CoreImage:
+    core = bytearray(LARGEST_CORE)
+    tabs: tuple[int, ...] = ()
+    address = top = 0
+    for number, whole in enumerate(split_lines(text), 1):
+        line, place = whole.partition("//")[0].strip(), f"line {number}"
+        if line.startswith("*"):
+            tabs = _directive(line[1:].strip().lower(), name, place) or tabs
+        elif line:
+            start, colon, values = line.partition(":")
+            if not colon or not re.fullmatch("[0-9]{0,5}", start.strip()):
+                raise MediaError(
+                    name, "expected an address of up to five digits and a colon", place
+                )
+            address = int(start) if start.strip() else address
+            for value in values.split():
+                if not re.fullmatch("[01]?[0-9A-Fa-f]", value):
+                    cause = f"{value[:20]!r} is not a digit of core, which is 00 to 1F in hex"
+                    raise MediaError(name, cause, place)
+                if address >= LARGEST_CORE:
+                    raise MediaError(name, f"no 1620 has an address {address}", place)
+                core[address] = int(value, 16)
+                address += 1
+                top = max(top, address)
+    modules = max(1, -(-top // _MODULE))
+    return CoreImage(bytes(core[: modules * _MODULE]), tabs)
+
+
+def _directive(words: str, name: str, place: str) -> tuple[int, ...]:
+    """The tab stops that a `*` line sets. `* invalid` sets none: every digit is always allowed."""
+    if words == "invalid":
+        return ()
+    if not re.fullmatch(r"tabs\s+[0-9]{1,3}([\s,]+[0-9]{1,3})*", words):
+        raise MediaError(name, "expected '* invalid', or '* tabs' and a list of columns", place)
+    return tuple(sorted(map(int, re.findall("[0-9]+", words))))
+
+
+def write_core_image(image: CoreImage) -> str:
+    """Lines of zeros are left out, all but the last, which shows the size of core."""
+    digits = image.digits
+    lines = [f"// IBM 1620 core, {len(digits)} digits"]
+    if image.tabs:
+        lines.append(f"* tabs {','.join(map(str, image.tabs))}")
+    if any(digit & VALUE in _NON_CHARACTERS for digit in set(digits)):
+        lines.append("* invalid")
+    for address in range(0, len(digits), _LINE):
+        run = digits[address : address + _LINE]
+        if any(run) or address + _LINE >= len(digits):
+            lines.append(f"{address:05d}: {run.hex(' ').upper()}")
+    return "\n".join(lines) + "\n"

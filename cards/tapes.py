@@ -1,0 +1,61 @@
+"""Paper tape: as one byte a frame, and as text."""
+
+from typing import Final
+
+from cards.code import BY_FRAME, BY_TEXT, END_OF_LINE, TAPE_FEED
+from cards.text import MediaError, show_character, upper
+
+_COMMON = {text: c.frame for text, c in BY_TEXT.items() if text not in ']|!}"'} | {
+    "^": 0x3E,
+    "\n": END_OF_LINE,
+}
+
+#: For each way of spelling tape, the frame of each character. The first for a frame is written.
+TAPE_SPELLINGS: Final = {
+    "standard": _COMMON
+    | {"|": 0x2A, "!": 0x4A, "}": 0x2F, '"': 0x4F, "_": TAPE_FEED, "‡": 0x2A, "≢": 0x2F},
+    "pt2ascii": _COMMON | {"#": 0x2A, '"': 0x4A, "%": 0x2F, "&": 0x4F, "'": 0x7A, "~": 0x5D},
+}
+
+
+def is_binary_tape(data: bytes) -> bool:
+    first_record, end_of_line, _ = data.lstrip(b"\0").partition(bytes([END_OF_LINE]))
+    return bool(end_of_line) and all(f < 0x80 and f.bit_count() % 2 for f in set(first_record))
+
+
+def read_binary_tape(data: bytes) -> bytes:
+    """An operator threads the reader past the blank leader."""
+    return data.lstrip(b"\0")
+
+
+def read_text_tape(text: str, name: str, spelling: str = "standard") -> bytes:
+    if spelling not in TAPE_SPELLINGS:
+        raise MediaError(name, f"tape has no spelling {spelling}: use {', '.join(TAPE_SPELLINGS)}")
+    frames, text = TAPE_SPELLINGS[spelling], upper(text)
+    if strangers := set(text) - frames.keys():
+        at = min(map(text.index, strangers))
+        cause = f"{show_character(text[at])} is not a character of paper tape"
+        if text[at] in "#%&'~" and spelling == "standard":
+            cause += " (if pt2ascii wrote this file, use --spelling pt2ascii)"
+        line, column = text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
+        raise MediaError(name, cause, f"line {line}, column {column}")
+    return bytes(frames[character] for character in text)
+
+
+def write_text_tape(tape: bytes, name: str = "tape", spelling: str = "standard") -> str:
+    frames = TAPE_SPELLINGS[spelling]
+    texts = {frame: text for text, frame in reversed(frames.items())}
+    texts = {0x7A: "!", 0x5D: "-", TAPE_FEED: ""} | texts  # Each reads as the same digit.
+    tape = tape.rstrip(b"\0")
+    if strangers := set(tape) - texts.keys():
+        at = min(map(tape.index, strangers))
+        cause = f"the holes {tape[at]:02X} (hex) have no character; only binary tape can keep them"
+        raise MediaError(name, cause, f"frame {at + 1}")
+    return "".join(texts[frame] for frame in tape)
+
+
+def frame_text(frame: int) -> str:
+    """One character to label a frame with."""
+    if frame in BY_FRAME:
+        return BY_FRAME[frame].text
+    return {END_OF_LINE: "¶", TAPE_FEED: "_", 0: " "}.get(frame, "?")

@@ -1,0 +1,77 @@
+"""Text as editors save it, and the error that every reader of files raises."""
+
+import codecs
+import re
+from typing import Final
+
+LARGEST_FILE: Final = 32_000_000  # Bytes: 200,000 binary cards, or ten rooms full of boxes.
+
+_SIGNATURES = {
+    b"%PDF": "a PDF document",
+    b"PK\x03\x04": "a zip archive or an office document",
+    b"\x1f\x8b": "a gzip archive",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"{\\rtf": "a rich-text document",
+}
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1b-\x1f]")
+
+
+class MediaError(ValueError):
+    """A file does not hold what it must. The message gives the place and the cause."""
+
+    def __init__(self, name: str, cause: str, place: str = "") -> None:
+        super().__init__(f"{name}{', ' if place else ''}{place}: {cause}")
+        self.name, self.cause, self.place = name, cause, place
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """UTF-8, UTF-16 or Windows text, with LF line ends, no byte-order mark and no final Ctrl-Z."""
+    for signature, kind in _SIGNATURES.items():
+        if data.startswith(signature):
+            raise MediaError(name, f"this is {kind}, not plain text")
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    text = re.sub("\r\n?", "\n", text.removeprefix("\ufeff"))
+    before, mark, after = text.partition("\x1a")
+    if mark and not after.strip("\x1a\n"):
+        text = before
+    if control := _CONTROL.search(text):
+        line = text.count("\n", 0, control.start()) + 1
+        cause = f"the byte {ord(control[0]):02X} (hex) shows that this is not plain text"
+        raise MediaError(name, cause, f"line {line}")
+    return text
+
+
+def _encoding(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    even, odd = data[:200:2], data[1:200:2]
+    if odd and all(even) and not any(odd):
+        return "utf-16-le"
+    if odd and all(odd) and not any(even):
+        return "utf-16-be"
+    return "utf-8"
+
+
+def split_lines(text: str) -> list[str]:
+    """The newline that ends a file adds no line, and a last line without one still counts."""
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def upper(text: str) -> str:
+    """Fold ASCII letters only. Others could change length, and so move the columns after them."""
+    return (
+        text.upper() if text.isascii() else "".join(c.upper() if c.isascii() else c for c in text)
+    )
+
+
+def show_character(character: str) -> str:
+    if character == "\t":
+        return "a tab"
+    if character.isascii() and character.isprintable():
+        return f'"{character}"' if character == "'" else f"'{character}'"
+    code = f"U+{ord(character):04X}"
+    return f"'{character}' ({code})" if character.isprintable() else code

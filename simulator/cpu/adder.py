@@ -1,0 +1,196 @@
+"""Add, subtract and compare. A Model 1 has no adder: it looks each sum up in core."""
+
+from cards.code import FLAG, RECORD_MARK, VALUE
+from simulator.cpu.kinds import EMPTY, Digits
+from simulator.cpu.moves import fetch_source
+from simulator.cpu.state import (
+    Cpu,
+    below,
+    check_end,
+    is_flagged,
+    operand_digit,
+    overflow,
+    put_flag,
+    put_value,
+    refuse_non_digit,
+    set_result,
+    spend,
+    wrote,
+)
+from simulator.cpu.words import (
+    NINES,
+    VALUES,
+    WORD,
+    add_words,
+    load_word,
+    low_digits,
+    plain_length,
+    store_word,
+    tables_are_standard,
+)
+from simulator.isa import ADD_TABLE, MULTIPLY_TABLE, TABLES_END
+
+
+def add_digits(cpu: Cpu, p: int, q: int, carry: bool) -> int:
+    """One column of a sum. As in the add table, a flag on the result is the carry out."""
+    q += carry
+    carried = FLAG if q > 9 else 0
+    if carried:
+        q -= 10
+    if cpu.model == 1:
+        return cpu.core[ADD_TABLE + 10 * p + q] | carried
+    return (p + q) % 10 | (FLAG if p + q > 9 else carried)
+
+
+def nines_complement(value: int) -> int:
+    return (9 - value) & VALUE  # A Model 2 carries on even with a non-digit.
+
+
+def addend(cpu: Cpu, address: int, digit: int) -> int:
+    """The value of a Q digit. The Model 1's circuits take a record mark there as zero."""
+    value = digit & VALUE
+    if value > 9 and cpu.model == 1:
+        if value & RECORD_MARK != RECORD_MARK:
+            refuse_non_digit(address, value)
+        return 0
+    return value
+
+
+def add(cpu: Cpu, p: int, q: int, subtract: bool) -> None:
+    """A 21, AM 11, S 22, SM 12: replace the P field by P + Q or P - Q."""
+    complement = (is_flagged(cpu, p) != is_flagged(cpu, q)) != subtract
+    if not add_by_words(cpu, p, q, complement) and add_by_digits(cpu, p, q, complement, True, 0):
+        overflow(cpu)
+
+
+def compare(cpu: Cpu, p: int, q: int) -> None:
+    """C 24, CM 14: set the indicators as P - Q would."""
+    if is_flagged(cpu, p) != is_flagged(cpu, q):
+        compare_unlike_signs(cpu, p, q)
+    elif not compare_by_words(cpu, p, q):
+        add_by_digits(cpu, p, q, True, False, 0)
+
+
+def add_by_digits(cpu: Cpu, p: int, q: int, complement: bool, store: bool, q_limit: int) -> bool:
+    """Add as the hardware does. Return whether a true add lost a carry.
+
+    The Q field ends at its flag or, if `q_limit` is not 0, after exactly that many digits.
+    """
+    units, negative = p, is_flagged(cpu, p)
+    carry, zero, p_ended, q_ended = complement, True, False, False
+    p_length = q_length = 0
+    cpu.held = EMPTY
+    while not p_ended:
+        value = 0
+        if not q_ended:
+            digit = fetch_source(cpu, q, True)
+            value = addend(cpu, q, digit)
+            q_length += 1
+            q_ended = q_length == q_limit if q_limit else digit & FLAG != 0 and q_length > 1
+            q = below(cpu, q)
+        p_length += 1
+        check_end(cpu, p_length)
+        p_ended = is_flagged(cpu, p) and p_length > 1
+        value = nines_complement(value) if complement else value
+        total = add_digits(cpu, operand_digit(cpu, p), value, carry)
+        carry, zero = total & FLAG != 0, zero and total & VALUE == 0
+        if store:
+            put_value(cpu, p, total & VALUE)
+        p = below(cpu, p)
+    spend_on_sum(cpu, p_length, q_length)
+    if not q_ended:
+        overflow(cpu)
+    if complement and not carry:
+        negative = not negative
+        if store:
+            recomplement(cpu, units, p_length)
+            put_flag(cpu, units, negative)
+    set_result(cpu, zero, negative)
+    return carry and not complement
+
+
+def recomplement(cpu: Cpu, p: int, length: int) -> None:
+    """Turn the tens complement that a subtraction left into the magnitude that it stands for."""
+    carry = True
+    for _ in range(length):
+        total = add_digits(cpu, 0, nines_complement(operand_digit(cpu, p)), carry)
+        carry = total & FLAG != 0
+        put_value(cpu, p, total & VALUE)
+        p = below(cpu, p)
+    spend(cpu, 80 * length, 10 * length)
+
+
+def compare_unlike_signs(cpu: Cpu, p: int, q: int) -> None:
+    """The first digit that is not zero settles it. Those beyond are never read."""
+    negative = is_flagged(cpu, p)
+    zero, p_ended, q_ended, length = True, False, False, 0
+    while zero and not p_ended:
+        length += 1
+        check_end(cpu, length)
+        zero = cpu.core[p] & VALUE == 0 and (q_ended or cpu.core[q] & VALUE == 0)
+        p_ended = is_flagged(cpu, p) and length > 1
+        q_ended = q_ended or (is_flagged(cpu, q) and length > 1)
+        p, q = below(cpu, p), below(cpu, q)
+    if zero and not q_ended:
+        overflow(cpu)
+    set_result(cpu, zero, negative)
+    spend(cpu, 200 + 80 * length, 80 + 15 * length)
+
+
+def spend_on_sum(cpu: Cpu, p_length: int, q_length: int) -> None:
+    spend(cpu, 160 + 80 * p_length, 65 + 5 * q_length + 10 * p_length)
+
+
+def sums_are_true(cpu: Cpu) -> bool:
+    return cpu.shortcuts and (cpu.model == 2 or tables_are_standard(cpu))
+
+
+def field_word(core: Digits, units: int, length: int, done: int) -> int:
+    """The next eight digits of a field, after `done` of them, with zeros beyond its end."""
+    if done >= length:
+        return 0
+    return load_word(core, units - done) & low_digits(length - done) & VALUES
+
+
+def add_by_words(cpu: Cpu, p: int, q: int, complement: bool) -> bool:
+    """Do the whole add, and return True; or do nothing, if the shortcut is not safe."""
+    core: Digits = cpu.core
+    p_length, q_length = plain_length(core, p), plain_length(core, q)
+    overlapping = p != q and p - p_length < q and q - q_length < p
+    in_tables = p >= MULTIPLY_TABLE and p - p_length < TABLES_END - 1
+    if not 0 < q_length <= p_length or overlapping or in_tables or not sums_are_true(cpu):
+        return False
+    carry, nonzero = 1 if complement else 0, 0
+    for done in range(0, p_length, WORD):
+        mask = low_digits(p_length - done) & VALUES
+        old, other = load_word(core, p - done), field_word(core, q, q_length, done)
+        if complement:
+            other = (NINES & mask) - other
+        total = add_words(old & mask | NINES & ~mask, other, carry)  # Nines pass the carry out.
+        store_word(core, p - done, old & ~mask | total & mask)
+        carry, nonzero = total >> 60, nonzero | total & mask
+    wrote(cpu, p, p_length)
+    spend_on_sum(cpu, p_length, q_length)
+    if complement and not carry:
+        recomplement(cpu, p, p_length)
+        core[p] ^= FLAG
+    elif carry and not complement:
+        overflow(cpu)
+    set_result(cpu, nonzero == 0, is_flagged(cpu, p))
+    return True
+
+
+def compare_by_words(cpu: Cpu, p: int, q: int) -> bool:
+    """Compare fields of like sign, and return True; or do nothing, if that is not safe."""
+    core: Digits = cpu.core
+    p_length, q_length = plain_length(core, p), plain_length(core, q)
+    if not 0 < q_length <= p_length or not sums_are_true(cpu):
+        return False
+    difference = 0
+    done = (p_length - 1) & -WORD
+    while done >= 0 and difference == 0:
+        difference = field_word(core, p, p_length, done) - field_word(core, q, q_length, done)
+        done -= WORD
+    set_result(cpu, difference == 0, (difference < 0) != is_flagged(cpu, p))
+    spend_on_sum(cpu, p_length, q_length)
+    return True

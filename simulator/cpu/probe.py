@@ -1,0 +1,56 @@
+"""The run loop of the debugger, which looks at every instruction but never changes one."""
+
+from typing import Final
+
+from simulator.cpu.cycle import run
+from simulator.cpu.kinds import AT_BREAKPOINT, BUFFER, EMPTY, NO_EVENT, Digits, Table, Tally
+from simulator.cpu.state import Cpu, offset
+from simulator.isa import INSTRUCTION_LENGTH
+
+BRANCHES_KEPT: Final = 256
+
+
+class Probe:
+    """Breakpoints, a profile by address, and a ring of the latest branches."""
+
+    def __init__(self) -> None:
+        self.breakpoint_bytes: bytearray = bytearray(BUFFER)
+        self.breakpoints: Digits = self.breakpoint_bytes
+
+        self.profiling: bool = False
+        self.counts: Tally = list(bytes(0x10000))
+        self.times: Tally = list(bytes(0x10000))
+
+        self.branches: int = 0  # How many have been taken; the ring holds the last of them.
+        self.branch_steps: Table = list(bytes(BRANCHES_KEPT))  # Step 0 is an unused slot.
+        self.branch_sources: Table = list(bytes(BRANCHES_KEPT))
+        self.branch_targets: Table = list(bytes(BRANCHES_KEPT))
+
+    def charge(self, address: int, count: int, microseconds: int) -> None:
+        if self.profiling:
+            self.counts[address] += count
+            self.times[address] += microseconds
+
+    def forget_branches_after(self, step: int) -> None:
+        while self.branch_steps[(self.branches - 1) % BRANCHES_KEPT] > step:
+            self.branches -= 1
+            self.branch_steps[self.branches % BRANCHES_KEPT] = 0
+
+
+def run_probed(cpu: Cpu, probe: Probe, last_step: int, deadline: int, passed: int) -> None:
+    """As `run`, but end before a breakpoint, unless at step `passed`, and after a watched store."""
+    while cpu.event == NO_EVENT and cpu.touched == EMPTY:
+        if cpu.steps >= last_step or cpu.clock >= deadline:
+            break
+        if probe.breakpoints[cpu.ic] and cpu.steps != passed and not cpu.moving:
+            cpu.event = AT_BREAKPOINT
+            break
+        clock, stalls = cpu.clock, cpu.stalls
+        run(cpu, cpu.steps + 1, deadline)
+        probe.charge(cpu.current, 1 if cpu.stalls == stalls else 0, cpu.clock - clock)
+        if cpu.stalls == stalls and cpu.ic != offset(cpu, cpu.current, INSTRUCTION_LENGTH):
+            slot = probe.branches % BRANCHES_KEPT
+            probe.branch_steps[slot] = cpu.steps
+            probe.branch_sources[slot] = cpu.current
+            probe.branch_targets[slot] = cpu.ic
+            probe.branches += 1

@@ -1,0 +1,145 @@
+"""Shortcuts that treat eight digits of core as one 64-bit word, the units in its lowest byte.
+
+A shortcut first makes sure that working digit by digit could give no other result: the tables are
+standard, the fields hold only digits, and they neither overlap nor wrap round core.
+"""
+
+from typing import Final
+
+from cards.code import FLAG, VALUE
+from simulator.cpu.kinds import Digits, Number
+from simulator.cpu.state import Cpu
+from simulator.isa import ADD_TABLE, MULTIPLY_TABLE, TABLES, TABLES_END
+
+WORD: Final = 8
+ONES: Final = 0x0101010101010101
+VALUES: Final = ONES * VALUE
+FLAGS: Final = ONES * FLAG
+NINES: Final = ONES * 9
+WHOLE: Final = VALUES | FLAGS
+
+# Added to a sum, this makes each byte that passes 9 carry into the next, and the top one to bit 60.
+DECIMAL_BIAS: Final = 0x06F6F6F6F6F6F6F6
+
+NATIVE_DIGITS: Final = 18  # The most that fit in 64 bits.
+NATIVE_LIMIT: Final = 10**NATIVE_DIGITS
+
+
+def load_word(core: Digits, last: int) -> int:
+    first = last - 7
+    return (
+        core[first] << 56
+        | core[first + 1] << 48
+        | core[first + 2] << 40
+        | core[first + 3] << 32
+        | core[first + 4] << 24
+        | core[first + 5] << 16
+        | core[first + 6] << 8
+        | core[first + 7]
+    )
+
+
+def store_word(core: Digits, last: int, word: int) -> None:
+    first = last - 7
+    core[first] = word >> 56 & 0xFF
+    core[first + 1] = word >> 48 & 0xFF
+    core[first + 2] = word >> 40 & 0xFF
+    core[first + 3] = word >> 32 & 0xFF
+    core[first + 4] = word >> 24 & 0xFF
+    core[first + 5] = word >> 16 & 0xFF
+    core[first + 6] = word >> 8 & 0xFF
+    core[first + 7] = word & 0xFF
+
+
+def low_digits(count: int) -> int:
+    """A mask for the lowest `count` digits of a word, flags included. The count is 1 or more."""
+    return WHOLE >> 8 * max(WORD - count, 0)
+
+
+def non_digits(word: int) -> int:
+    return ((word & VALUES) + ONES * 6) & FLAGS
+
+
+def through_first_flag(flags: int) -> int:
+    """A mask for the digits of a word up to the lowest of these flags."""
+    return (flags ^ (flags - 1)) & WHOLE
+
+
+def count_digits(mask: int) -> int:
+    return (mask & ONES) * ONES >> 56 & 0xFF
+
+
+def plain_length(core: Digits, units: int) -> int:
+    """The length of a field that holds only digits and is clear of the bottom of core; else 0."""
+    length = 0
+    ignored = FLAG  # The sign.
+    while units - length >= WORD:
+        word = load_word(core, units - length)
+        flags = word & FLAGS & ~ignored
+        if flags:
+            mask = through_first_flag(flags)
+            return 0 if non_digits(word & mask) else length + count_digits(mask)
+        if non_digits(word):
+            break
+        length += WORD
+        ignored = 0
+    return 0
+
+
+def add_words(p: int, q: int, carry: int) -> int:
+    """Add two words of unflagged digits. Bit 60 of the result is the carry out."""
+    total = p + q + carry + DECIMAL_BIAS
+    still_biased = (total ^ 1 << 60) >> 4 & ONES
+    return (total & (VALUES | 1 << 60)) - 6 * still_biased
+
+
+def tables_are_standard(cpu: Cpu) -> bool:
+    if cpu.tables_suspect:
+        examine_tables(cpu)
+    return cpu.tables_standard
+
+
+def examine_tables(cpu: Cpu) -> None:
+    end = TABLES_END if cpu.model == 1 else ADD_TABLE  # A Model 2 adds without a table.
+    cpu.tables_standard = TABLES.startswith(cpu.core_bytes[MULTIPLY_TABLE:end])
+    cpu.tables_suspect = False
+
+
+def all_digits(core: Digits, first: int, last: int) -> bool:
+    while first <= last and core[first] & VALUE < 10:
+        first += 1
+    return first > last
+
+
+def native_value(core: Digits, last: int, length: int) -> int:
+    value = 0
+    for address in range(last - length + 1, last + 1):
+        value = value * 10 + (core[address] & VALUE)
+    return value
+
+
+def store_native(core: Digits, last: int, length: int, value: int) -> None:
+    for address in range(last, last - length, -1):
+        rest = value // 10
+        core[address] = value - rest * 10
+        value = rest
+
+
+def read_number(core: Digits, last: int, length: int) -> Number:
+    """The magnitude of the digits that end at `last`. They must not wrap round core."""
+    rest = (length - 1) // NATIVE_DIGITS * NATIVE_DIGITS
+    value: Number = native_value(core, last - rest, length - rest)
+    while rest:
+        rest -= NATIVE_DIGITS
+        value = value * NATIVE_LIMIT + native_value(core, last - rest, NATIVE_DIGITS)
+    return value
+
+
+def store_number(core: Digits, last: int, length: int, value: Number) -> None:
+    """Store a magnitude that fits in `length` digits, without flags."""
+    while length > NATIVE_DIGITS:
+        value, low = divmod(value, NATIVE_LIMIT)
+        store_native(core, last, NATIVE_DIGITS, low)
+        last -= NATIVE_DIGITS
+        length -= NATIVE_DIGITS
+    store_native(core, last, length, value)

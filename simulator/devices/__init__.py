@@ -1,0 +1,1 @@
+"""The devices. Each is plain data with one method, `perform`, which is handed a whole operation."""

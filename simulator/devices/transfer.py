@@ -1,0 +1,136 @@
+"""One I/O operation under way: a device's only access to core, the indicators and the clock."""
+
+import re
+from dataclasses import dataclass
+from typing import ClassVar, Final, NamedTuple
+
+from cards.code import FLAG, VALUE, Character, is_mark
+from simulator import cpu as processor
+from simulator.isa import Indicator
+from simulator.stops import Reason
+
+CONTROL: Final = 34
+DUMP: Final = 35
+READ_NUMERIC: Final = 36
+READ_ALPHA: Final = 37
+WRITE_NUMERIC: Final = 38
+WRITE_ALPHA: Final = 39
+READS: Final = (READ_NUMERIC, READ_ALPHA)
+WRITES: Final = (DUMP, WRITE_NUMERIC, WRITE_ALPHA)
+
+_MODULE = 20_000  # A dump ends with the module of core that it began in.
+_STRETCH = 80  # The characters that a write with no end gives at each step.
+_MARK = re.compile(b"[%s]" % re.escape(bytes(filter(is_mark, range(32)))))
+
+
+class Wait(NamedTuple):
+    """Why a device has not finished. With the reason "limit" it is only busy."""
+
+    reason: Reason = "limit"
+    message: str = ""
+
+
+BUSY: Final = Wait()
+
+
+def no_feed(message: str) -> Wait:
+    return Wait("no-feed", message)
+
+
+class Transfer:
+    def __init__(
+        self, cpu: processor.Cpu, op: int, device: int, modifier: int, address: int
+    ) -> None:
+        self._cpu = cpu
+        self.op = op
+        self.device = device  # Q8 Q9.
+        self.modifier = modifier  # Q10 Q11, as two hex digits.
+        self.address = address  # The next digit. Alphameric data starts one below P.
+        self.inserting = False  # Whether the INSERT key began it.
+        self.check = ""  # What set read check or write check, if anything did.
+
+    @property
+    def width(self) -> int:
+        """The digits of core that one character takes."""
+        return 2 if self.op in (READ_ALPHA, WRITE_ALPHA) else 1
+
+    @property
+    def model(self) -> int:
+        return self._cpu.model
+
+    @property
+    def clock(self) -> int:
+        return self._cpu.clock
+
+    def spend(self, microseconds: int) -> None:
+        self._cpu.clock += microseconds
+
+    def wait_until(self, time: int) -> None:
+        self._cpu.clock = max(self._cpu.clock, time)
+
+    def light(self, indicator: Indicator, on: bool = True) -> None:
+        self._cpu.indicator_bytes[indicator] = on
+
+    def fail(self, cause: str) -> None:
+        """Set read check or write check. The operation goes on."""
+        self.light(Indicator.READ_CHECK if self.op in READS else Indicator.WRITE_CHECK)
+        self.check = self.check or cause
+
+    def advance(self, digits: int) -> None:
+        self.address = (self.address + digits) % self._cpu.size
+
+    def store(self, character: Character, flag: int = 0) -> None:
+        """A numeric read replaces the flag in core. An alphameric one leaves both flags alone."""
+        cpu, at = self._cpu, self.address
+        core = cpu.core_bytes
+        if self.op == READ_NUMERIC:
+            core[at] = character.digit | flag
+        else:
+            core[at] = core[at] & FLAG | character.pair >> 4
+            core[at + 1] = core[at + 1] & FLAG | character.pair & VALUE
+        width = self.width
+        processor.wrote(cpu, at + width - 1, width)
+        self.address = (at + width) % cpu.size
+
+    def take(self, count: int) -> bytes:
+        """The next characters in core: each a digit with its flag, or a pair as two hex digits."""
+        core, size, at = self._cpu.core_bytes, self._cpu.size, self.address
+        end = at + count * self.width
+        digits = core[at:end] if end <= size else core[at:size] + core[: end - size]
+        self.address = end % size
+        if self.op != WRITE_ALPHA:
+            return bytes(digits)
+        pairs = zip(digits[::2], digits[1::2], strict=True)
+        return bytes([zone << 4 & 0xF0 | digit & VALUE for zone, digit in pairs])
+
+    def dump_length(self) -> int:
+        return _MODULE - self.address % _MODULE
+
+    def record_length(self) -> int | None:
+        """The characters up to where the write ends; None if no mark anywhere would end it."""
+        if self.op == DUMP:
+            return self.dump_length()
+        core, size, width = self._cpu.core_bytes, self._cpu.size, self.width
+        for first, end in ((self.address, size), (0, self.address)):
+            while mark := _MARK.search(core, first, end):
+                if mark.start() % width == width - 1:
+                    return (mark.start() - self.address) % size // width
+                first = mark.end()
+        return None
+
+    def take_record(self) -> tuple[bytes, bool]:
+        """The characters to write, and whether that is all of them."""
+        length = self.record_length()
+        return self.take(_STRETCH if length is None else length), length is not None
+
+
+@dataclass
+class Device:
+    """Every field is an immutable value, so that a copy of the fields is a snapshot."""
+
+    name: ClassVar[str]
+    operations: ClassVar[tuple[int, ...]]
+
+    def perform(self, transfer: Transfer) -> Wait | None:
+        """Do as much of the operation as can be done. It is called again after a Wait."""
+        raise NotImplementedError

@@ -1,0 +1,157 @@
+"""The console typewriter. Its paper is Unicode text, with a combining overbar for each flag."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Final
+
+from cards.code import BY_TEXT, CHARACTERS, FLAG
+from cards.text import show_character, upper
+from simulator.devices.transfer import (
+    BUSY,
+    CONTROL,
+    READ_NUMERIC,
+    READS,
+    WRITE_ALPHA,
+    WRITES,
+    Device,
+    Transfer,
+    Wait,
+)
+from simulator.log import Log
+
+OVERBAR: Final = "\u0305"
+INVALID: Final = {1: "Ж", 2: "▮"}  # What each model types for a code that is no character.
+CHARACTER_TIME: Final = {1: 100_000, 2: 64_516}
+PAPER_KEPT: Final = 4_000_000  # Characters. At least half of this is always kept.
+INSERT_LENGTH: Final = 100
+
+FLAG_KEY: Final = "~"
+CORRECTION_KEY: Final = "\b"
+
+_MARKS = {"|": "‡", "}": "≢"}
+_PLAIN = {BY_TEXT[text].digit: _MARKS.get(text, text) for text in "0123456789@|}"}
+
+#: What is typed for each digit, and for each alphameric pair.
+NUMERIC_TYPE: Final = _PLAIN | {digit | FLAG: text + OVERBAR for digit, text in _PLAIN.items()}
+ALPHA_TYPE: Final = {c.pair: c.text for c in CHARACTERS if c.text not in '|!}"'} | {0x50: "-"}
+
+_NUMERIC_KEYS = frozenset("0123456789 @|}~\n\t\b")
+_ALPHA_KEYS = _NUMERIC_KEYS | BY_TEXT.keys() - set(']!"')
+_OTHER_SPELLINGS = str.maketrans("‡≢`", "|}~")
+_FLAGGED = re.compile(f"(.){OVERBAR}")
+
+
+class OperatorError(ValueError):
+    """The operator tried something that the machine, as it stands, cannot take."""
+
+
+@dataclass
+class Typewriter(Device):
+    name = "typewriter"
+    operations = (CONTROL, *READS, *WRITES)
+
+    width: int = 80
+    tabs: tuple[int, ...] = tuple(range(9, 81, 8))  # Columns, counted from 1.
+    column: int = 0  # Characters to the left of the carriage.
+    flag_pending: bool = False
+    ready_at: int = 0
+    log: Log = field(default_factory=lambda: Log(PAPER_KEPT, []))
+
+    @property
+    def paper(self) -> str:
+        return "".join(self.log.since())
+
+    def perform(self, transfer: Transfer) -> Wait | None:
+        transfer.wait_until(self.ready_at)
+        if transfer.op in READS:
+            wanted = "digits" if transfer.op == READ_NUMERIC else "text"
+            return Wait("typewriter", f"the typewriter is waiting for {wanted}")
+        if transfer.op == CONTROL:
+            self._control(transfer)
+            return None
+        codes, ended = transfer.take_record()
+        faces = ALPHA_TYPE if transfer.op == WRITE_ALPHA else NUMERIC_TYPE
+        for code in set(codes) - faces.keys():
+            transfer.fail(f"the typewriter has no character for the code {code:02X}")
+        invalid = INVALID[transfer.model]
+        self._strike([faces.get(code, invalid) for code in codes])
+        transfer.spend(len(codes) * CHARACTER_TIME[transfer.model])
+        return None if ended else BUSY
+
+    def _control(self, transfer: Transfer) -> None:
+        function = transfer.modifier & 0x0F
+        if transfer.model == 1:
+            transfer.spend(CHARACTER_TIME[1])  # A guess: IBM gives no times for the Model 1.
+        else:
+            if function == 2:  # The processor goes on while the carriage is still returning.
+                self.ready_at = transfer.clock + 124_000 + 676_000 * self.column // self.width
+            transfer.spend(124_000 if function in (2, 4) else 56_000)
+        match function:
+            case 1:
+                self._strike([" "])
+            case 2:
+                self._return()
+            case 8:
+                self._tab()
+            case 3 if transfer.model == 2 and self.column:
+                self.log, self.column = self.log.plus("\b"), self.column - 1
+            case 4 if transfer.model == 2:
+                self.log = self.log.plus("\n" + " " * self.column)
+
+    def _strike(self, characters: list[str]) -> None:
+        """Type. The carriage returns by itself just before a character that would not fit."""
+        room = max(self.width - self.column, 0)
+        lines = [characters[:room]]
+        lines += [
+            characters[at : at + self.width] for at in range(room, len(characters), self.width)
+        ]
+        self.column = len(lines[-1]) + (self.column if len(lines) == 1 else 0)
+        if characters:
+            self.log = self.log.plus("\n".join(map("".join, lines)))
+
+    def _return(self) -> None:
+        self.log, self.column = self.log.plus("\n"), 0
+
+    def _tab(self) -> None:
+        stop = min((tab - 1 for tab in self.tabs if tab - 1 > self.column), default=self.width)
+        self._strike([" "] * (min(stop, self.width) - self.column))
+
+    def press(self, transfer: Transfer, text: str) -> None:
+        """Press keys during a read. If any cannot be pressed, none is."""
+        numeric = transfer.op == READ_NUMERIC
+        keys = _FLAGGED.sub(r"~\1", upper(text)).translate(_OTHER_SPELLINGS)
+        _check_keys(transfer, keys)
+        for key in keys:
+            transfer.spend(CHARACTER_TIME[transfer.model])
+            if key == FLAG_KEY:
+                self.flag_pending = numeric
+            elif key == "\n":
+                self._return()
+            elif key == "\t":
+                self._tab()
+            elif key == CORRECTION_KEY:
+                transfer.advance(-transfer.width)
+                self.log = self.log.plus("\u0336")  # Strikes through the character before.
+            else:
+                flagged, self.flag_pending = self.flag_pending, False
+                transfer.store(BY_TEXT[key], FLAG if flagged else 0)
+                self._strike([_MARKS.get(key, key) + (OVERBAR if flagged else "")])
+
+
+def _check_keys(transfer: Transfer, keys: str) -> None:
+    numeric = transfer.op == READ_NUMERIC
+    for position, key in enumerate(keys, 1):
+        if key not in (_NUMERIC_KEYS if numeric else _ALPHA_KEYS):
+            cause = f"{show_character(key)} (key {position}) is not on the 1620's keyboard"
+            if key in _ALPHA_KEYS:
+                cause = (
+                    f"{show_character(key)} (key {position}) cannot be typed at a numeric read, "
+                    "which takes digits, ~ to flag the next one, and | for a record mark"
+                )
+            raise OperatorError(cause)
+        if key == CORRECTION_KEY and transfer.model == 1:
+            raise OperatorError("only the Model 2 has a correction key")
+    if transfer.inserting:
+        stored = len(re.sub("[~\n\t\b]", "", keys)) - keys.count(CORRECTION_KEY)
+        if transfer.address + stored > INSERT_LENGTH:
+            raise OperatorError(f"INSERT takes at most {INSERT_LENGTH} digits")
