@@ -51,7 +51,10 @@ class Constants(ast.NodeTransformer):
     def visit_Name(self, node):
         value = self.namespace.get(node.id)
         if node.id.isupper() and type(value) is int and isinstance(node.ctx, ast.Load):
-            return parse_expression(f"cython.cast(cython.longlong, {value})")
+            wide = abs(value) >= 2**31  # Cython would make such a literal a Python object.
+            return parse_expression(
+                f"cython.cast(cython.longlong, {value})" if wide else f"{value}"
+            )
         return node
 
     def visit_Attribute(self, node):

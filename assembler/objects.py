@@ -65,7 +65,7 @@ def image(program: Program) -> bytes:
     """With no loader to run, a program's digits may also replace the loader's last branch."""
     core = bytearray(program.memory)
     *_, low = _low_cores(program, program.segments, needs_loader=False)
-    for address, digit in digits_by_address(_loaded(program.statements)).items():
+    for address, digit in program.loaded_digits.items():
         core[address] = digit
     core[:LOW_CORE] = low
     return bytes(core)

@@ -66,6 +66,11 @@ class Program:
         """Each digit that the source defines, by address; a later one replaces an earlier."""
         return digits_by_address(self.statements)
 
+    @cached_property
+    def loaded_digits(self) -> dict[int, int]:
+        """The same, without any routines that the program itself reads and relocates."""
+        return digits_by_address(s for s in self.statements if not s._is_relocatable)
+
     def statement_at(self, address: int) -> Statement | None:
         """The statement that a digit of core belongs to."""
         return self._owners[address] if 0 <= address < self.memory else None

@@ -50,8 +50,10 @@ def detect_format(data: bytes, name: str, text_format: str | None = None) -> str
     return text_format or ("ascii-tape" if is_tape else "cards")
 
 
-def decode(data: bytes, name: str, form: str, spelling: str = "standard") -> Medium:
-    match form:
+def read(
+    data: bytes, name: str, spelling: str = "standard", text_format: str | None = None
+) -> Medium:
+    match detect_format(data, name, text_format):
         case "binary-cards":
             return decks.read_binary_deck(data, name)
         case "tape":
@@ -62,9 +64,8 @@ def decode(data: bytes, name: str, form: str, spelling: str = "standard") -> Med
             return images.read_core_image(decode_text(data, name), name)
         case "ascii-tape":
             return tapes.read_text_tape(decode_text(data, name), name, spelling)
-        case "cards":
+        case _:
             return decks.read_text_deck(decode_text(data, name), name, spelling)
-    raise MediaError(name, f"there is no format {form}: use {', '.join(FORMATS)}")
 
 
 def encode(medium: Medium, name: str, form: str, spelling: str = "standard") -> bytes:

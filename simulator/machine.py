@@ -35,12 +35,14 @@ TYPEWRITER, TAPE_PUNCH, TAPE_READER, CARD_PUNCH, CARD_READER, DISK, PRINTER = 1,
 # The 1620 time that the processor is given at once, so that Python can take a signal in between.
 SLICE = 20_000_000 if processor.COMPILED else 200_000
 
+TAPE_BOOT = "360000000300"  # Reads the first record of a tape over itself.
+
 _CLEARED_BY_RESET = (6, 7, 9, 11, 12, 14, 15, 16, 17, 25, 33, 34, 36, 37, 38)
 
 
 class Loadable(Protocol):
     @property
-    def digits(self) -> Mapping[int, int]: ...
+    def loaded_digits(self) -> Mapping[int, int]: ...
     @property
     def entry(self) -> int: ...
 
@@ -129,11 +131,11 @@ class Machine:
 
     def load(self, program: Loadable) -> None:
         """Put a program and the arithmetic tables straight into core, ready to run."""
-        if (top := max(program.digits, default=0)) >= self.memory:
+        if (top := max(program.loaded_digits, default=0)) >= self.memory:
             raise ValueError(f"the program reaches {top}, and core has {self.memory:,} digits")
         self.core.write(MULTIPLY_TABLE, TABLES + bytes([RECORD_MARK]))
         image = bytearray(self.core)
-        for address, digit in program.digits.items():
+        for address, digit in program.loaded_digits.items():
             image[address] = digit
         self.core[:] = image
         self._latched = None
@@ -181,6 +183,18 @@ class Machine:
             raise OperatorError(wait.message)
         self.ic = 0
 
+    def boot(self, digits: str = TAPE_BOOT) -> None:
+        """RESET, INSERT, type the digits and RELEASE, without a mark on the paper or the clock."""
+        typewriter, clock = vars(self.typewriter).copy(), self._cpu.clock
+        self.press_reset()
+        self.press_insert()
+        try:
+            self.type(digits)
+        finally:
+            self.press_release()
+            vars(self.typewriter).update(typewriter)
+            self._cpu.clock = clock
+
     def press_save(self) -> None:
         """Keep the instruction counter for the next BB to go to."""
         self._cpu.saved = self._cpu.ic
@@ -192,18 +206,19 @@ class Machine:
         deadline = kinds.FOREVER
         if microseconds is not None:
             deadline = min(cpu.clock + microseconds, deadline)
-        cpu.tables_suspect, cpu.touched = True, kinds.EMPTY
+        cpu.tables_suspect = True
         stop = self._latched
         while stop is None:
-            if cpu.steps >= last_step or cpu.clock >= deadline:
+            if cpu.touched != kinds.EMPTY:
+                message = f"the instruction at {cpu.current:05d} stored into {cpu.touched:05d}"
+                stop = Stop("breakpoint", cpu.ic, message, watched=cpu.touched)
+                cpu.touched = kinds.EMPTY
+            elif cpu.steps >= last_step or cpu.clock >= deadline:
                 stop = Stop("limit", cpu.ic, "the machine is paused")
             elif self._transfer:
                 stop = self._resume_transfer(self._transfer)
             else:
                 stop = self._run_processor(last_step, min(deadline, cpu.clock + SLICE))
-            if stop is None and cpu.touched != kinds.EMPTY:
-                message = f"the instruction at {cpu.current:05d} stored into {cpu.touched:05d}"
-                stop = Stop("breakpoint", cpu.ic, message, watched=cpu.touched)
         self.stop = stop
         return stop
 

@@ -20,7 +20,7 @@ class Cost(NamedTuple):
 
 
 class Watch:
-    """Until one of its settings is used, the machine runs its faster loop, which looks at nothing."""
+    """Until one of its settings is used, the machine runs a faster loop, which looks at none."""
 
     def __init__(self, cpu: processor.Cpu) -> None:
         self._cpu = cpu
@@ -106,6 +106,7 @@ class Watch:
 
     def restored(self, stop: Stop) -> None:
         at_breakpoint = stop.reason == "breakpoint" and stop.watched is None
+        self._cpu.touched = EMPTY
         self._passed = self._cpu.steps if at_breakpoint else EMPTY
         if self._made:
             self._made.forget_branches_after(self._cpu.steps)

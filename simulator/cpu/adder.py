@@ -86,7 +86,7 @@ def add_by_digits(cpu: Cpu, p: int, q: int, complement: bool, store: bool, q_lim
             digit = fetch_source(cpu, q, True)
             value = addend(cpu, q, digit)
             q_length += 1
-            q_ended = q_length == q_limit if q_limit else digit & FLAG != 0 and q_length > 1
+            q_ended = q_length == q_limit or (q_limit == 0 and digit & FLAG != 0 and q_length > 1)
             q = below(cpu, q)
         p_length += 1
         check_end(cpu, p_length)

@@ -31,7 +31,7 @@ from simulator.isa import PRODUCT_END
 
 
 def load_dividend(cpu: Cpu, p: int, q: int) -> None:
-    """LD 28, LDM 18: put the Q field in the cleared product area, ending at P, its sign at 00099."""
+    """LD 28, LDM 18: put Q in the cleared product area, ending at P, with its sign at 00099."""
     clear_product_area(cpu)
     spend(cpu, 400, 175)
     copy_field(cpu, p, q, SIGN)

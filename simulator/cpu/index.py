@@ -42,7 +42,7 @@ def index_operation(cpu: Cpu, op: int, p: int) -> None:
 
 
 def modify_index(cpu: Cpu, register: int, q: int, immediate: bool) -> bool:
-    """BX 61, BXM 62, BCX 63, BCXM 64: add. Return False if zero was reached, or either end passed."""
+    """BX 61, BXM 62, BCX 63, BCXM 64: add. False if it reached or passed zero, or carried."""
     negative, clock = is_flagged(cpu, register), cpu.clock
     complement = negative != is_flagged(cpu, q)
     carried = add_by_digits(cpu, register, q, complement, True, 5 if immediate else 0)

@@ -20,6 +20,7 @@ WHOLE: Final = VALUES | FLAGS
 
 # Added to a sum, this makes each byte that passes 9 carry into the next, and the top one to bit 60.
 DECIMAL_BIAS: Final = 0x06F6F6F6F6F6F6F6
+CARRY: Final = 1 << 60
 
 NATIVE_DIGITS: Final = 18  # The most that fit in 64 bits.
 NATIVE_LIMIT: Final = 10**NATIVE_DIGITS
@@ -89,8 +90,8 @@ def plain_length(core: Digits, units: int) -> int:
 def add_words(p: int, q: int, carry: int) -> int:
     """Add two words of unflagged digits. Bit 60 of the result is the carry out."""
     total = p + q + carry + DECIMAL_BIAS
-    still_biased = (total ^ 1 << 60) >> 4 & ONES
-    return (total & (VALUES | 1 << 60)) - 6 * still_biased
+    still_biased = (total ^ CARRY) >> 4 & ONES
+    return (total & (VALUES | CARRY)) - 6 * still_biased
 
 
 def tables_are_standard(cpu: Cpu) -> bool:

@@ -57,6 +57,11 @@ class CardReader(Device):
             raise TypeError("a deck is a list of cards, not one string")
         self.deck, self.position = (*self.hopper, *map(as_card, cards)), 0
 
+    def run_out(self) -> list[str]:
+        """Take the unread cards out of the hopper."""
+        cards, self.deck, self.position = self.hopper, (), 0
+        return cards
+
     def perform(self, transfer: Transfer) -> Wait | None:
         if self.position == len(self.deck):
             return no_feed("READER NO FEED: the card reader's hopper is empty")

@@ -90,7 +90,10 @@ class TapePunch(Device):
 
     @property
     def tape(self) -> bytes:
-        return "".join(self.log.since()).encode("latin-1")
+        return self.tape_since(0)
+
+    def tape_since(self, mark: int) -> bytes:
+        return "".join(self.log.since(mark)).encode("latin-1")
 
     def perform(self, transfer: Transfer) -> Wait | None:
         if not self.ready:

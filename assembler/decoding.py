@@ -1,0 +1,59 @@
+"""Twelve digits of core, read as an instruction."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from cards.code import FLAG, VALUE
+from simulator.isa import INSTRUCTION_LENGTH, MNEMONICS, OPERATIONS, Mnemonic, Operation
+
+_VALUES = bytes(b"0123456789|B@DE}"[byte & VALUE] for byte in range(256))
+
+_BY_CODE: dict[int, list[Mnemonic]] = defaultdict(list)
+for _mnemonic in sorted(MNEMONICS.values(), key=lambda mnemonic: mnemonic.q.count(".")):
+    if _mnemonic.length == INSTRUCTION_LENGTH:
+        _BY_CODE[_mnemonic.code].append(_mnemonic)
+
+
+def values(digits: bytes) -> str:
+    """Digits without their flags. | is a record mark, @ a numeric blank and } a group mark."""
+    return digits.translate(_VALUES).decode()
+
+
+def spelled(digits: bytes) -> str:
+    """Digits with a ~ before each that has a flag."""
+    pairs = zip(digits, values(digits), strict=True)
+    return "".join("~" + text if digit & FLAG else text for digit, text in pairs)
+
+
+def number(digits: bytes) -> int | None:
+    """The magnitude of a few digits; None if one is a mark or a blank."""
+    text = values(digits)
+    return int(text) if text.isdigit() else None
+
+
+class Instruction(NamedTuple):
+    digits: bytes
+
+    @property
+    def operation(self) -> Operation | None:
+        return OPERATIONS.get(number(self.digits[:2]) or 0)
+
+    @property
+    def mnemonic(self) -> Mnemonic | None:
+        """Of those that fit, the one that says most: BE rather than BI."""
+        q = values(self.q)
+        for mnemonic in _BY_CODE.get(number(self.digits[:2]) or 0, ()):
+            if all(fixed in (".", digit) for fixed, digit in zip(mnemonic.q, q, strict=True)):
+                return mnemonic
+        return None
+
+    @property
+    def p(self) -> bytes:
+        return self.digits[2:7]
+
+    @property
+    def q(self) -> bytes:
+        return self.digits[7:12]
+
+    def __str__(self) -> str:
+        return " ".join(map(spelled, (self.digits[:2], self.p, self.q)))

@@ -1,0 +1,123 @@
+"""Pictures of cards and tape: as SVG, to scale, and as lines for a terminal."""
+
+from collections.abc import Sequence
+from html import escape
+
+from cards.code import BY_COLUMN, COLUMNS, ROWS, rows_of
+from cards.tapes import frame_text
+
+_MARKS = {"|": "‡", "}": "≢"}
+
+# Thousandths of an inch.
+_CARD_WIDTH, _CARD_HEIGHT, _MARGIN = 7375, 3250, 100
+_FIRST_COLUMN, _COLUMN_PITCH, _ROW_PITCH = 251, 87, 250
+_HOLE_WIDTH, _HOLE_HEIGHT = 55, 125
+_TAPE_WIDTH, _FRAME_PITCH, _FRAMES_A_STRIP = 1000, 100, 72
+
+_STYLE = (
+    "<style>text{font-family:'DejaVu Sans Mono',Menlo,Consolas,monospace;text-anchor:middle;"
+    "white-space:pre}.ink{fill:#8a6f45;font-size:92px}.tiny{fill:#8a6f45;font-size:48px}"
+    ".print{fill:#1d2440;font-size:125px}.hole{fill:#1b1a17}</style>"
+)
+
+
+def printed(column: str) -> str:
+    """What an interpreter prints above a column."""
+    text = BY_COLUMN[column].text if column in BY_COLUMN else " "
+    return _MARKS.get(text, text)
+
+
+def card_lines(card: str) -> list[str]:
+    """The printed line, then the twelve rows, 80 characters wide."""
+    holes = [rows_of(column) for column in card]
+    rows = (
+        "".join("█" if row in punched else str(row) if row < 10 else " " for punched in holes)
+        for row in ROWS
+    )
+    return ["".join(map(printed, card)), *rows]
+
+
+def tape_lines(tape: bytes) -> list[str]:
+    """A line for each frame, with the feed hole between channels 8 and 4."""
+    lines = []
+    for frame in tape:
+        holes = f"{frame:08b}".replace("0", " ").replace("1", "●")
+        lines.append(f"│{holes[:5]}·{holes[5:]}│ {frame_text(frame)}".rstrip())
+    return lines
+
+
+def deck_svg(deck: Sequence[str]) -> str:
+    """The cards, one below another."""
+    pitch = _CARD_HEIGHT + _MARGIN
+    cards = (
+        f'<g transform="translate({_MARGIN} {_MARGIN + pitch * number})">{_punched(card)}</g>'
+        for number, card in enumerate(deck)
+    )
+    body = f'<defs><g id="blank">{_blank_card()}</g></defs>' + "\n".join(cards)
+    return _svg(_CARD_WIDTH + 2 * _MARGIN, pitch * len(deck) + _MARGIN, body)
+
+
+def _x(column: int) -> int:
+    return _FIRST_COLUMN + _COLUMN_PITCH * column
+
+
+def _y(row: int) -> int:
+    return _ROW_PITCH * (ROWS.index(row) + 1)
+
+
+def _line(kind: str, y: int, texts: Sequence[str]) -> str:
+    return "".join(
+        f'<text class="{kind}" x="{_x(column)}" y="{y}">{escape(text)}</text>'
+        for column, text in enumerate(texts)
+        if text != " "
+    )
+
+
+def _blank_card() -> str:
+    right, bottom, corner = _CARD_WIDTH, _CARD_HEIGHT, "a120 120 0 0 1"
+    outline = (
+        f'<path fill="#f0dfb4" stroke="#c9b27c" stroke-width="8" d="M170 0H{right - 120}'
+        f'{corner} 120 120V{bottom - 120}{corner} -120 120H120{corner} -120 -120V300Z"/>'
+    )
+    digits = "".join(_line("ink", _y(row) + 33, str(row) * COLUMNS) for row in range(10))
+    numbers = [str(column) for column in range(1, COLUMNS + 1)]
+    return outline + digits + "".join(_line("tiny", _y(row) + 140, numbers) for row in (0, 9))
+
+
+def _punched(card: str) -> str:
+    holes = "".join(
+        f'<rect class="hole" x="{_x(column) - _HOLE_WIDTH // 2}" y="{_y(row) - _HOLE_HEIGHT // 2}" '
+        f'width="{_HOLE_WIDTH}" height="{_HOLE_HEIGHT}"/>'
+        for column, text in enumerate(card)
+        for row in rows_of(text)
+    )
+    return '<use href="#blank"/>' + _line("print", 145, list(map(printed, card))) + holes
+
+
+def tape_svg(tape: bytes) -> str:
+    """The tape, cut into strips, with the meaning of each frame above it."""
+    pitch = _TAPE_WIDTH + 3 * _MARGIN
+    strips = [tape[at : at + _FRAMES_A_STRIP] for at in range(0, len(tape), _FRAMES_A_STRIP)]
+    body = "\n".join(
+        f'<g transform="translate({_MARGIN} {2 * _MARGIN + pitch * number})">{_strip(strip)}</g>'
+        for number, strip in enumerate(strips)
+    )
+    return _svg(_FRAMES_A_STRIP * _FRAME_PITCH + 2 * _MARGIN, pitch * len(strips) + _MARGIN, body)
+
+
+def _strip(frames: bytes) -> str:
+    parts = [f'<rect fill="#e9b7ad" width="{len(frames) * _FRAME_PITCH}" height="{_TAPE_WIDTH}"/>']
+    for number, frame in enumerate(frames):
+        x, text = number * _FRAME_PITCH + _FRAME_PITCH // 2, frame_text(frame)
+        parts.append(f'<text class="print" x="{x}" y="-35">{escape(_MARKS.get(text, text))}</text>')
+        parts.append(f'<circle class="hole" cx="{x}" cy="608" r="23"/>')
+        tracks = (7 - bit + (bit < 3) for bit in range(8) if frame >> bit & 1)
+        parts += [f'<circle class="hole" cx="{x}" cy="{108 + 100 * t}" r="36"/>' for t in tracks]
+    return "".join(parts)
+
+
+def _svg(width: int, height: int, body: str) -> str:
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
+        f'width="{width / 1000}in" height="{height / 1000}in">{_STYLE}\n{body}\n</svg>\n'
+    )

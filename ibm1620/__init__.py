@@ -1,0 +1,61 @@
+"""An SPS assembler and an exact simulator for the IBM 1620. docs/python.md is the manual.
+
+The names here are the whole public interface. Each is imported when it is first used, so that a
+command starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from assembler import assemble as assemble
+    from assembler.diagnostics import AssemblyError as AssemblyError
+    from assembler.diagnostics import Diagnostic as Diagnostic
+    from assembler.program import Program as Program
+    from cards.text import MediaError as MediaError
+    from ibm1620.debugger import Debugger as Debugger
+    from ibm1620.files import read_deck as read_deck
+    from ibm1620.files import read_tape as read_tape
+    from ibm1620.files import write_deck as write_deck
+    from ibm1620.files import write_tape as write_tape
+    from ibm1620.lesson_file import read_lessons as read_lessons
+    from ibm1620.loading import assemble_file as assemble_file
+    from ibm1620.operator import Operator as Operator
+    from programs.drivers.game import GameError as GameError
+    from programs.drivers.ttt import TicTacToe as TicTacToe
+    from simulator.cpu import COMPILED as COMPILED
+    from simulator.devices.typewriter import OperatorError as OperatorError
+    from simulator.machine import Machine as Machine
+    from simulator.stops import Stop as Stop
+
+__version__ = "1.0.0"
+
+_EXPORTS = {
+    "assembler": "assemble",
+    "assembler.diagnostics": "AssemblyError Diagnostic",
+    "assembler.program": "Program",
+    "cards.text": "MediaError",
+    "ibm1620.debugger": "Debugger",
+    "ibm1620.files": "read_deck read_tape write_deck write_tape",
+    "ibm1620.lesson_file": "read_lessons",
+    "ibm1620.loading": "assemble_file",
+    "ibm1620.operator": "Operator",
+    "programs.drivers.game": "GameError",
+    "programs.drivers.ttt": "TicTacToe",
+    "simulator.cpu": "COMPILED",
+    "simulator.devices.typewriter": "OperatorError",
+    "simulator.machine": "Machine",
+    "simulator.stops": "Stop",
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'ibm1620' has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)
+
+    def __dir__():
+        return [*__all__, "__version__"]

@@ -1,0 +1,3 @@
+from ibm1620.cli import main
+
+main()

@@ -1,0 +1,82 @@
+"""ibm1620 asm"""
+
+from contextlib import ExitStack
+
+import click
+
+from assembler.program import Program
+from cards import formats
+from cards.code import TAPE_FEED
+from cards.images import CoreImage
+from ibm1620.cli import examples
+from ibm1620.cli.terminal import notice, write
+from ibm1620.files import explained, refuse_overwriting, replacing
+from ibm1620.loading import assemble_file
+from simulator.isa import MEMORY_SIZES
+
+
+@click.command(
+    epilog=examples(
+        "ibm1620 asm hello.sps -o hello.txt --listing hello.lst",
+        "ibm1620 asm programs/ttt.sps --patch programs/ttt-tape.sps -o ttt.pt",
+    )
+)
+@click.argument("source")
+@click.option("-o", "--output", metavar="FILE", help="Where to write the object program.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(formats.FORMATS),
+    help="By default .pt is tape, .pt.txt ascii-tape, .cmem core, .crd binary-cards, "
+    ".cb column-binary, and any other name cards.",
+)
+@click.option("--listing", metavar="FILE", help="Write a listing; - is standard output.")
+@click.option("--patch", metavar="FILE", help="Merge in these statements, by sequence number.")
+@click.option(
+    "--origin", type=click.IntRange(0, 59_999), metavar="N", help="Start here, not at 402."
+)
+@click.option("--model", type=click.Choice([1, 2]), help="Refuse mnemonics that this model lacks.")
+@click.option("--memory", type=click.Choice(MEMORY_SIZES), help="Refuse digits beyond this core.")
+def asm(
+    source: str,
+    output: str | None,
+    form: str | None,
+    listing: str | None,
+    patch: str | None,
+    origin: int | None,
+    model: int | None,
+    memory: int | None,
+) -> None:
+    """Assemble SPS into a self-loading deck or tape.
+
+    With no output, it only checks the source. After an error, no file is written.
+    """
+    listing_file = None if listing == "-" else listing
+    refuse_overwriting([output, listing_file], [source, patch])
+    program = assemble_file(source, origin=origin, patch=patch, model=model, memory=memory)
+    for warning in program.warnings:
+        notice(str(warning))
+    contents = {}
+    if output:
+        contents[output] = object_file(program, output, form or formats.format_by_name(output))
+    if listing_file:
+        contents[listing_file] = program.listing().encode()
+    with ExitStack() as drafts:  # Neither file is replaced until both are written.
+        for name, data in contents.items():
+            file = drafts.enter_context(replacing(name))
+            with explained(name, "written"):
+                file.write(data)
+                file.flush()
+    if listing == "-":
+        write(program.listing())
+    elif not contents:
+        notice(f"{source} has no errors. Use -o FILE to keep the object program.")
+
+
+def object_file(program: Program, name: str, form: str) -> bytes:
+    if form == "core":
+        return formats.encode(CoreImage(program.image()), name, form)
+    if form in formats.DECK_FORMATS:
+        return formats.encode(program.deck(), name, form)
+    leader = bytes([TAPE_FEED] * len(formats.TEXT_LEADER)) if form == "ascii-tape" else b""
+    return formats.encode(leader + program.tape(), name, form)

@@ -1,0 +1,150 @@
+"""ibm1620 cards show, and ibm1620 cards convert"""
+
+import re
+import sys
+
+import click
+
+from cards import formats, pictures
+from cards.images import CoreImage, write_core_image
+from cards.tapes import frame_text
+from ibm1620.cli import examples
+from ibm1620.cli.terminal import styled, write
+from ibm1620.files import read_medium, refuse_overwriting, write_bytes
+
+spelling_option = click.option(
+    "--spelling",
+    type=click.Choice(formats.SPELLINGS),
+    default="standard",
+    help="How a text file spells the marks and the flagged zero.",
+)
+_text_option = click.option(
+    "--text-is",
+    type=click.Choice(["cards", "ascii-tape"]),
+    help="What plain text is. By default it is tape if it is named .pt.txt or has a leader of _.",
+)
+
+
+def card_picture(card: str, in_colour: bool) -> list[str]:
+    top, *rows = pictures.card_lines(card)
+    if not in_colour:
+        return [top, *rows]
+    holes = (re.findall("█+|[^█]+", row) for row in rows)
+    inked = (
+        "".join(styled(run, f"48;5;223;38;5;{16 if '█' in run else 180}") for run in runs)
+        for runs in holes
+    )
+    return [styled(top, "48;5;223;38;5;17"), *inked]
+
+
+@click.group(
+    epilog=examples("ibm1620 cards show deck.crd", "ibm1620 cards convert deck.crd deck.txt")
+)
+def cards() -> None:
+    """Look at decks and tapes, and convert them."""
+
+
+@cards.command(
+    epilog=examples(
+        "ibm1620 cards show deck.crd",
+        "ibm1620 cards show deck.crd --only 1 --holes",
+        "ibm1620 cards show deck.crd --only 2-4 -o cards.svg",
+    )
+)
+@click.argument("file")
+@click.option("--only", metavar="N[-M]", help="Just these cards, or records of a tape, from 1.")
+@click.option("--holes", is_flag=True, help="Draw the holes on the terminal.")
+@click.option("-o", "--output", "--svg", metavar="FILE", help="Draw them to scale, as SVG.")
+@spelling_option
+@_text_option
+def show(
+    file: str, only: str | None, holes: bool, output: str | None, spelling: str, text_is: str | None
+) -> None:
+    """Show a deck, a tape or a core image as text, or draw a deck or a tape."""
+    refuse_overwriting([output], [file])
+    medium = read_medium(
+        file, spelling, text_is or ("ascii-tape" if spelling == "pt2ascii" else None)
+    )
+    if isinstance(medium, CoreImage):
+        if only or holes or output:
+            raise ValueError(f"{file}: a core image has no cards or holes")
+        write(write_core_image(medium))
+    elif isinstance(medium, bytes):
+        records = re.findall(b"[^\x80]*\x80|[^\x80]+", medium)
+        tape = b"".join(records[_chosen(only, len(records), "records")])
+        if output:
+            write_bytes(output, pictures.tape_svg(tape).encode())
+        elif holes:
+            write("".join(line + "\n" for line in pictures.tape_lines(tape)))
+        else:
+            write("".join(map(frame_text, tape)).replace("¶", "\n").removesuffix("\n") + "\n")
+    elif output:
+        write_bytes(output, pictures.deck_svg(medium[_chosen(only, len(medium), "cards")]).encode())
+    else:
+        for card in medium[_chosen(only, len(medium), "cards")]:
+            lines = [*card_picture(card, sys.stdout.isatty()), ""] if holes else [_as_text(card)]
+            write("\n".join(lines) + "\n")
+
+
+def _as_text(card: str) -> str:
+    """A question mark stands for holes that are no character."""
+    return "".join(column if column.isascii() else "?" for column in card).rstrip()
+
+
+def _chosen(only: str | None, count: int, things: str) -> slice:
+    if only is None:
+        return slice(None)
+    span = re.fullmatch("([0-9]{1,9})(?:-([0-9]{1,9}))?", only)
+    if not span or not 1 <= int(span[1]) <= int(span[2] or span[1]) <= count:
+        raise ValueError(f"--only {only}: give N or N-M, where the {things} are 1 to {count}")
+    return slice(int(span[1]) - 1, int(span[2] or span[1]))
+
+
+@cards.command(
+    epilog=examples(
+        "ibm1620 cards convert deck.crd deck.txt",
+        "ibm1620 cards convert old.txt new.txt --spelling simh381-wacd",
+        "ibm1620 cards convert program.txt program.cmem",
+    )
+)
+@click.argument("source")
+@click.argument("target", required=False)
+@click.option("-o", "--output", metavar="FILE", help="Another way to give TARGET.")
+@click.option(
+    "--format", "form", type=click.Choice(formats.FORMATS), help="By default, as for asm."
+)
+@spelling_option
+@click.option(
+    "--to-spelling",
+    type=click.Choice(formats.SPELLINGS),
+    default="standard",
+    help="The same, for TARGET.",
+)
+@_text_option
+def convert(
+    source: str,
+    target: str | None,
+    output: str | None,
+    form: str | None,
+    spelling: str,
+    to_spelling: str,
+    text_is: str | None,
+) -> None:
+    """Write a deck, a tape or a core image in any other format.
+
+    A card becomes one record of tape, and a record one card. To make a core image, a deck or tape
+    is loaded on the simulator; a core image is made into a deck or tape that loads itself.
+    """
+    from ibm1620.conversion import converted
+
+    name = target or output
+    if not name or (target and output):
+        raise click.UsageError("Give one file to write: TARGET, or -o FILE.")
+    refuse_overwriting([name], [source])
+    medium = read_medium(
+        source, spelling, text_is or ("ascii-tape" if spelling == "pt2ascii" else None)
+    )
+    form = form or formats.format_by_name(
+        name, "ascii-tape" if isinstance(medium, bytes) else "cards"
+    )
+    write_bytes(name, formats.encode(converted(medium, source, form), source, form, to_spelling))

@@ -1,0 +1,172 @@
+"""Standard output is the typewriter paper and nothing else. Notices go to standard error."""
+
+import codecs
+import io
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import TextIO
+
+from cards.text import decode_text, split_lines
+
+LONGEST_LINE = 100_000  # Bytes of standard input. A 1620 cannot hold so many characters.
+
+_PLAIN = dict(zip("‡≢Ж▮█●·│─┼¶\u0336", "|}###o.|-+$<", strict=True))
+_FLAGGED = re.compile("(.)\u0305")
+_ERASE_LINE, _LINE_UP = "\r\x1b[2K", "\x1b[A"
+
+
+def _plainly(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(_PLAIN.get(c, "?") for c in error.object[error.start : error.end]), error.end
+
+
+def prepare_streams() -> None:
+    """What a terminal cannot show is spelled in ASCII."""
+    codecs.register_error("ibm1620", _plainly)
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        stream = getattr(sys, name)
+        if stream is None:  # It was closed before we started.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace" if mode == "r" else "ibm1620")
+    if os.name == "nt":
+        os.system("")  # Turns on escape sequences in the Windows console.
+
+
+def write(text: str, stream: TextIO | None = None) -> None:
+    stream = stream or sys.stdout
+    if "\u0305" in text and not (stream.encoding or "").lower().startswith("utf"):
+        text = _FLAGGED.sub(r"~\1", text)
+    stream.write(text)
+    stream.flush()
+
+
+def notice(text: str) -> None:
+    with suppress(OSError):
+        write(text + "\n", sys.stderr)
+
+
+def styled(text: str, codes: str) -> str:
+    return text if os.environ.get("NO_COLOR") else f"\x1b[{codes}m{text}\x1b[0m"
+
+
+def piped_lines() -> Iterator[str]:
+    """Lines as they arrive, however an editor saved them."""
+    stream = sys.stdin.buffer
+    data = stream.readline(LONGEST_LINE)
+    if b"\0" in data:  # UTF-16, whose line ends cannot be found byte by byte.
+        yield from split_lines(
+            decode_text(data + stream.read(100 * LONGEST_LINE), "standard input")
+        )
+        return
+    while data:
+        if len(data) == LONGEST_LINE:
+            raise ValueError(f"standard input: a line may have at most {LONGEST_LINE:,} bytes")
+        yield from split_lines(decode_text(data, "standard input"))
+        data = stream.readline(LONGEST_LINE)
+
+
+class Terminal:
+    """Keeps paper, notices and prompts from spoiling each other's lines on one screen."""
+
+    def __init__(self) -> None:
+        self.interactive = sys.stdin.isatty()
+        self.on_screen = sys.stdout.isatty()
+        self.typed_ahead = ""
+        self._line = ""  # The unfinished last line of the paper.
+        self._interrupted = False  # Whether something else has been shown since that line.
+        self._status = ""
+        self._piped = piped_lines()
+        if self.interactive:
+            with suppress(ImportError):
+                import readline
+
+                readline.set_completer_delims(" ")
+                editline = "libedit" in (readline.__doc__ or "")
+                readline.parse_and_bind("bind ^I rl_complete" if editline else "tab: complete")
+
+    def paper(self, text: str) -> None:
+        if not text:
+            return
+        self.status("")
+        shown = text
+        if self._interrupted:
+            shown = text[1:] if text[0] == "\n" else self._line + text
+        self._line, self._interrupted = (self._line + text).rpartition("\n")[2][-1000:], False
+        write(shown)
+
+    def notice(self, text: str) -> None:
+        self.leave_line()
+        notice(text)
+
+    def picture(self, lines: list[str]) -> None:
+        if self.on_screen:
+            self.leave_line()
+            write("\n".join(lines) + "\n")
+
+    def leave_line(self) -> None:
+        self.status("")
+        if self.on_screen and self._line and not self._interrupted:
+            write("\n")
+            self._interrupted = True
+
+    def status(self, text: str) -> None:
+        """A line that the next output will replace."""
+        if sys.stderr.isatty() and text != self._status:
+            if not self._status:
+                self.leave_line()
+            write(_ERASE_LINE + text, sys.stderr)
+            self._status = text
+
+    def read_keys(self, complete: Callable[[str], list[str]] | None = None) -> str | None:
+        """A line that is typed at the end of the paper. The machine will echo it there itself."""
+        if not (self.interactive and self.on_screen):
+            return self.read_command(self._line, complete)
+        self.status("")
+        write(_ERASE_LINE)
+        line = self._input(self._line, complete)
+        if line is not None:
+            rows = 1 + len(self._line + line) // (os.get_terminal_size().columns or 80)
+            write((_LINE_UP + _ERASE_LINE) * rows + self._line)
+        self._interrupted = False
+        return line
+
+    def read_command(
+        self, prompt: str, complete: Callable[[str], list[str]] | None = None
+    ) -> str | None:
+        """The next line of input; None when there is no more."""
+        if not self.interactive:
+            return next(self._piped, None)
+        self.leave_line()
+        if not self.on_screen:
+            write(prompt, sys.stderr)
+        line = self._input(prompt if self.on_screen else "", complete)
+        if line is None:
+            notice("")
+        return line
+
+    def _input(self, prompt: str, complete: Callable[[str], list[str]] | None) -> str | None:
+        ahead, enter, self.typed_ahead = self.typed_ahead.partition("\n")
+        if enter:
+            if self.on_screen:
+                write(prompt + ahead + "\n")
+            return ahead
+        if readline := sys.modules.get("readline"):
+
+            def nth(_: str, number: int) -> str | None:
+                words = (
+                    complete(readline.get_line_buffer()[: readline.get_endidx()])
+                    if complete
+                    else []
+                )
+                return words[number] if number < len(words) else None
+
+            readline.set_completer(nth)
+            readline.set_startup_hook(lambda: readline.insert_text(ahead))
+        try:
+            return input(prompt)
+        except EOFError:
+            return None

@@ -1,0 +1,112 @@
+"""Tic-tac-toe on the 1620. All that the driver knows of a game, it reads off the paper."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Final, NamedTuple
+
+from assembler.program import Program
+from cards.code import COLUMNS
+from cards.decks import as_card
+from cards.tapes import read_text_tape, write_text_tape
+from programs.drivers.game import Game, shipped_program
+from simulator.machine import TAPE_BOOT, Machine
+
+NEW_GAME: Final = 1446
+BRAINWASH: Final = 1302
+LESSON_COLUMNS: Final = 6
+
+_RESULT = re.compile("I WIN|YOU WIN|TIE GAME")
+_REPLY = re.compile(r"MY PLAY IS (\d)")
+
+
+class Turn(NamedTuple):
+    """What came of one answer. The result is in the machine's words, and empty in mid-game."""
+
+    typed: str
+    moves: str  # The squares of this game so far, the person's first.
+    result: str
+    punched: list[str]
+
+
+def ttt_program(tape: bool = False) -> Program:
+    return shipped_program("ttt.sps", "ttt-tape.sps" if tape else None)
+
+
+class TicTacToe(Game):
+    """The learner, freshly loaded and fed `lessons`, from cards or as the paper tape version.
+
+    `program` stands in for the shipped one; `deck` is an object deck to load in its place.
+    """
+
+    def __init__(
+        self,
+        lessons: Iterable[str] = (),
+        *,
+        tape: bool = False,
+        program: Program | None = None,
+        deck: Sequence[str] | None = None,
+    ) -> None:
+        super().__init__(Machine(), None if deck else program or ttt_program(tape))
+        self.tape = tape
+        self.moves = ""
+        if self.program and tape:
+            self.machine.tape_reader.mount(self.program.tape())
+            self.machine.boot(TAPE_BOOT)
+            self._start("halt")
+        else:
+            self._load(self.program.deck() if self.program else deck or ())
+        self._start("halt")
+        self._feed(lessons)
+
+    @property
+    def punched(self) -> list[str]:
+        """The lessons that it has punched. From tape, each record is copied onto a card."""
+        return self._punched_since(0)
+
+    def play(self, keys: str) -> Turn:
+        punch = self.machine.tape_punch if self.tape else self.machine.punch
+        mark = punch.log.end
+        typed = super().type(keys)
+        if "ILLEGAL" in typed[len(keys) :]:
+            return Turn(typed, self.moves, "", [])
+        moves = self.moves + typed[0] + "".join(_REPLY.findall(typed))
+        result = "".join(_RESULT.findall(typed))
+        self.moves = "" if result else moves
+        return Turn(typed, moves, result, self._punched_since(mark))
+
+    def type(self, keys: str) -> str:
+        return self.play(keys).typed
+
+    def new_game(self) -> None:
+        """Abandon this game, by branching to 01446 from the console."""
+        self._insert(f"49{NEW_GAME:05d}")
+        self._start("typewriter")
+        self.moves = ""
+
+    def brainwash(self, lessons: Iterable[str] = ()) -> None:
+        """Make it forget, by branching to 01302 from the console, and feed it other lessons."""
+        cards = [as_card(card) for card in lessons]
+        self._insert(f"49{BRAINWASH:05d}")
+        self._start("halt")
+        self._feed(cards)
+
+    def _feed(self, lessons: Iterable[str]) -> None:
+        machine, cards = self.machine, [as_card(card) for card in lessons]
+        machine.indicators[1] = bool(cards)
+        if cards and self.tape:
+            records = "".join(card[:LESSON_COLUMNS].replace("]", "-") + "\n" for card in cards)
+            machine.tape_reader.mount(read_text_tape(records, "lessons"))
+            self._start("no-feed")
+            machine.indicators[1] = False
+            machine.press_release()
+        else:
+            machine.reader.run_out()  # Some object decks end with a card that no loader reads.
+            machine.add_cards(cards)
+        self._start("typewriter")
+        self.moves = ""
+
+    def _punched_since(self, mark: int) -> list[str]:
+        if not self.tape:
+            return self.machine.punch.log.since(mark)
+        records = write_text_tape(self.machine.tape_punch.tape_since(mark)).splitlines()
+        return [f"{record}|".ljust(COLUMNS) for record in records]
