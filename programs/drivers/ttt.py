@@ -15,6 +15,7 @@ NEW_GAME: Final = 1446
 BRAINWASH: Final = 1302
 LESSON_COLUMNS: Final = 6
 
+_REFUSAL = "ILLEGAL,TRY AGAINYOUR PLAY "
 _RESULT = re.compile("I WIN|YOU WIN|TIE GAME")
 _REPLY = re.compile(r"MY PLAY IS (\d)")
 
@@ -67,10 +68,11 @@ class TicTacToe(Game):
         punch = self.machine.tape_punch if self.tape else self.machine.punch
         mark = punch.log.end
         typed = super().type(keys)
-        if "ILLEGAL" in typed[len(keys) :]:
+        words = typed.replace("\n", "").lstrip()  # Tabs may come first, and wrap the line.
+        if words.endswith(_REFUSAL):
             return Turn(typed, self.moves, "", [])
-        moves = self.moves + typed[0] + "".join(_REPLY.findall(typed))
-        result = "".join(_RESULT.findall(typed))
+        moves = self.moves + words[0] + "".join(_REPLY.findall(words))
+        result = "".join(_RESULT.findall(words))
         self.moves = "" if result else moves
         return Turn(typed, moves, result, self._punched_since(mark))
 
