@@ -1,7 +1,6 @@
 """Decks, tapes and images; SIMH shows that the first two load themselves."""
 
 import re
-import subprocess
 
 import pytest
 
@@ -9,9 +8,9 @@ from assembler import assemble
 from assembler.diagnostics import AssemblyError
 from simulator.isa import TABLES
 from tests.assembler.helpers import build, cards, spelled
+from tests.simh import FILLER, simh
 from tests.support import DATA, needs_simh
 
-FILLER = 7
 ROUTINES = [" H", " DORG 0", " B 12", " DORG *-4", " DS 500", " H", " DORG 0", " NOP"]
 PROGRAMS = {
     "nothing": [" DS 5"],
@@ -26,20 +25,6 @@ PROGRAMS = {
 
 def case(name):
     return assemble((DATA / "sps" / f"{name}.sps").read_text())
-
-
-def simh(folder, program, medium, *commands, model=1):
-    """Fill core, load the program, give the commands, and return what SIMH prints."""
-    (folder / "deck").write_text("".join(card + "\n" for card in program.deck()))
-    (folder / "tape").write_bytes(program.tape())
-    boot = {
-        "deck": ["attach cdr deck", "boot cdr"],
-        "tape": ["attach ptr tape", *(f"d {a} {d}" for a, d in enumerate("360000000300")), "go 0"],
-    }
-    script = [f"set cpu mod{model}", "set cpu 20k", f"d 0-19999 {FILLER}", *boot[medium], *commands]
-    (folder / "script").write_text("\n".join([*script, "quit", ""]))
-    options = {"stdin": subprocess.DEVNULL, "capture_output": True, "text": True, "timeout": 20}
-    return subprocess.run(["i1620", "script"], cwd=folder, check=True, **options).stdout
 
 
 def test_the_layout_of_a_deck():
