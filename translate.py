@@ -21,7 +21,7 @@ ARRAY_SIZES = {"Table": 0x100, "Tally": 0x10000}
 INDEX_MASKS = {"Digits": 0xFFFF} | {kind: size - 1 for kind, size in ARRAY_SIZES.items()}
 LOCAL_TYPES = {"int": "cython.longlong", "bool": "cython.bint", "Digits": "cython.p_uchar"}
 HARMLESS_CALLS = {"abs", "max", "min", "range"}
-EXPORTED = {"read_indicator", "run", "run_probed", "wrote"}
+EXPORTED = {"read_indicator", "resolve", "run", "run_probed", "wrote"}
 
 
 def kind_of(annotation):

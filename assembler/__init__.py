@@ -15,6 +15,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -45,4 +46,11 @@ def assemble(
     source = read(text, name)
     assembly = Assembly(source.origin if origin is None else origin, model, memory)
     lines = source.lines if patch is None else merge(source.lines, read(patch, patch_name).lines)
-    return assembly.run(lines, name)
+    recipe = {
+        "text": text,
+        "origin": origin,
+        "patch": patch,
+        "name": name,
+        "patch_name": patch_name,
+    }
+    return replace(assembly.run(lines, name), recipe=recipe)

@@ -1,12 +1,14 @@
 """Twelve digits of core, read as an instruction."""
 
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
 from cards.code import FLAG, VALUE
 from simulator.isa import INSTRUCTION_LENGTH, MNEMONICS, OPERATIONS, Mnemonic, Operation
 
-_VALUES = bytes(b"0123456789|B@DE}"[byte & VALUE] for byte in range(256))
+_DIGIT_TEXT = "0123456789|B@DE}"
+_VALUES = bytes(ord(_DIGIT_TEXT[byte & VALUE]) for byte in range(256))
 
 _BY_CODE: dict[int, list[Mnemonic]] = defaultdict(list)
 for _mnemonic in sorted(MNEMONICS.values(), key=lambda mnemonic: mnemonic.q.count(".")):
@@ -23,6 +25,17 @@ def spelled(digits: bytes) -> str:
     """Digits with a ~ before each that has a flag."""
     pairs = zip(digits, values(digits), strict=True)
     return "".join("~" + text if digit & FLAG else text for digit, text in pairs)
+
+
+def parse_digits(text: str) -> bytes:
+    """The reverse of `spelled`."""
+    text = text.upper().replace(" ", "")
+    if not re.fullmatch(r"(~?[0-9|B@DE}])+", text):
+        raise ValueError(
+            f"expected digits, with ~ for a flag and | for a record mark, not {text!r}"
+        )
+    pairs = re.findall("(~?)(.)", text)
+    return bytes(_DIGIT_TEXT.index(digit) | (FLAG if flag else 0) for flag, digit in pairs)
 
 
 def number(digits: bytes) -> int | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from assembler.diagnostics import Diagnostic
 from assembler.source import Card, Line
@@ -60,6 +61,8 @@ class Program:
     _lines: tuple[Line, ...] = field(repr=False, compare=False)
     _uses: Mapping[str, list[Line]] = field(repr=False, compare=False)
     _core_size: int = field(repr=False, compare=False)  # Where addresses wrap as it loads.
+    #: The arguments of `assemble` that would make it again. A saved machine keeps them.
+    recipe: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
 
     @cached_property
     def digits(self) -> dict[int, int]:

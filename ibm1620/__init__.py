@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from ibm1620.lesson_file import read_lessons as read_lessons
     from ibm1620.loading import assemble_file as assemble_file
     from ibm1620.operator import Operator as Operator
+    from ibm1620.saving import open_machine as open_machine
+    from ibm1620.saving import save_machine as save_machine
     from programs.drivers.game import GameError as GameError
     from programs.drivers.ttt import TicTacToe as TicTacToe
     from simulator.cpu import COMPILED as COMPILED
@@ -40,6 +42,7 @@ _EXPORTS = {
     "ibm1620.lesson_file": "read_lessons",
     "ibm1620.loading": "assemble_file",
     "ibm1620.operator": "Operator",
+    "ibm1620.saving": "open_machine save_machine",
     "programs.drivers.game": "GameError",
     "programs.drivers.ttt": "TicTacToe",
     "simulator.cpu": "COMPILED",

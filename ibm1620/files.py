@@ -86,7 +86,12 @@ def write_tape(path: FileName, tape: bytes, format: str = "tape") -> None:
 
 
 def write_bytes(path: FileName, data: bytes) -> None:
-    with replacing(path) as file, explained(path, "written"):
+    with replacing(path) as file:
+        write_into(file, path, data)
+
+
+def write_into(file: BinaryIO, path: FileName, data: bytes) -> None:
+    with explained(path, "written"):
         file.write(data)
 
 

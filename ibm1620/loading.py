@@ -18,7 +18,7 @@ from simulator.machine import TAPE_BOOT, Machine
 if TYPE_CHECKING:
     from assembler.program import Program
 
-Startable: TypeAlias = "Program | formats.Medium"
+Startable: TypeAlias = "Program | SavedMachine | formats.Medium"
 
 _DEND = re.compile(r"^([0-9 ]{5}.{6}|\S*[ \t]+)DEND", re.MULTILINE | re.IGNORECASE)
 
@@ -29,6 +29,11 @@ class Build(NamedTuple):
     model: int = 1
     memory: int = 20_000
     without: tuple[str, ...] = ()
+
+
+class SavedMachine(NamedTuple):
+    machine: Machine
+    program: Program | None
 
 
 def is_source_name(name: str) -> bool:
@@ -64,8 +69,12 @@ def read_startable(path: FileName, spelling: str = "standard") -> Startable:
     )
 
 
-def object_in(data: bytes, name: str, spelling: str = "standard") -> formats.Medium:
-    """The deck, tape or core image in a file that is to be loaded as a program."""
+def object_in(data: bytes, name: str, spelling: str = "standard") -> Startable:
+    """The deck, tape, core image or saved machine in a file that is to be started."""
+    if b"ibm1620-machine" in data[:200].replace(b"\0", b""):
+        from ibm1620.saving import decode_machine
+
+        return decode_machine(decode_text(data, name), name)
     if formats.detect_format(data, name) == "cards" and _is_source(decode_text(data, name)):
         cause = "this is SPS source, not an object deck: give it a name that ends in .sps"
         raise MediaError(name, cause, "line 1")
@@ -97,15 +106,25 @@ def _starts_with_op_code(card: str) -> bool:
 
 def machine_for(item: Startable | None, build: Build) -> Machine:
     model, memory = build.model, build.memory
+    if isinstance(item, SavedMachine):
+        return item.machine
     if isinstance(item, CoreImage):
         memory = max(memory, len(item.digits))
-    elif not isinstance(item, list | bytes | None):
-        model, memory = max(model, item.model), max(memory, item.memory)
+    elif program := program_of(item):
+        model, memory = max(model, program.model), max(memory, program.memory)
     return Machine(model, memory, build.without)
+
+
+def program_of(item: Startable | None) -> Program | None:
+    if isinstance(item, SavedMachine):
+        return item.program
+    return None if isinstance(item, list | bytes | CoreImage) else item
 
 
 def start(machine: Machine, item: Startable, boot: str = TAPE_BOOT) -> Iterable[str]:
     """Do what the operator would, up to pressing START. Return anything worth telling the user."""
+    if isinstance(item, SavedMachine):
+        return []
     if isinstance(item, list):
         deck = without_title(item)
         machine.add_cards(deck)

@@ -129,6 +129,32 @@ class Machine:
         """All that the typewriter has typed."""
         return self.typewriter.paper
 
+    @property
+    def unfinished(self) -> int | None:
+        """The address of the instruction that is under way, if one is."""
+        return self._cpu.current if self._transfer or self._cpu.moving else None
+
+    @property
+    def needs_reset(self) -> bool:
+        """Whether it is at a check stop that START cannot pass."""
+        return self._latched is not None and self.stop.reason == "check"
+
+    @property
+    def band(self) -> int:
+        """The band of index registers that is selected; 0 is none."""
+        return self._cpu.band
+
+    def effective_address(self, units: int) -> int | None:
+        """Where the address that ends at `units` leads; None if to nowhere. Nothing changes."""
+        clock = self._cpu.clock
+        try:
+            address = processor.resolve(self._cpu, units % self.memory, 5)
+        except kinds.CheckStop:
+            return None
+        finally:
+            self._cpu.clock = clock
+        return address if address < self.memory else None
+
     def load(self, program: Loadable) -> None:
         """Put a program and the arithmetic tables straight into core, ready to run."""
         if (top := max(program.loaded_digits, default=0)) >= self.memory:
@@ -328,7 +354,7 @@ class Machine:
             read_registers(self._cpu),
             self.stop_on_io_check,
             {number: vars(device).copy() for number, device in self._devices.items()},
-            transfer and {name: getattr(transfer, name) for name in TRANSFER_FIELDS},
+            {name: getattr(transfer, name) for name in TRANSFER_FIELDS} if transfer else None,
             self._latched,
             self.stop,
         )

@@ -27,5 +27,16 @@ class Snapshot(NamedTuple):
     latched: Stop | None
     stop: Stop
 
-    def register(self, name: str) -> int:
-        return self.registers[REGISTERS.index(name)]
+    @property
+    def steps(self) -> int:
+        return self.registers[REGISTERS.index("steps")]
+
+    @property
+    def output_dropped(self) -> int:
+        """How much old output the devices had let go of."""
+        return sum(device["log"].dropped for device in self.devices.values() if "log" in device)
+
+    @property
+    def is_between(self) -> bool:
+        """Whether no instruction was under way."""
+        return self.transfer is None and not self.registers[REGISTERS.index("moving")]

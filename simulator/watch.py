@@ -1,6 +1,7 @@
 """Breakpoints, watchpoints, the profile and recent branches. None changes what a program does."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from simulator import cpu as processor
@@ -85,6 +86,16 @@ class Watch:
         probe = self._probe
         ring = zip(probe.branch_steps, probe.branch_sources, probe.branch_targets, strict=True)
         return [Branch(source, target) for step, source, target in sorted(ring) if step]
+
+    @contextmanager
+    def only(self, breakpoints: Iterable[int], watchpoints: Iterable[int]) -> Iterator[None]:
+        """For running the past again: stop at these alone, and leave the profile as it is."""
+        settings = self.breakpoints, self.watchpoints, self.profiling
+        self.breakpoints, self.watchpoints, self.profiling = breakpoints, watchpoints, False
+        try:
+            yield
+        finally:
+            self.breakpoints, self.watchpoints, self.profiling = settings
 
     def pass_breakpoint(self) -> None:
         """Let the next instruction run even if it has a breakpoint."""

@@ -7,6 +7,7 @@ from typing import Final
 
 import click
 
+from assembler.diagnostics import AssemblyError
 from ibm1620.cli.terminal import notice, prepare_streams
 
 COMMANDS: Final = ("play", "asm", "run", "debug", "cards")
@@ -52,14 +53,12 @@ class _Commands(click.Group):
             notice(f"error: {error.filename or 'standard output'}: {error.strerror or error}")
             status = WRONG_CALL
         except Exception as error:
-            ctx.exit(_report(error))
+            raise click.exceptions.Exit(_report(error)) from None
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or exit would write again.
-        ctx.exit(status)
+        raise click.exceptions.Exit(status)
 
 
 def _report(error: Exception) -> int:
-    from assembler.diagnostics import AssemblyError
-
     if isinstance(error, AssemblyError):
         notice(str(error))
         return FAILED

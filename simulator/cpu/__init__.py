@@ -28,10 +28,11 @@ def _extension_is_usable() -> bool:
 COMPILED = _extension_is_usable()
 
 if TYPE_CHECKING or not COMPILED:
+    from simulator.cpu.addressing import resolve
     from simulator.cpu.cycle import read_indicator, run
     from simulator.cpu.probe import Probe, run_probed
     from simulator.cpu.state import Cpu, wrote
 else:
-    from simulator.cpu._compiled import Cpu, Probe, read_indicator, run, run_probed, wrote
+    from simulator.cpu._compiled import Cpu, Probe, read_indicator, resolve, run, run_probed, wrote
 
-__all__ = ["COMPILED", "Cpu", "Probe", "read_indicator", "run", "run_probed", "wrote"]
+__all__ = ["COMPILED", "Cpu", "Probe", "read_indicator", "resolve", "run", "run_probed", "wrote"]

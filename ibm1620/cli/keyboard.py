@@ -1,0 +1,78 @@
+"""The keyboard while a program runs: Ctrl-C is the STOP key, and Alt-1 to Alt-4 flip the switches.
+
+Only POSIX terminals and the Windows console can be read without waiting. Elsewhere, Ctrl-C and
+the switch command do the same.
+"""
+
+import os
+import re
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from ibm1620.cli.terminal import Terminal
+
+_SWITCH_KEYS = {
+    key: number
+    for number in range(1, 5)
+    for key in (
+        f"\x1b{number}",
+        f"\x1bO{'PQRS'[number - 1]}",
+        f"\x1b[1{number}~",
+        f"\0{chr(58 + number)}",
+    )
+}  # Alt-N, and F1 to F4 as xterm, rxvt and Windows send them.
+_SPECIAL_KEY = re.compile("\x1b(?:\\[[0-9;]*.|O.|.)?|[\0\xe0].?")
+
+
+class Keyboard:
+    def __init__(self, terminal: Terminal) -> None:
+        self._terminal = terminal
+        self.stop_pressed = False
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        """Ctrl-C only sets `stop_pressed`, so that the machine is never left half changed."""
+        self.stop_pressed = False
+        with ExitStack() as undo:
+            undo.callback(
+                signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, self._on_interrupt)
+            )
+            if self._terminal.interactive and sys.platform != "win32":
+                import termios
+                import tty
+
+                undo.callback(
+                    termios.tcsetattr, sys.stdin, termios.TCSANOW, termios.tcgetattr(sys.stdin)
+                )
+                tty.setcbreak(sys.stdin, termios.TCSANOW)
+            yield
+
+    def _on_interrupt(self, *_: object) -> None:
+        if self.stop_pressed:  # The first has not been heeded: output must be blocked.
+            raise KeyboardInterrupt
+        self.stop_pressed = True
+
+    def flipped_switches(self) -> list[int]:
+        """Any other keys are kept for the next line that is read."""
+        keys = _waiting_keys() if self._terminal.interactive else ""
+        for key in _SPECIAL_KEY.sub("", keys).replace("\r", "\n"):
+            ahead = self._terminal.typed_ahead
+            self._terminal.typed_ahead = (
+                ahead[:-1] if key in "\b\x7f" else ahead + key * (key >= " " or key == "\n")
+            )
+        return [_SWITCH_KEYS[key] for key in _SPECIAL_KEY.findall(keys) if key in _SWITCH_KEYS]
+
+
+def _waiting_keys() -> str:
+    if sys.platform == "win32":
+        import msvcrt
+
+        return "".join(msvcrt.getwch() for _ in iter(msvcrt.kbhit, False))
+    else:  # noqa: RET505 (mypy needs the else)
+        import select
+
+        if not select.select([sys.stdin], [], [], 0)[0]:
+            return ""
+        return os.read(sys.stdin.fileno(), 4096).decode(errors="ignore")
