@@ -50,9 +50,12 @@ class Core:
 
     def read(self, first: int, count: int) -> bytes:
         """Digits from `first` upward, wrapping at the top of core as the machine does."""
+        if count < 0:
+            raise ValueError(f"a count of digits cannot be {count}")
         first %= len(self)
         digits = bytes(self._digits[first : first + count])
-        return digits if len(digits) == count else digits + self.read(0, count - len(digits))
+        laps, rest = divmod(count - len(digits), len(self))
+        return digits + (bytes(self) * laps if laps else b"") + self[:rest]
 
     def write(self, first: int, digits: bytes) -> None:
         for start in range(0, len(digits), len(self)):

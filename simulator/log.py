@@ -30,7 +30,9 @@ class Log(NamedTuple):
         shared.append(piece)
         size += len(piece)
         if size > limit:
-            dropped += len(shared) // 2
-            shared = shared[len(shared) // 2 :]
-            size = sum(map(len, shared))
+            old = 0
+            while 2 * (size - len(shared[old])) >= limit:
+                size -= len(shared[old])
+                old += 1
+            shared, dropped = shared[old:], dropped + old
         return Log(limit, shared, len(shared), size, dropped)

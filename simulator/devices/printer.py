@@ -79,7 +79,8 @@ class Printer(Device):
         return None
 
     def _print(self, transfer: Transfer) -> None:
-        length = transfer.record_length()
+        # A dump fills the buffer even past the end of a module, as IBM's test DT0043 expects.
+        length = None if transfer.op == DUMP else transfer.record_length()
         codes = transfer.take(_BUFFER if length is None else min(length, _BUFFER))
         faces = _PRINTED[transfer.op]
         if invalid := set(codes) - faces.keys():

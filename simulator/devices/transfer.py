@@ -20,7 +20,7 @@ WRITES: Final = (DUMP, WRITE_NUMERIC, WRITE_ALPHA)
 
 _MODULE = 20_000  # A dump ends with the module of core that it began in.
 _STRETCH = 80  # The characters that a write with no end gives at each step.
-_MARK = re.compile(b"[%s]" % re.escape(bytes(filter(is_mark, range(32)))))
+_MARK = re.compile(b"[%s]" % re.escape(bytes(digit for digit in range(32) if is_mark(digit))))
 
 
 class Wait(NamedTuple):

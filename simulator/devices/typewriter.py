@@ -152,6 +152,14 @@ def _check_keys(transfer: Transfer, keys: str) -> None:
         if key == CORRECTION_KEY and transfer.model == 1:
             raise OperatorError("only the Model 2 has a correction key")
     if transfer.inserting:
-        stored = len(re.sub("[~\n\t\b]", "", keys)) - keys.count(CORRECTION_KEY)
-        if transfer.address + stored > INSERT_LENGTH:
+        _check_insert(transfer.address, keys)
+
+
+def _check_insert(address: int, keys: str) -> None:
+    """The hundredth digit releases the keyboard, so that it is too late even to correct it."""
+    for key in re.sub("[~\n\t]", "", keys):
+        if address == INSERT_LENGTH:
             raise OperatorError(f"INSERT takes at most {INSERT_LENGTH} digits")
+        address += -1 if key == CORRECTION_KEY else 1
+        if address < 0:
+            raise OperatorError("INSERT has no digit to correct")
