@@ -76,6 +76,10 @@ def read_binary_deck(data: bytes, name: str) -> list[str]:
     if len(data) % BINARY_CARD:
         cause = f"a binary card has {BINARY_CARD} bytes, and this has {len(data) % BINARY_CARD}"
         raise MediaError(name, cause, f"card {len(data) // BINARY_CARD + 1}")
+    if stray := [byte for byte in set(data[::2]) if byte & 0x0F]:
+        card, column = divmod(min(map(data[::2].index, stray)), COLUMNS)
+        cause = "a bit is set that stands for no row, so this is damaged or is not binary cards"
+        raise MediaError(name, cause, f"card {card + 1}, column {column + 1}")
     cards = struct.iter_unpack(f"<{COLUMNS}H", data)
     return ["".join([column_of(word >> 4) for word in card]) for card in cards]
 

@@ -6,7 +6,7 @@ from typing import Final, TypeAlias
 
 from cards import decks, images, tapes
 from cards.images import CoreImage
-from cards.text import MediaError, decode_text
+from cards.text import MediaError, decode_text, is_wide_text
 
 Deck: TypeAlias = list[str]
 Tape: TypeAlias = bytes
@@ -35,11 +35,12 @@ def format_by_name(name: str, default: str = "cards") -> str:
 
 def detect_format(data: bytes, name: str, text_format: str | None = None) -> str:
     """Plain text is `text_format`; or, with none, tape if its name or a leader says so."""
-    if decks.is_binary_deck(data):
+    could_be_cards = not is_wide_text(data)
+    if could_be_cards and decks.is_binary_deck(data):
         return "binary-cards"
     if tapes.is_binary_tape(data):
         return "tape"
-    if len(data) > decks.BINARY_CARD and decks.is_binary_deck(data[: decks.BINARY_CARD]):
+    if could_be_cards and decks.is_binary_deck(data[: decks.BINARY_CARD]):
         return "binary-cards"  # Cut short or damaged, as reading it will say.
     text = decode_text(data, name)
     if re.search(r"^\$COLUMN_BINARY", text, re.MULTILINE):

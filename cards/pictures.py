@@ -7,6 +7,7 @@ from cards.code import BY_COLUMN, COLUMNS, ROWS, rows_of
 from cards.tapes import frame_text
 
 _MARKS = {"|": "‡", "}": "≢"}
+_FLAGGED = {"]": "0", "!": "‡", '"': "≢"}
 
 # Thousandths of an inch.
 _CARD_WIDTH, _CARD_HEIGHT, _MARGIN = 7375, 3250, 100
@@ -74,10 +75,9 @@ def _line(kind: str, y: int, texts: Sequence[str]) -> str:
 
 
 def _blank_card() -> str:
-    right, bottom, corner = _CARD_WIDTH, _CARD_HEIGHT, "a120 120 0 0 1"
-    outline = (
-        f'<path fill="#f0dfb4" stroke="#c9b27c" stroke-width="8" d="M170 0H{right - 120}'
-        f'{corner} 120 120V{bottom - 120}{corner} -120 120H120{corner} -120 -120V300Z"/>'
+    outline = (  # Square, as cards were in the 1620's day, but for the corner that is cut.
+        '<path fill="#f0dfb4" stroke="#c9b27c" stroke-width="8" '
+        f'd="M170 0H{_CARD_WIDTH}V{_CARD_HEIGHT}H0V300Z"/>'
     )
     digits = "".join(_line("ink", _y(row) + 33, str(row) * COLUMNS) for row in range(10))
     numbers = [str(column) for column in range(1, COLUMNS + 1)]
@@ -91,7 +91,17 @@ def _punched(card: str) -> str:
         for column, text in enumerate(card)
         for row in rows_of(text)
     )
-    return '<use href="#blank"/>' + _line("print", 145, list(map(printed, card))) + holes
+    labels = "".join(_label(_x(column), 150, printed(text)) for column, text in enumerate(card))
+    return '<use href="#blank"/>' + labels + holes
+
+
+def _label(x: int, y: int, text: str) -> str:
+    """A character as the 1620's manuals draw it: a flagged zero or mark has a bar above."""
+    if text in " _":
+        return ""
+    face = _FLAGGED.get(text) or _MARKS.get(text, text)
+    bar = f'<rect class="print" x="{x - 33}" y="{y - 118}" width="66" height="11"/>'
+    return f'<text class="print" x="{x}" y="{y}">{escape(face)}</text>' + bar * (text in _FLAGGED)
 
 
 def tape_svg(tape: bytes) -> str:
@@ -108,8 +118,8 @@ def tape_svg(tape: bytes) -> str:
 def _strip(frames: bytes) -> str:
     parts = [f'<rect fill="#e9b7ad" width="{len(frames) * _FRAME_PITCH}" height="{_TAPE_WIDTH}"/>']
     for number, frame in enumerate(frames):
-        x, text = number * _FRAME_PITCH + _FRAME_PITCH // 2, frame_text(frame)
-        parts.append(f'<text class="print" x="{x}" y="-35">{escape(_MARKS.get(text, text))}</text>')
+        x = number * _FRAME_PITCH + _FRAME_PITCH // 2
+        parts.append(_label(x, -35, frame_text(frame)))
         parts.append(f'<circle class="hole" cx="{x}" cy="608" r="23"/>')
         tracks = (7 - bit + (bit < 3) for bit in range(8) if frame >> bit & 1)
         parts += [f'<circle class="hole" cx="{x}" cy="{108 + 100 * t}" r="36"/>' for t in tracks]

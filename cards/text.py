@@ -45,6 +45,12 @@ def decode_text(data: bytes, name: str) -> str:
     return text
 
 
+def is_wide_text(data: bytes) -> bool:
+    """Whether this is lines of UTF-16, whose many zero bytes could pass for binary cards."""
+    encoding = _encoding(data)
+    return encoding != "utf-8" and bool(re.search("[\r\n]", data[:400].decode(encoding, "replace")))
+
+
 def _encoding(data: bytes) -> str:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
