@@ -1,6 +1,7 @@
 """Machines for tests, and core written the way the manuals write it: ~5 is a flagged 5."""
 
 import re
+import zlib
 from contextlib import nullcontext
 from unittest import mock
 
@@ -60,3 +61,36 @@ def ran(code, data=None, reason="halt", **how):
     machine = prepared(code, data, **how)
     assert machine.run(limit=1000).reason == reason, machine.stop
     return machine
+
+
+def holds(machine, first, text):
+    """Assert that core from `first` upward is `text`."""
+    assert spelled(machine, first, len(digits(text))) == text.replace(" ", "")
+
+
+def field(value, length, negative=None):
+    """A number as a field. Give `negative` to choose the sign of a zero."""
+    text = f"{abs(value):0{length}d}"
+    return f"~{text[:-1]}{'~' * (value < 0 if negative is None else negative)}{text[-1]}"
+
+
+def state_of(machine):
+    """All that a run leaves for a program or an operator to see."""
+    return {
+        "core": Digits(bytes(machine.core)),
+        "ic": machine.ic,
+        "indicators": machine.indicators.on(),
+        "microseconds": machine.microseconds,
+        "instructions": machine.instructions,
+        "typed": machine.paper,
+        "printed": machine.printer.paper,
+        "punched": (machine.punch.stacker, machine.tape_punch.tape),
+        "unread": (machine.reader.hopper, machine.tape_reader.position),
+    }
+
+
+class Digits(bytes):
+    """All of core, which a failing test does not print in full."""
+
+    def __repr__(self):
+        return f"<core {zlib.crc32(self):08x}>"
