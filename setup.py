@@ -14,8 +14,9 @@ for old in Path("build").glob("lib*"):
 os.environ["IBM1620_INTERPRETED"] = "1"
 name, source = runpy.run_path("translate.py")["translate"]("build/cython")
 flags = [] if os.name == "nt" else ["-O2", "-g0", "-fwrapv"]
+inlining = [] if os.name == "nt" else [("CYTHON_INLINE", "inline __attribute__((always_inline))")]
 [extension] = cythonize(
-    Extension(name, [source.as_posix()], extra_compile_args=flags),
+    Extension(name, [source.as_posix()], extra_compile_args=flags, define_macros=inlining),
     include_path=["build/cython"],
     compiler_directives={
         "language_level": 3,

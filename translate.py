@@ -8,6 +8,7 @@ reads the C types off the annotations (simulator/cpu/kinds.py says which is whic
 import ast
 import enum
 import importlib
+import re
 import sys
 from pathlib import Path
 
@@ -20,7 +21,12 @@ C_TYPES = {
 ARRAY_SIZES = {"Table": 0x100, "Tally": 0x10000}
 INDEX_MASKS = {"Digits": 0xFFFF} | {kind: size - 1 for kind, size in ARRAY_SIZES.items()}
 LOCAL_TYPES = {"int": "cython.longlong", "bool": "cython.bint", "Digits": "cython.p_uchar"}
-HARMLESS_CALLS = {"abs", "max", "min", "range"}
+HARMLESS_CALLS = {"abs", "max", "min", "pointer", "range"}
+RARE = re.compile(
+    "^(refuse|examine|resolve|recomplement|multiply)|rare|unusual|long|by_digits|move"
+)
+POINTER = """cdef inline unsigned char *pointer(unsigned char *digits, long long index) noexcept:
+    return digits + index"""
 EXPORTED = {"read_indicator", "resolve", "run", "run_probed", "wrote"}
 
 
@@ -79,21 +85,23 @@ class Indexes(ast.NodeTransformer):
         kind = self.kinds.get(name_of(node.value))
         if kind is None:
             return node
-        index, offset = node.slice, 0
-        if kind == "Digits" and is_small_offset(index):  # Kept apart, so that loads can be merged.
-            index, offset = index.left, index.right.value
-        node.slice = parse_expression(f"(({ast.unparse(index)}) & {INDEX_MASKS[kind]}) + {offset}")
+        array, mask = ast.unparse(node.value), INDEX_MASKS[kind]
+        if kind == "Digits":  # In this form, GCC merges the loads of neighbouring digits.
+            index, node.slice = split_offset(node.slice)
+            node.value = parse_expression(f"pointer({array}, ({ast.unparse(index)}) & {mask})")
+        else:
+            node.slice = parse_expression(f"({ast.unparse(node.slice)}) & {mask}")
         if isinstance(node.ctx, ast.Load):
             return parse_expression(f"cython.cast(cython.longlong, {ast.unparse(node)})")
         return node
 
 
-def is_small_offset(index):
-    return (
-        isinstance(index, ast.BinOp)
-        and isinstance(index.op, ast.Add)
-        and getattr(index.right, "value", None) in range(16)
-    )
+def split_offset(index):
+    """An index, as a variable part and a constant of 0 to 15."""
+    is_sum = isinstance(index, ast.BinOp) and isinstance(index.op, ast.Add)
+    if is_sum and getattr(index.right, "value", None) in range(16):
+        return index.left, index.right
+    return index, ast.Constant(0)
 
 
 class Declarations:
@@ -102,7 +110,8 @@ class Declarations:
     def __init__(self, tree):
         self.types = C_TYPES | {node.name: node.name for node in nodes(tree, ast.ClassDef)}
         self.infallible = infallible_functions(tree)
-        self.lines = ["cimport cython"]
+        self.hot = hot_functions(tree)
+        self.lines = ["cimport cython", POINTER]
         for node in tree.body:
             if isinstance(node, ast.ClassDef):
                 self.add_class(node)
@@ -150,7 +159,11 @@ class Declarations:
         if variables := self.local_types(node):
             self.lines.append(f"{indent}@cython.locals({', '.join(variables)})")
         keyword = "cpdef" if indent or node.name in EXPORTED else "cdef"
-        inline = "" if node.name.startswith(("refuse_", "examine_")) else "inline "
+        inline = (
+            "inline "
+            if node.name in self.hot or (node.name in self.infallible and is_tiny(node))
+            else ""
+        )
         self.lines.append(
             f"{indent}{keyword} {inline}{result} {node.name}({', '.join(arguments)}) {errors}"
         )
@@ -180,6 +193,24 @@ def infallible_functions(tree):
         for name in fallible:
             del calls[name]
     return set(calls)
+
+
+def is_tiny(function):
+    """Straight-line code is worth inlining anywhere."""
+    return len(function.body) < 8 and not nodes(function, ast.For | ast.While | ast.Match)
+
+
+def hot_functions(tree):
+    """Those that are inlined into the run loop: all that it reaches, short of a rare one."""
+    functions = {function.name: function for function in nodes(tree, ast.FunctionDef)}
+    hot, reached = set(), ["run"]
+    while reached:
+        for call in nodes(functions[reached.pop()], ast.Call):
+            name = name_of(call.func)
+            if name in functions and name not in hot and not RARE.search(name):
+                hot.add(name)
+                reached.append(name)
+    return hot
 
 
 def joined_modules(names):

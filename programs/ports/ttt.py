@@ -128,7 +128,7 @@ class TicTacToe:
         self.punched: list[str] = []
         self.lessons: list[Lesson] = []
         self.plays: Plays = ()
-        self.paper = "\nSQUARES NUMBERED AS FOLLOWS\n\n1  2  3\n\n4  5  6\n\n7  8  9\n"
+        self.paper = "\nSQUARES NUMBERED AS FOLLOWS\n\n1  2  3\n\n4  5  6\n\n7  8  9"
         self._start(cards)
 
     def type(self, text: str) -> None:
@@ -172,7 +172,7 @@ class TicTacToe:
         return twin
 
     def _start(self, cards: Iterable[str]) -> None:
-        self.paper += "\nSW 1 ON FOR DATA,PUSH START"
+        self.paper += "\n\nSW 1 ON FOR DATA,PUSH START"
         deck = [Lesson.from_card(card) for card in cards]
         self.sequence += len(deck)
         self.lessons = []

@@ -3,7 +3,8 @@
     state       core, registers and indicators        cycle      fetch, execute, run
     addressing  indexing and indirect addresses       probe      the run loop of the debugger
     moves, adder, multiply, divide, floating, index, binary      the operations
-    words       shortcuts that work on eight digits at once      kinds      the C types
+    words, numbers   shortcuts: eight digits at once, and fields as integers
+    forms, kinds     the decoding tables, and the C types
 
 The extension holds a checksum of these sources and is used only while that matches, so it can
 never hide an edit. IBM1620_INTERPRETED=1 in the environment also turns it off.

@@ -3,6 +3,7 @@
 from cards.code import FLAG, RECORD_MARK, VALUE
 from simulator.cpu.kinds import EMPTY, Digits
 from simulator.cpu.moves import fetch_source
+from simulator.cpu.numbers import difference_of, field_word
 from simulator.cpu.state import (
     Cpu,
     below,
@@ -18,13 +19,16 @@ from simulator.cpu.state import (
     wrote,
 )
 from simulator.cpu.words import (
-    NINES,
+    CARRY,
+    FLAGS,
     VALUES,
     WORD,
     add_words,
+    count_digits,
     load_word,
     low_digits,
     plain_length,
+    short_field,
     store_word,
     tables_are_standard,
 )
@@ -59,7 +63,9 @@ def addend(cpu: Cpu, address: int, digit: int) -> int:
 def add(cpu: Cpu, p: int, q: int, subtract: bool) -> None:
     """A 21, AM 11, S 22, SM 12: replace the P field by P + Q or P - Q."""
     complement = (is_flagged(cpu, p) != is_flagged(cpu, q)) != subtract
-    if not add_by_words(cpu, p, q, complement) and add_by_digits(cpu, p, q, complement, True, 0):
+    if add_short_fields(cpu, p, q, complement) or add_long_fields(cpu, p, q, complement):
+        return
+    if add_by_digits(cpu, p, q, complement, True, 0):
         overflow(cpu)
 
 
@@ -67,7 +73,7 @@ def compare(cpu: Cpu, p: int, q: int) -> None:
     """C 24, CM 14: set the indicators as P - Q would."""
     if is_flagged(cpu, p) != is_flagged(cpu, q):
         compare_unlike_signs(cpu, p, q)
-    elif not compare_by_words(cpu, p, q):
+    elif not (compare_short_fields(cpu, p, q) or compare_long_fields(cpu, p, q)):
         add_by_digits(cpu, p, q, True, False, 0)
 
 
@@ -145,52 +151,85 @@ def sums_are_true(cpu: Cpu) -> bool:
     return cpu.shortcuts and (cpu.model == 2 or tables_are_standard(cpu))
 
 
-def field_word(core: Digits, units: int, length: int, done: int) -> int:
-    """The next eight digits of a field, after `done` of them, with zeros beyond its end."""
-    if done >= length:
-        return 0
-    return load_word(core, units - done) & low_digits(length - done) & VALUES
+def can_add_at_once(cpu: Cpu, p: int, q: int, p_length: int, q_length: int) -> bool:
+    overlapping = p != q and p - p_length < q and q - q_length < p
+    in_tables = p - p_length < TABLES_END - 1 and p >= MULTIPLY_TABLE
+    return 0 < q_length <= p_length and not (overlapping or in_tables) and sums_are_true(cpu)
 
 
-def add_by_words(cpu: Cpu, p: int, q: int, complement: bool) -> bool:
-    """Do the whole add, and return True; or do nothing, if the shortcut is not safe."""
+def add_short_fields(cpu: Cpu, p: int, q: int, complement: bool) -> bool:
+    """Add fields that fit in a word, and return True; or do nothing, if that is not safe."""
+    if min(p, q) < WORD:
+        return False
+    old, other = load_word(cpu.core, p), load_word(cpu.core, q)
+    mask, q_mask = short_field(old), short_field(other)
+    p_length, q_length = count_digits(mask), count_digits(q_mask)
+    if not can_add_at_once(cpu, p, q, p_length, q_length):
+        return False
+    total = add_words(old, other & q_mask, mask, complement, complement)
+    store_word(cpu.core, p, old & ~mask | total & mask)
+    finish_sum(cpu, p, p_length, q_length, complement, total & CARRY != 0, total & mask == 0)
+    return True
+
+
+def add_long_fields(cpu: Cpu, p: int, q: int, complement: bool) -> bool:
+    """The same for fields of any length."""
     core: Digits = cpu.core
     p_length, q_length = plain_length(core, p), plain_length(core, q)
-    overlapping = p != q and p - p_length < q and q - q_length < p
-    in_tables = p >= MULTIPLY_TABLE and p - p_length < TABLES_END - 1
-    if not 0 < q_length <= p_length or overlapping or in_tables or not sums_are_true(cpu):
+    if not can_add_at_once(cpu, p, q, p_length, q_length):
         return False
-    carry, nonzero = 1 if complement else 0, 0
-    for done in range(0, p_length, WORD):
-        mask = low_digits(p_length - done) & VALUES
-        old, other = load_word(core, p - done), field_word(core, q, q_length, done)
-        if complement:
-            other = (NINES & mask) - other
-        total = add_words(old & mask | NINES & ~mask, other, carry)  # Nines pass the carry out.
+    carry, nonzero, whole = 1 if complement else 0, 0, q_length & -WORD
+    for done in range(0, whole, WORD):
+        old = load_word(core, p - done)
+        total = add_words(old, load_word(core, q - done) & VALUES, VALUES, complement, carry)
+        store_word(core, p - done, old & FLAGS | total & VALUES)
+        carry, nonzero = total >> 60, nonzero | total & VALUES
+    for done in range(whole, p_length, WORD):
+        old, mask = load_word(core, p - done), low_digits(p_length - done) & VALUES
+        total = add_words(old, field_word(core, q, q_length, done), mask, complement, carry)
         store_word(core, p - done, old & ~mask | total & mask)
         carry, nonzero = total >> 60, nonzero | total & mask
+    finish_sum(cpu, p, p_length, q_length, complement, carry != 0, nonzero == 0)
+    return True
+
+
+def finish_sum(
+    cpu: Cpu, p: int, p_length: int, q_length: int, complement: bool, carry: bool, zero: bool
+) -> None:
     wrote(cpu, p, p_length)
     spend_on_sum(cpu, p_length, q_length)
     if complement and not carry:
         recomplement(cpu, p, p_length)
-        core[p] ^= FLAG
+        cpu.core[p] ^= FLAG
     elif carry and not complement:
         overflow(cpu)
-    set_result(cpu, nonzero == 0, is_flagged(cpu, p))
+    set_result(cpu, zero, is_flagged(cpu, p))
+
+
+def compare_short_fields(cpu: Cpu, p: int, q: int) -> bool:
+    """Compare fields of like sign that fit in a word, and return True; or do nothing."""
+    if min(p, q) < WORD:
+        return False
+    word, other = load_word(cpu.core, p), load_word(cpu.core, q)
+    mask, q_mask = short_field(word), short_field(other)
+    if not (0 < q_mask <= mask and sums_are_true(cpu)):
+        return False
+    finish_compare(
+        cpu, p, count_digits(mask), count_digits(q_mask), (word & mask) - (other & q_mask)
+    )
     return True
 
 
-def compare_by_words(cpu: Cpu, p: int, q: int) -> bool:
-    """Compare fields of like sign, and return True; or do nothing, if that is not safe."""
+def compare_long_fields(cpu: Cpu, p: int, q: int) -> bool:
+    """The same for fields of any length."""
     core: Digits = cpu.core
     p_length, q_length = plain_length(core, p), plain_length(core, q)
-    if not 0 < q_length <= p_length or not sums_are_true(cpu):
+    if not (0 < q_length <= p_length and sums_are_true(cpu)):
         return False
-    difference = 0
-    done = (p_length - 1) & -WORD
-    while done >= 0 and difference == 0:
-        difference = field_word(core, p, p_length, done) - field_word(core, q, q_length, done)
-        done -= WORD
+    finish_compare(cpu, p, p_length, q_length, difference_of(core, p, q, p_length, q_length))
+    return True
+
+
+def finish_compare(cpu: Cpu, p: int, p_length: int, q_length: int, difference: int) -> None:
     set_result(cpu, difference == 0, (difference < 0) != is_flagged(cpu, p))
     spend_on_sum(cpu, p_length, q_length)
-    return True

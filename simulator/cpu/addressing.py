@@ -70,7 +70,7 @@ def indexed(cpu: Cpu, address: int, register: int) -> int:
 def resolve(cpu: Cpu, units: int, length: int) -> int:
     """The effective address of the `length` digits that end at `units`. It is not checked yet."""
     landmark, levels = -1, 0  # A chain that comes back to a landmark is a loop (Brent's method).
-    units = offset(cpu, units, 0) if units >= cpu.size else units
+    units = offset(cpu, units, 0)
     while True:
         address = read_address(cpu, units, length)
         if cpu.band:

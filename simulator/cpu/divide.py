@@ -4,6 +4,15 @@ from simulator.cpu.adder import nines_complement
 from simulator.cpu.kinds import NOT_MOVING, Digits, Number
 from simulator.cpu.moves import SIGN, copy_field
 from simulator.cpu.multiply import accumulate, clear_product_area
+from simulator.cpu.numbers import (
+    NATIVE_DIGITS,
+    all_digits,
+    difference_of,
+    native_value,
+    read_number,
+    store_native,
+    store_number,
+)
 from simulator.cpu.state import (
     Cpu,
     above,
@@ -20,13 +29,7 @@ from simulator.cpu.state import (
     spend,
     wrote,
 )
-from simulator.cpu.words import (
-    all_digits,
-    plain_length,
-    read_number,
-    store_number,
-    tables_are_standard,
-)
+from simulator.cpu.words import plain_length, tables_are_standard
 from simulator.isa import PRODUCT_END
 
 
@@ -108,16 +111,22 @@ def divide_as_numbers(cpu: Cpu, p: int, q: int) -> bool:
     """Store quotient and remainder, unflagged, and return True; or do nothing, if not safe."""
     core: Digits = cpu.core
     length = plain_length(core, q)
-    first = p - length
-    if not (cpu.shortcuts and length and first >= 0 and p <= PRODUCT_END <= q - length):
+    places = PRODUCT_END + 1 - p
+    if not (cpu.shortcuts and length and p <= PRODUCT_END <= q - length):
         return False
-    if not (all_digits(core, first, PRODUCT_END) and tables_are_standard(cpu)):
+    if not (all_digits(core, PRODUCT_END, length + places) and tables_are_standard(cpu)):
         return False
-    divisor: Number = read_number(core, q, length)
-    if read_number(core, p - 1, length) >= divisor:
+    if difference_of(core, p - 1, q, length, length) >= 0:
         return False  # The first digit of the quotient would pass 9.
-    dividend: Number = read_number(core, PRODUCT_END, PRODUCT_END + 1 - first)
-    store_number(core, PRODUCT_END - length, PRODUCT_END + 1 - p, dividend // divisor)
-    store_number(core, PRODUCT_END, length, dividend % divisor)
-    wrote(cpu, PRODUCT_END, PRODUCT_END + 1 - first)
+    if length + places <= NATIVE_DIGITS:
+        dividend = native_value(core, PRODUCT_END, length + places)
+        divisor = native_value(core, q, length)
+        store_native(core, PRODUCT_END - length, places, dividend // divisor)
+        store_native(core, PRODUCT_END, length, dividend % divisor)
+    else:
+        long_dividend: Number = read_number(core, PRODUCT_END, length + places)
+        parts: tuple[Number, Number] = divmod(long_dividend, read_number(core, q, length))
+        store_number(core, PRODUCT_END - length, places, parts[0])
+        store_number(core, PRODUCT_END, length, parts[1])
+    wrote(cpu, PRODUCT_END, length + places)
     return True

@@ -9,6 +9,7 @@ from cards.code import FLAG, VALUE
 from simulator.cpu.divide import divide, load_dividend
 from simulator.cpu.kinds import EXPONENT_CHECKED, CheckStop, Number
 from simulator.cpu.multiply import multiply
+from simulator.cpu.numbers import all_digits, read_number, store_number
 from simulator.cpu.state import (
     Cpu,
     above,
@@ -25,7 +26,7 @@ from simulator.cpu.state import (
     spend,
     wrote,
 )
-from simulator.cpu.words import all_digits, read_number, store_number
+from simulator.cpu.words import WORD
 from simulator.isa import PRODUCT_END, Indicator
 
 LONGEST_MANTISSA: Final = 100
@@ -46,7 +47,7 @@ def common_length(cpu: Cpu, p: int, q: int) -> int:
 
 
 def magnitude(cpu: Cpu, units: int, length: int) -> Number:
-    if units >= length and all_digits(cpu.core, units - length + 1, units):
+    if all_digits(cpu.core, units, length):
         return read_number(cpu.core, units, length)
     value: Number = 0
     for distance in range(1 - length, 1):
@@ -65,7 +66,7 @@ def sign_after(negative: bool, total: int) -> bool:
 
 
 def store_field(cpu: Cpu, units: int, length: int, value: Number, negative: bool) -> None:
-    if units >= length:
+    if units - length >= WORD:
         store_number(cpu.core, units, length, value)
     else:
         for done in range(length):

@@ -103,22 +103,25 @@ def copy_field(cpu: Cpu, p: int, q: int, passed: int) -> None:
 
 def copy_words(core: Digits, p: int, q: int, passed: int) -> int:
     """Copy a field a word at a time, and return its length; or do nothing, and return 0."""
-    whole = 0
-    ends = FLAGS & ~low_digits(passed)
-    while min(p, q) - whole >= WORD:
-        word = load_word(core, q - whole)
-        if word & ends:
-            mask = through_first_flag(word & ends)
-            length = whole + count_digits(mask)
-            if q - length < p < q:
-                break
-            for done in range(0, whole, WORD):
-                store_word(core, p - done, load_word(core, q - done))
-            store_word(core, p - whole, load_word(core, p - whole) & ~mask | word & mask)
-            return length
+    room, whole = min(p, q) - WORD, 0
+    if room < 0:
+        return 0
+    word = load_word(core, q)
+    flags = word & FLAGS & ~low_digits(passed)
+    while flags == 0:
         whole += WORD
-        ends = FLAGS
-    return 0
+        if whole > room:
+            return 0
+        word = load_word(core, q - whole)
+        flags = word & FLAGS
+    mask = through_first_flag(flags)
+    length = whole + count_digits(mask)
+    if q - length < p < q:
+        return 0
+    for done in range(0, whole, WORD):
+        store_word(core, p - done, load_word(core, q - done))
+    store_word(core, p - whole, load_word(core, p - whole) & ~mask | word & mask)
+    return length
 
 
 def fetch_source(cpu: Cpu, q: int, leftward: bool) -> int:

@@ -3,6 +3,14 @@
 from cards.code import FLAG, VALUE
 from simulator.cpu.adder import add_digits
 from simulator.cpu.kinds import DESTROYED, EMPTY, Digits, Number
+from simulator.cpu.numbers import (
+    NATIVE_DIGITS,
+    is_zero,
+    native_value,
+    read_number,
+    store_native,
+    store_number,
+)
 from simulator.cpu.state import (
     Cpu,
     below,
@@ -16,16 +24,7 @@ from simulator.cpu.state import (
     spend,
     wrote,
 )
-from simulator.cpu.words import (
-    NATIVE_DIGITS,
-    all_digits,
-    native_value,
-    plain_length,
-    read_number,
-    store_native,
-    store_number,
-    tables_are_standard,
-)
+from simulator.cpu.words import WORD, plain_length, tables_are_standard
 from simulator.isa import MULTIPLY_TABLE, PRODUCT_END, PRODUCT_START
 
 
@@ -112,7 +111,7 @@ def multiply_as_numbers(cpu: Cpu, p: int, q: int) -> bool:
     p_length, q_length = plain_length(core, p), plain_length(core, q)
     length = p_length + q_length
     first = PRODUCT_END + 1 - length
-    if not (cpu.shortcuts and p_length and q_length and first >= 0 and tables_are_standard(cpu)):
+    if not (cpu.shortcuts and p_length and q_length and first > WORD and tables_are_standard(cpu)):
         return False
     if min(p - p_length, q - q_length) < PRODUCT_END:
         return False
@@ -120,7 +119,7 @@ def multiply_as_numbers(cpu: Cpu, p: int, q: int) -> bool:
         product = native_value(core, p, p_length) * native_value(core, q, q_length)
         store_native(core, PRODUCT_END, length, product)
         zero = product == 0
-    elif all_digits(core, first, PRODUCT_END) and not read_number(core, PRODUCT_END, length):
+    elif is_zero(core, PRODUCT_END, length):
         long_product: Number = read_number(core, p, p_length) * read_number(core, q, q_length)
         store_number(core, PRODUCT_END, length, long_product)
         zero = not long_product

@@ -10,6 +10,7 @@ MODULES = (
     "state",
     "addressing",
     "words",
+    "numbers",
     "moves",
     "adder",
     "multiply",

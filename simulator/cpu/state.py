@@ -75,7 +75,8 @@ def above(cpu: Cpu, address: int) -> int:
 
 
 def offset(cpu: Cpu, address: int, distance: int) -> int:
-    return (address + distance) % cpu.size
+    address += distance
+    return address if 0 <= address < cpu.size else address % cpu.size
 
 
 def is_flagged(cpu: Cpu, address: int) -> bool:
@@ -113,8 +114,8 @@ def put_value(cpu: Cpu, address: int, value: int) -> None:
 
 
 def set_result(cpu: Cpu, zero: bool, negative: bool) -> None:
-    cpu.indicators[Indicator.EQUAL] = zero
-    cpu.indicators[Indicator.HIGH] = not (zero or negative)
+    lit: Digits = cpu.indicators
+    lit[Indicator.EQUAL], lit[Indicator.HIGH] = zero, not (zero or negative)
 
 
 def overflow(cpu: Cpu) -> None:

@@ -7,7 +7,7 @@ standard, the fields hold only digits, and they neither overlap nor wrap round c
 from typing import Final
 
 from cards.code import FLAG, VALUE
-from simulator.cpu.kinds import Digits, Number
+from simulator.cpu.kinds import Digits
 from simulator.cpu.state import Cpu
 from simulator.isa import ADD_TABLE, MULTIPLY_TABLE, TABLES, TABLES_END
 
@@ -21,9 +21,6 @@ WHOLE: Final = VALUES | FLAGS
 # Added to a sum, this makes each byte that passes 9 carry into the next, and the top one to bit 60.
 DECIMAL_BIAS: Final = 0x06F6F6F6F6F6F6F6
 CARRY: Final = 1 << 60
-
-NATIVE_DIGITS: Final = 18  # The most that fit in 64 bits.
-NATIVE_LIMIT: Final = 10**NATIVE_DIGITS
 
 
 def load_word(core: Digits, last: int) -> int:
@@ -70,26 +67,31 @@ def count_digits(mask: int) -> int:
     return (mask & ONES) * ONES >> 56 & 0xFF
 
 
+def short_field(word: int) -> int:
+    """A mask for the values of a field that ends within this word and holds only digits; else 0."""
+    flags = word & FLAGS & ~FLAG  # The flag on the units digit is the sign.
+    mask = through_first_flag(flags) & VALUES
+    return 0 if flags == 0 or non_digits(word & mask) else mask
+
+
 def plain_length(core: Digits, units: int) -> int:
     """The length of a field that holds only digits and is clear of the bottom of core; else 0."""
-    length = 0
-    ignored = FLAG  # The sign.
-    while units - length >= WORD:
-        word = load_word(core, units - length)
-        flags = word & FLAGS & ~ignored
-        if flags:
-            mask = through_first_flag(flags)
-            return 0 if non_digits(word & mask) else length + count_digits(mask)
-        if non_digits(word):
-            break
-        length += WORD
-        ignored = 0
-    return 0
+    if units < WORD:
+        return 0
+    last, word = units, load_word(core, units) & ~FLAG
+    while (word | word + ONES * 6) & FLAGS == 0:  # No flag and no non-digit, in one test.
+        last -= WORD
+        if last < WORD:
+            return 0
+        word = load_word(core, last)
+    mask = through_first_flag(word & FLAGS)
+    return 0 if non_digits(word & mask) else units - last + count_digits(mask)
 
 
-def add_words(p: int, q: int, carry: int) -> int:
-    """Add two words of unflagged digits. Bit 60 of the result is the carry out."""
-    total = p + q + carry + DECIMAL_BIAS
+def add_words(p: int, q: int, mask: int, complement: bool, carry: int) -> int:
+    """Add the values that the mask covers. Bit 60 of the result is the carry out."""
+    addend = (NINES & mask) - q if complement else q
+    total = (p & mask | NINES & ~mask) + addend + DECIMAL_BIAS + carry  # Nines pass a carry on.
     still_biased = (total ^ CARRY) >> 4 & ONES
     return (total & (VALUES | CARRY)) - 6 * still_biased
 
@@ -104,43 +106,3 @@ def examine_tables(cpu: Cpu) -> None:
     end = TABLES_END if cpu.model == 1 else ADD_TABLE  # A Model 2 adds without a table.
     cpu.tables_standard = TABLES.startswith(cpu.core_bytes[MULTIPLY_TABLE:end])
     cpu.tables_suspect = False
-
-
-def all_digits(core: Digits, first: int, last: int) -> bool:
-    while first <= last and core[first] & VALUE < 10:
-        first += 1
-    return first > last
-
-
-def native_value(core: Digits, last: int, length: int) -> int:
-    value = 0
-    for address in range(last - length + 1, last + 1):
-        value = value * 10 + (core[address] & VALUE)
-    return value
-
-
-def store_native(core: Digits, last: int, length: int, value: int) -> None:
-    for address in range(last, last - length, -1):
-        rest = value // 10
-        core[address] = value - rest * 10
-        value = rest
-
-
-def read_number(core: Digits, last: int, length: int) -> Number:
-    """The magnitude of the digits that end at `last`. They must not wrap round core."""
-    rest = (length - 1) // NATIVE_DIGITS * NATIVE_DIGITS
-    value: Number = native_value(core, last - rest, length - rest)
-    while rest:
-        rest -= NATIVE_DIGITS
-        value = value * NATIVE_LIMIT + native_value(core, last - rest, NATIVE_DIGITS)
-    return value
-
-
-def store_number(core: Digits, last: int, length: int, value: Number) -> None:
-    """Store a magnitude that fits in `length` digits, without flags."""
-    while length > NATIVE_DIGITS:
-        value, low = divmod(value, NATIVE_LIMIT)
-        store_native(core, last, NATIVE_DIGITS, low)
-        last -= NATIVE_DIGITS
-        length -= NATIVE_DIGITS
-    store_native(core, last, length, value)

@@ -11,8 +11,8 @@ from programs.ports.ttt import CAPACITY, INSIDE, SQUARES, Lesson, TicTacToe, Ver
 from tests.support import DATA
 
 RECORDINGS = json.loads((DATA / "ttt-recordings.json").read_text())
-HEADING = "\nSQUARES NUMBERED AS FOLLOWS\n\n1  2  3\n\n4  5  6\n\n7  8  9\n"
-SWITCH = "\nSW 1 ON FOR DATA,PUSH START"
+HEADING = "\nSQUARES NUMBERED AS FOLLOWS\n\n1  2  3\n\n4  5  6\n\n7  8  9"
+SWITCH = "\n\nSW 1 ON FOR DATA,PUSH START"
 NEW_GAME = "\nNEW GAME\nYOUR PLAY "
 
 # From a fresh load these keys win at play 7, and teach this lesson.

@@ -19,7 +19,6 @@ DECK_SIZES = {"novice": 10, "half-trained": 45, "trained": None}
 
 def on_paper(text):
     """The port's text as the typewriter has it, with its record mark and its margin."""
-    text = re.sub("4901302\n+", "4901302\n\n", text)  # The library's program leaves a blank line.
     return re.sub("(?m)^.{81,}", _wrapped, text.replace("|", "‡"))
 
 

@@ -1,0 +1,27 @@
+     * MULTIPLY AND DIVIDE, AT THE THREE SIZES THAT PROGRAMS USE MOST.
+     * EACH ROUND STEPS A 5, A 10 AND A 20-DIGIT CONGRUENTIAL SEQUENCE.
+     START M   X5,A5
+           D   95,M5
+           TF  X5,99
+           M   X10,A10
+           D   90,M10
+           TF  X10,99
+           TF  79,ZEROS,,  A LONG PRODUCT NEEDS 00059-00079 CLEARED
+           M   X20,A20
+           D   80,M20
+           TF  X20,99
+           SM  N,1,10
+           BP  START
+           H
+     N     DC  5,50000
+     X5    DC  5,12347
+     A5    DC  5,16807
+     M5    DC  5,99991
+     X10   DC  10,1234567891
+     A10   DC  10,1103515245
+     M10   DC  10,9999999967
+     X20   DC  20,12345678901234567891
+     A20   DC  20,63641362238467930051
+     M20   DC  20,99999999999999999989
+     ZEROS DC  21,0
+           DENDSTART
