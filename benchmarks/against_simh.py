@@ -54,7 +54,8 @@ def simh(program, go):
 def compare(name):
     program = ibm1620.assemble_file(HERE / f"{name}.sps")
     rounds = [(ours(program), simh(program, True), simh(program, False)) for _ in range(ROUNDS)]
-    (we, our_core, instructions), (they, their_core), (idle, _) = map(min, zip(*rounds, strict=True))
+    best = map(min, zip(*rounds, strict=True))
+    (we, our_core, instructions), (they, their_core), (idle, _) = best
     assert our_core == their_core, f"{name}: the final cores differ"
     they -= idle
     print(f"{name:8} {instructions:12,} {we:8.3f} s {they:8.3f} s {they / we:8.1f}")

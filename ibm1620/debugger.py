@@ -98,7 +98,7 @@ class Debugger:
     def get(
         self, place: str | int, form: str | None = None, length: int | None = None
     ) -> int | str:
-        """A field as it was declared, or in the form "number", "text", "digits" or "instruction"."""
+        """A field as it was declared, or as "number", "text", "digits" or "instruction"."""
         return self.names.value(self.names.field(place, form, length))
 
     def set(self, place: str | int, value: int | str, form: str | None = None) -> None:
@@ -157,7 +157,7 @@ class Debugger:
         return machine.stop
 
     def step_back(self, count: int = 1) -> bool:
-        """Return False if that is further than is remembered; the machine then goes to the start."""
+        """False if that is further than is remembered; the machine then goes to the start."""
         step = self.machine.steps - count
         self._go_to(step)
         return self.machine.steps == step

@@ -5,7 +5,6 @@ import os
 from pathlib import Path
 
 from cards import formats
-from cards.tapes import write_text_tape
 from cards.text import MediaError
 from ibm1620.files import (
     FileName,
@@ -15,7 +14,7 @@ from ibm1620.files import (
     read_medium,
     replacing,
 )
-from programs.lessons import SHIPPED_DECKS, check_lessons, shipped_deck
+from programs.lessons import SHIPPED_DECKS, check_lessons, lesson_cards, lesson_tape, shipped_deck
 
 
 def default_lesson_path() -> Path:
@@ -30,8 +29,7 @@ def default_lesson_path() -> Path:
 def lessons_in(medium: formats.Medium, name: str) -> list[str]:
     """The lessons on a deck of cards, or on a tape that the tape version punched."""
     if isinstance(medium, bytes):
-        records = write_text_tape(medium, name).replace("_", "").splitlines()
-        medium = [f"{record}|" if record else "" for record in records]
+        medium = lesson_cards(medium, name)
     if not isinstance(medium, list):
         raise MediaError(name, f"this is {formats.describe(medium)}, not lessons")
     return check_lessons(medium, name)
@@ -54,18 +52,23 @@ class LessonFile:
     def __init__(self, path: FileName) -> None:
         self.path = Path(path)
         self.cards = read_lessons(path) if os.path.lexists(path) else []
-        self._file = GrowingFile(path)
+        data, name = read_bytes(path) if self.path.is_file() else b"", os.fspath(path)
+        self._is_tape = formats.detect_format(data, name) in formats.TAPE_FORMATS
+        self._file = GrowingFile(path, tape=self._is_tape)
+
+    def _medium(self, cards: list[str]) -> formats.Deck | formats.Tape:
+        return lesson_tape(cards) if self._is_tape else cards
 
     def add(self, cards: list[str]) -> None:
         """When this returns, the cards are on the disk."""
-        self._file.add(cards, durably=True)
+        self._file.add(self._medium(cards), durably=True)
         self.cards += cards
 
     def replace(self, cards: list[str]) -> Path | None:
         """Start again with these cards. Return where the old ones were put, if there were any."""
         aside = None
         with replacing(self.path) as new, explained(self.path, "written"):
-            new.write(formats.encode(cards, str(self.path), self._file.format))
+            new.write(formats.encode(self._medium(cards), str(self.path), self._file.format))
             new.flush()
             if self.path.is_file() and read_bytes(self.path):
                 aside = self._set_aside()

@@ -71,7 +71,7 @@ def read_startable(path: FileName, spelling: str = "standard") -> Startable:
 
 def object_in(data: bytes, name: str, spelling: str = "standard") -> Startable:
     """The deck, tape, core image or saved machine in a file that is to be started."""
-    if b"ibm1620-machine" in data[:200].replace(b"\0", b""):
+    if b'"ibm1620-machine"' in data.replace(b"\0", b""):
         from ibm1620.saving import decode_machine
 
         return decode_machine(decode_text(data, name), name)

@@ -6,6 +6,7 @@ from assembler.decoding import Instruction, spelled
 from ibm1620.debugger import Debugger
 from ibm1620.fields import Field
 from simulator.isa import INSTRUCTION_LENGTH, TABLES, TABLES_END, Indicator, Use
+from simulator.machine import Machine
 
 _ADDRESSES_DATA: Final = (Use.DIGIT, Use.FIELD, Use.FLOAT, Use.RECORD, Use.TEXT)
 _WIDEST = 64  # The characters of a field that fit in an explanation.
@@ -21,6 +22,10 @@ def duration(microseconds: float) -> str:
         if microseconds >= least * size:
             return f"{microseconds / size:,.1f} {unit}"
     return f"{microseconds / 1000:.2f} ms"
+
+
+def progress(machine: Machine) -> str:
+    return f"{machine.instructions:,} instructions, {duration(machine.microseconds)}"
 
 
 def instruction_line(debugger: Debugger, address: int) -> str:
@@ -126,10 +131,11 @@ def status_report(debugger: Debugger) -> str:
         (
             f"Model {machine.model}, {machine.memory:,} digits. Next instruction {machine.ic:05d}."
             + (f" Band {machine.band}." if machine.band else ""),
-            f"{machine.instructions:,} instructions, {duration(machine.microseconds)} of 1620 time.",
+            f"{progress(machine)} of 1620 time.",
             f"Switches {switches}; overflow {checks[0]}; io-check {checks[1]}.",
             f"Indicators on: {', '.join(lit) or 'none'}.",
-            f"Cards: {len(machine.reader.hopper)} in the hopper, {len(machine.punch.stacker)} in the stacker.",
+            f"Cards: {len(machine.reader.hopper)} in the hopper, "
+            f"{len(machine.punch.stacker)} in the stacker.",
         )
     )
 

@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Final
 
 import cards
+from cards.code import COLUMNS
+from cards.tapes import read_text_tape, write_text_tape
 from cards.text import MediaError, show_character
 
 _FLAGGED = "JKLMNOPQR"
@@ -20,6 +22,16 @@ def shipped_deck(name: str) -> list[str]:
     if name not in SHIPPED_DECKS:
         raise ValueError(f"the shipped decks are {', '.join(SHIPPED_DECKS)}, not {name}")
     return (_FOLDER / f"{name}.txt").read_text(encoding="ascii").splitlines()
+
+
+def lesson_tape(deck: Iterable[str]) -> bytes:
+    """The tape version keeps a lesson as a record of its six digits."""
+    return read_text_tape("".join(card[:6].replace("]", "-") + "\n" for card in deck), "lessons")
+
+
+def lesson_cards(tape: bytes, name: str = "tape") -> list[str]:
+    records = write_text_tape(tape, name).replace("_", "").splitlines()
+    return [(record and f"{record}|").ljust(COLUMNS) for record in records]
 
 
 def check_lessons(deck: Iterable[str], name: str) -> list[str]:
@@ -42,7 +54,7 @@ def without_repeats(lessons: Iterable[str]) -> list[str]:
 
 
 def _damage(card: str) -> tuple[int, str] | None:
-    seen = []
+    seen: list[int] = []
     for column, text in enumerate(card[:6], 1):
         allowed = {1: _FLAGGED, 6: _PLAIN + _FLAGGED}.get(column, _PLAIN)
         if text not in allowed:

@@ -18,6 +18,7 @@ from simulator.devices.transfer import (
     BUSY,
     READ_ALPHA,
     READ_NUMERIC,
+    READS,
     WRITE_ALPHA,
     Device,
     Transfer,
@@ -97,6 +98,8 @@ class Machine:
     def ic(self, address: int) -> None:
         if not 0 <= address < self.memory:
             raise ValueError(f"{address} is not an address in {self.memory:,} digits of core")
+        if not self.needs_reset:  # A Model 2 that has halted on op code 00 can still be led away.
+            self._latched = None
         self._cpu.ic = address
         self._abandon()
 
@@ -176,7 +179,7 @@ class Machine:
     def type(self, keys: str) -> None:
         """Press keys at a typewriter read: ~ flags the next digit, and | is a record mark."""
         transfer = self._transfer
-        if transfer is None or self.stop.reason != "typewriter":
+        if not (transfer and transfer.device == TYPEWRITER and transfer.op in READS):
             raise OperatorError(f"the typewriter is not waiting for input: {self.stop}")
         self.typewriter.press(transfer, keys)
         if transfer.inserting and transfer.address == INSERT_LENGTH:
@@ -297,6 +300,13 @@ class Machine:
         device = (core[at + 8] & VALUE) * 10 + (core[at + 9] & VALUE)
         modifier = (core[at + 10] & VALUE) << 4 | core[at + 11] & VALUE
         first = cpu.p - 1 if op in (READ_ALPHA, WRITE_ALPHA) else cpu.p % cpu.size
+        if op in (READ_ALPHA, WRITE_ALPHA) and first & 1:
+            # The hardware garbles the data, in a way that is not known, and finds bad parity.
+            # As with the PARITY switch at STOP, START goes on; IBM's printer test relies on that.
+            self.indicators[Indicator.PARITY_EVEN] = True
+            return Stop(
+                "check", at, f"alphameric data needs an odd P address, and {cpu.p:05d} is even"
+            )
         self._transfer = Transfer(cpu, op, device, modifier, first)
         return self._perform(self._transfer)
 
@@ -341,7 +351,7 @@ class Machine:
         self.stop = self._latched or Stop("halt", self._cpu.ic, "the machine is stopped")
 
     def _refuse_if_checked(self, key: str) -> None:
-        if self._latched:
+        if self.needs_reset:
             raise OperatorError(f"{key} does nothing after a check stop, until RESET is pressed")
 
     def snapshot(self) -> Snapshot:

@@ -118,5 +118,6 @@ class Driver:
     def _show_progress(self, now: float) -> None:
         if now > self._quiet_since + _QUIET and now > self._progress_at + 0.25:
             self._progress_at = now
-            done = f"{self.machine.instructions:,} instructions, {reports.duration(self.machine.microseconds)}"
-            self.terminal.status(f"{done}. Ctrl-C stops; Alt-1 to 4 flip switches.")
+            self.terminal.status(
+                f"{reports.progress(self.machine)}. Ctrl-C stops; Alt-1 to 4 flip switches."
+            )

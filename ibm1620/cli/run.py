@@ -91,7 +91,8 @@ def run(**options: Any) -> None:
     """Run a source, a deck, a tape, a core image or a saved machine.
 
     The first FILE is started. Any others are data: cards go into the hopper, and a tape is mounted.
-    Each line of input is typed at a read; at a halt, an empty line is START and any other a command.
+    Each line of input is typed at a read. At a halt, an empty line is START and any other an
+    action: type help for a list.
     """
     sys.exit(_sit(SimpleNamespace(**options), debugging=False))
 

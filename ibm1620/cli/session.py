@@ -37,7 +37,7 @@ class Session:
         self._by_hand = False  # Ctrl-C has taken the machine from its script or its read.
         self._repeat = ""
         self._lines_read = 0
-        self._over = False
+        self._over = self._debugging = False
         self._add_commands()
 
     def _add_commands(self) -> None:
@@ -87,6 +87,7 @@ class Session:
 
     def sit(self, *, debugging: bool) -> int:
         """Return the exit status."""
+        self._debugging = debugging
         tell_all = debugging or (self.terminal.interactive and self._script is None)
         self.driver.show_output()
         told = self._report(tell_all and not self.debugger.running)
@@ -124,6 +125,10 @@ class Session:
         """Say why the machine has stopped, if that is wanted or it is a check. Return if it was."""
         stop = self.machine.stop
         if stop.reason == "typewriter":
+            if self.terminal.interactive and self._debugging:
+                self.terminal.notice(
+                    f"{reports.stop_report(self.debugger)} Ctrl-C gives the prompt."
+                )
             return self.terminal.interactive and wanted
         if not (wanted or stop.reason == "check"):
             return False
@@ -181,7 +186,7 @@ class Session:
         except ValueError as error:
             if not terminal.interactive:
                 raise MediaError("standard input", str(error), f"line {self._lines_read}") from None
-            terminal.notice(f"error: {error}")
+            terminal.notice(f"error: {error}" + ". Ctrl-C gives the prompt." * typing)
 
     def _default_command(self) -> str:
         return "start" if self.machine.stop.needs_operator else self._repeat or "continue"

@@ -5,15 +5,13 @@ from collections.abc import Iterable, Sequence
 from typing import Final, NamedTuple
 
 from assembler.program import Program
-from cards.code import COLUMNS
 from cards.decks import as_card
-from cards.tapes import read_text_tape, write_text_tape
 from programs.drivers.game import Game, shipped_program
+from programs.lessons import lesson_cards, lesson_tape
 from simulator.machine import TAPE_BOOT, Machine
 
 NEW_GAME: Final = 1446
 BRAINWASH: Final = 1302
-LESSON_COLUMNS: Final = 6
 
 _REFUSAL = "ILLEGAL,TRY AGAINYOUR PLAY "
 _RESULT = re.compile("I WIN|YOU WIN|TIE GAME")
@@ -96,8 +94,7 @@ class TicTacToe(Game):
         machine, cards = self.machine, [as_card(card) for card in lessons]
         machine.indicators[1] = bool(cards)
         if cards and self.tape:
-            records = "".join(card[:LESSON_COLUMNS].replace("]", "-") + "\n" for card in cards)
-            machine.tape_reader.mount(read_text_tape(records, "lessons"))
+            machine.tape_reader.mount(lesson_tape(cards))
             self._start("no-feed")
             machine.indicators[1] = False
             machine.press_release()
@@ -110,5 +107,4 @@ class TicTacToe(Game):
     def _punched_since(self, mark: int) -> list[str]:
         if not self.tape:
             return self.machine.punch.log.since(mark)
-        records = write_text_tape(self.machine.tape_punch.tape_since(mark)).splitlines()
-        return [f"{record}|".ljust(COLUMNS) for record in records]
+        return lesson_cards(self.machine.tape_punch.tape_since(mark))

@@ -33,7 +33,6 @@ from simulator.cpu.moves import (
     STRETCH,
     branch_and_transmit,
     change_flag,
-    check_odd,
     move_digits,
     move_flag,
     transfer_numeric_fill,
@@ -165,7 +164,7 @@ def execute_rare(cpu: Cpu, op: int, p: int, q: int) -> None:
         case 30 | 31:
             transmit_record(cpu, p, q, RECORD_MOVE if op == 31 else UNMARKED_MOVE)
         case 34 | 35 | 36 | 37 | 38 | 39:
-            begin_input_output(cpu, op, p)
+            begin_input_output(cpu, p)
         case 48:
             spend(cpu, 160, 60)
             cpu.event = HALTED
@@ -196,10 +195,8 @@ def execute_rare(cpu: Cpu, op: int, p: int, q: int) -> None:
             raise InvalidOperation
 
 
-def begin_input_output(cpu: Cpu, op: int, p: int) -> None:
+def begin_input_output(cpu: Cpu, p: int) -> None:
     """K 34, DN 35, RN 36, RA 37, WN 38, WA 39: the machine hands the operation to a device."""
-    if op == 37 or op == 39:
-        check_odd(p)
     spend(cpu, 160, 60)
     cpu.p, cpu.event = p, INPUT_OUTPUT
 

@@ -37,7 +37,7 @@ def all_digits(core: Digits, units: int, length: int) -> bool:
 
 
 def value_of_word(word: int) -> int:
-    """Join neighbouring digits into numbers of two digits, those into four, and those into eight."""
+    """Join neighbouring digits into numbers of two, those into four, and those into eight."""
     word = (word + (word >> 8) * 10) & EACH_TWO
     word = (word + (word >> 16) * 100) & EACH_FOUR
     return (word & 0xFFFF) + (word >> 32) * 10_000

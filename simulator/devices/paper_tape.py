@@ -77,7 +77,9 @@ class TapeReader(Device):
                     f"frame {self.position} of the tape, {frame:02X} hex, is no character"
                 )
                 transfer.store(BY_TEXT[" "])
-        return no_feed("READER NO FEED: the tape reader is out of tape")
+        unended = self.tape.rstrip(bytes([TAPE_FEED]))[-1:] not in (b"", bytes([END_OF_LINE]))
+        why = ", and the last record has no end-of-line code" if unended else ""
+        return no_feed(f"READER NO FEED: the tape reader is out of tape{why}")
 
 
 @dataclass

@@ -127,3 +127,10 @@ def test_blank_and_repeated_cards_are_not_fed(play, lessons):
     lessons.write_text(text := "\nN2849J\n   \nN2849J|\n\n")
     assert "It knows 1 lesson." in play(*TRAP).stderr
     assert lessons.read_text() == f"{text}{CARD[:-1]}2\n"  # One card read, and one punched.
+
+
+def test_lessons_that_are_on_tape_stay_on_tape(play, tmp_path):
+    tape = tmp_path / "lessons.pt"
+    play(*TRAP, options=("--tape", "--lessons", tape))
+    assert len(tape.read_bytes()) == 7
+    assert play(*TRAP, options=("--lessons", tape)).stdout == paper([CARD], TRAP)

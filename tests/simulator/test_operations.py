@@ -141,8 +141,6 @@ def test_case(name):
         ([1, 2], "49 01001 00000", {}, "even address"),
         ([1, 2], "4| 00000 00000", {}, "op code holds a mark"),
         ([1, 2], "27 01000 00511 42", {1000: "42"}, "each BT allows one BB"),
-        ([1, 2], "37 01000 00100", {}, "01000 is even"),
-        ([1, 2], "39 01000 00100", {}, "01000 is even"),
         ([1, 2], "72 01000 01010", {}, "01000 is even"),
         ([1, 2], "73 01000 01010", {}, "01000 is even"),
         ([2], "62 00512 000~01", {}, "no band"),
@@ -296,3 +294,10 @@ def test_the_time_of_the_last_instruction(code, model_1, model_2):
             before = machine.microseconds
             assert machine.run(limit=1).reason != "check"
             assert machine.microseconds - before == time
+
+
+@pytest.mark.parametrize("op", ["37", "39"])
+def test_alphameric_io_at_an_even_address_stops_as_a_parity_check_does(op):
+    machine = ran(f"{op} 01000 00100", reason="check")
+    assert "01000 is even" in machine.stop.message and machine.indicators.on() == [16]
+    assert (machine.run(limit=5).reason, machine.paper) == ("halt", "")
