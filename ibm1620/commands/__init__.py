@@ -2,15 +2,12 @@
 
 import os
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from assembler.diagnostics import count as counted
-from ibm1620 import reports
 from ibm1620.commands.debugging import Debugging
 from ibm1620.commands.operating import Operating
-from ibm1620.commands.words import ON_OFF, Action, Rows, choice_in, count_in, unquoted
+from ibm1620.commands.words import Action
 from ibm1620.fields import FORMS
 from ibm1620.files import read_deck, read_tape, refuse_overwriting, typed_path
 from ibm1620.operator import Operator
