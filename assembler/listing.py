@@ -3,22 +3,21 @@
 Digits are spelled as on cards: ] is a flagged 0, J to R a flagged 1 to 9, and | a record mark.
 """
 
-import textwrap
+import re
 from collections.abc import Iterator
 
-from assembler.program import Program, Statement
+from assembler.program import Program, Statement, spelled
 from assembler.source import Line
-from cards.code import BY_DIGIT
 from simulator.isa import INSTRUCTION_LENGTH
 
 _DIGITS_WIDTH = 20
-_USES_WIDTH = 64
+_ROW_OF_USES = re.compile(r"\S.{0,63}(?= |$)")
 _PATCH_MARK = "+"
 
 
 def listing(program: Program) -> str:
     rows = (*_heading(program), "", *_source(program), "", *_symbols(program))
-    return "".join(row.rstrip() + "\n" for row in rows)
+    return "\n".join(map(str.rstrip, rows)) + "\n"
 
 
 def _heading(program: Program) -> Iterator[str]:
@@ -39,8 +38,10 @@ def _source(program: Program) -> Iterator[str]:
     for line in program._lines:
         first, *others = _results(statements[line]) if line in statements else [("", "")]
         yield _row(_number(program, line), *first, line.text)
-        yield from (_row("", *other, "") for other in others)
-        yield from (_row("", "*****", text, "") for text in warnings.get(line[:2], ()))
+        for other in others:
+            yield _row("", *other, "")
+        for text in warnings.get(line[:2], ()):
+            yield _row("", "*****", text, "")
 
 
 def _results(statement: Statement) -> list[tuple[str, str]]:
@@ -49,14 +50,15 @@ def _results(statement: Statement) -> list[tuple[str, str]]:
         return [("", "")]
     if not statement.digits:
         return [(_address(statement.address), f"({statement.length})" if statement.length else "")]
-    text = "".join(BY_DIGIT[digit].text for digit in statement.digits)
+    text, is_instruction = spelled(statement.digits), statement.is_instruction
     width = 5 if statement.operation == "DSA" else _DIGITS_WIDTH
-    width = INSTRUCTION_LENGTH if statement.is_instruction else width
-    rows = [(statement.address + at, text[at : at + width]) for at in range(0, len(text), width)]
-    return [
-        (_address(address), f"{row[:2]} {row[2:7]} {row[7:]}" if statement.is_instruction else row)
-        for address, row in rows
-    ]
+    width = INSTRUCTION_LENGTH if is_instruction else width
+    rows = []
+    for at in range(0, len(text), width):
+        row = text[at : at + width]
+        row = f"{row[:2]} {row[2:7]} {row[7:]}" if is_instruction else row
+        rows.append((_address(statement.address + at), row))
+    return rows
 
 
 def _symbols(program: Program) -> Iterator[str]:
@@ -67,7 +69,7 @@ def _symbols(program: Program) -> Iterator[str]:
         lines = sorted(set(program._uses.get(name, ())), key=order.__getitem__)
         uses = " ".join(_number(program, line) for line in lines)
         start = f"{name:7} {_address(value):>6} {program.lengths[name]:6} {defined:>6}"
-        for row in textwrap.wrap(uses, _USES_WIDTH) or [""]:
+        for row in _ROW_OF_USES.findall(uses) or [""]:
             yield f"{start}  {row}"
             start = " " * len(start)
 
@@ -81,4 +83,4 @@ def _number(program: Program, line: Line) -> str:
 
 
 def _address(value: int) -> str:
-    return f"{'-' if value < 0 else ''}{abs(value):05}"
+    return f"{value:06}" if value < 0 else f"{value:05}"

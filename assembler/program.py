@@ -8,6 +8,9 @@ from typing import Any
 from assembler.diagnostics import Diagnostic
 from assembler.source import Card, Line
 from assembler.vocabulary import INSTRUCTIONS
+from cards.code import BY_DIGIT
+
+_CARD_TEXT = {digit: character.text for digit, character in BY_DIGIT.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +54,8 @@ class Program:
 
     name: str
     entry: int
-    model: int  # The first model that has all its mnemonics.
-    memory: int  # The smallest core that holds its digits and its areas.
+    model: int  # The first model that has its mnemonics, and the op codes that it opens with.
+    memory: int  # The smallest core with its digits, areas, and the addresses that it opens with.
     symbols: dict[str, int] = field(repr=False)
     lengths: dict[str, int] = field(repr=False)  # Of the field that each symbol names.
     statements: tuple[Statement, ...] = field(repr=False)
@@ -123,6 +126,11 @@ class Program:
             end = max(min(statement.address + statement.length, self.memory), start)
             owners[start:end] = [statement] * (end - start)
         return owners
+
+
+def spelled(digits: bytes) -> str:
+    """Digits as card columns: ] is a flagged 0, J to R a flagged 1 to 9, and | a record mark."""
+    return digits.decode("ascii").translate(_CARD_TEXT)
 
 
 def digits_by_address(statements: Iterable[Statement]) -> dict[int, int]:

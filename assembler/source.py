@@ -148,7 +148,8 @@ def _split_at_tabs(line: Line, text: str) -> Card:
 
 def _is_fixed(rows: list[str]) -> bool:
     """Whether as many of these statements fit fixed form as fit free form."""
-    return sum(map(_fits_fixed, rows)) >= sum(map(_fits_free, rows))
+    fixed = sum(map(_fits_fixed, rows))
+    return fixed == len(rows) or fixed >= sum(map(_fits_free, rows))
 
 
 def _fits_fixed(row: str) -> bool:

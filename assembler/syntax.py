@@ -1,13 +1,16 @@
 """Parsing operands with the grammar in sps.lark. Every piece keeps its place on the card."""
 
+import re
 import string
 from dataclasses import replace
 from enum import Enum
 from functools import cache, lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Final, NamedTuple, cast
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
+from platformdirs import user_cache_path
 
 from assembler.diagnostics import AssemblyError, Diagnostic
 from assembler.fields import describe, foreign_character
@@ -38,6 +41,7 @@ LONGEST_OPERANDS: Final = 1000  # Free form has no last column, but each error q
 
 _ONE_DIGIT = str.maketrans(dict.fromkeys(string.digits, "0"))
 _ONE_DIGIT_AND_LETTER = _ONE_DIGIT | str.maketrans(dict.fromkeys(string.ascii_uppercase, "A"))
+_PIECE = re.compile(r"0*A[A0]*|0+|.", re.DOTALL)  # Of an outline: a word, a number or a sign.
 
 
 class Term(NamedTuple):
@@ -98,7 +102,30 @@ def _outline(text: str, shape: Shape) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _parse(text: str, shape: Shape) -> tuple[Operand, ...]:
+def _parse(outline: str, shape: Shape) -> tuple[Operand, ...]:
+    """Nor does the grammar mind how long a word is, so it is given one character for each."""
+    if "(" in outline:
+        return _by_grammar(outline, shape)
+    pieces = _PIECE.findall(outline)
+    try:
+        operands = _by_grammar("".join(["A" if "A" in p else p[0] for p in pieces]), shape)
+    except UnexpectedInput:
+        return _by_grammar(outline, shape)  # To fail at the very column.
+    at = [0, *accumulate(map(len, pieces))]
+    return tuple([operand if operand is BLANK else _stretch(operand, at) for operand in operands])
+
+
+def _stretch(operand: Operand, at: list[int]) -> Operand:
+    """The operand with each index i of its spans moved to `at[i]`."""
+    products = [
+        Product(sign, [Term(at[start], at[end]) for start, end in terms])
+        for sign, terms in operand.products
+    ]
+    return Operand(at[operand.start], at[operand.end], tuple(products))
+
+
+@lru_cache(maxsize=4096)
+def _by_grammar(text: str, shape: Shape) -> tuple[Operand, ...]:
     operands = cast(list[Operand], _parser().parse(text, shape.rule))
     return (*operands, *[BLANK] * (shape.count - len(operands)))
 
@@ -189,4 +216,15 @@ class _Builder(Transformer[Token, list[Operand]]):
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("sps.lark").read_text(encoding="utf-8")
     rules = sorted({shape.rule for shape in Shape})
-    return Lark(grammar, parser="lalr", start=rules, transformer=_Builder())
+    return Lark(grammar, parser="lalr", start=rules, transformer=_Builder(), cache=_cache_file())
+
+
+def _cache_file() -> str | bool:
+    """Where Lark may keep its tables, which it builds again if they are stale or damaged.
+
+    They are a pickle, so Lark's own choice, the shared temporary folder, will not do.
+    """
+    try:
+        return str(user_cache_path("ibm1620", appauthor=False, ensure_exists=True) / "sps.tables")
+    except (OSError, RuntimeError):
+        return False

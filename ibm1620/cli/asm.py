@@ -1,18 +1,33 @@
 """ibm1620 asm"""
 
-from contextlib import ExitStack
+import gc
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 import click
 
+from assembler import assemble
 from assembler.program import Program
 from cards import formats
 from cards.code import TAPE_FEED
 from cards.images import CoreImage
 from ibm1620.cli import examples
 from ibm1620.cli.terminal import notice, write
-from ibm1620.files import explained, refuse_overwriting, replacing
-from ibm1620.loading import assemble_file
+from ibm1620.files import explained, read_text, refuse_overwriting, replacing
 from simulator.isa import MEMORY_SIZES
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """An assembly makes many objects and keeps nearly all, so looking for cycles is wasted."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()  # Or the next collection, and those at exit, would go through them after all.
+        if was_enabled:
+            gc.enable()
 
 
 @click.command(
@@ -37,6 +52,7 @@ from simulator.isa import MEMORY_SIZES
 )
 @click.option("--model", type=click.Choice([1, 2]), help="Refuse mnemonics that this model lacks.")
 @click.option("--memory", type=click.Choice(MEMORY_SIZES), help="Refuse digits beyond this core.")
+@_without_collection()
 def asm(
     source: str,
     output: str | None,
@@ -53,7 +69,15 @@ def asm(
     """
     listing_file = None if listing == "-" else listing
     refuse_overwriting([output, listing_file], [source, patch])
-    program = assemble_file(source, origin=origin, patch=patch, model=model, memory=memory)
+    program = assemble(  # Not by ibm1620.loading, which would import the whole simulator.
+        read_text(source),
+        origin=origin,
+        patch=None if patch is None else read_text(patch),
+        model=model,
+        memory=memory,
+        name=source,
+        patch_name=patch or "",
+    )
     for warning in program.warnings:
         notice(str(warning))
     contents = {}

@@ -1,0 +1,86 @@
+"""How long whole commands take: python benchmarks/assembler.py [SOURCE]
+
+Times `asm` with a deck and a listing, on SOURCE if there is one and on generated sources of two
+sizes; `run` on a small deck; and `play` until it asks for a move. The best of the rounds counts.
+The commands share a private cache of bytecode, as an installed copy would have. POSIX only.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+ROUNDS = 7
+ROUTINES = 330  # Of eight lines each.
+COMMAND = [sys.executable, "-m", "ibm1620"]
+FIRST_PROMPT = b"YOUR PLAY"
+
+
+def card(label, operation, operands=""):
+    return f"     {label:6}{operation:4}{operands}\n"
+
+
+def generated(routines):
+    """Each hundred routines overlay the last, so that any number fit in core."""
+    cards = []
+    for n in range(routines):
+        if n % 100 == 0:
+            cards.append(card("", "DORG", "402"))
+        cards += (
+            f"     * ROUTINE {n}\n",
+            card(f"R{n}", "TFM", f"N{n},{n % 97},10,START THE COUNT"),
+            card(f"L{n}", "AM", f"N{n},-1,10"),
+            card("", "BP", f"L{n},,,UNTIL IT IS ZERO"),
+            card("", "WATY", f"T{n}"),
+            card("", "H", f"*+{n % 7}*12,R{n * 7 % routines}-1"),
+            card(f"N{n}", "DC", f"{2 + n % 9},{n % 89}"),
+            card(f"T{n}", "DAC", "5,DONE@"),
+        )
+    return "".join(cards) + card("", "DEND", "R0")
+
+
+def once(arguments, environment, prompt):
+    """Seconds of CPU and on the clock, and the peak memory in megabytes."""
+    began, pipe = time.perf_counter(), subprocess.PIPE
+    with subprocess.Popen(
+        [*COMMAND, *arguments], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment
+    ) as process:
+        paper = b""
+        while prompt not in paper:
+            more = process.stdout.read1()
+            assert more, f"{arguments} ended without {prompt}"
+            paper += more
+        asked = time.perf_counter()
+        process.stdin.close()
+        process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, f"{arguments} failed"
+    clock = (asked if prompt else time.perf_counter()) - began
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return usage.ru_utime + usage.ru_stime, clock, megabytes
+
+
+def main(folder, sources):
+    environment = os.environ | {"PYTHONPYCACHEPREFIX": str(folder), "PYTHONDONTWRITEBYTECODE": ""}
+
+    def measure(title, *arguments, prompt=b""):
+        rounds = [once(arguments, environment, prompt) for _ in range(ROUNDS)]
+        cpu, clock, megabytes = map(min, zip(*rounds, strict=True))
+        print(f"{title:44} {cpu:6.2f} s {clock:6.2f} s {megabytes:5.0f} MB", flush=True)
+
+    for name, routines in (("small", 3), ("1x", ROUTINES), ("10x", 10 * ROUTINES)):
+        (folder / f"{name}.sps").write_text(generated(routines))
+    deck = folder / "deck.txt"
+    print(f"{'':44} {'CPU':>8} {'clock':>8} {'memory':>8}")
+    for source in (*sources, folder / "1x.sps", folder / "10x.sps", folder / "small.sps"):
+        title = f"asm {source.name}, {len(source.read_bytes().splitlines()):,} lines"
+        measure(title, "asm", source, "-o", deck, "--listing", folder / "listing")
+    measure("run the deck of small.sps", "run", deck)
+    measure("play, to the first move", "play", "--lessons", folder / "lessons", prompt=FIRST_PROMPT)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch), map(Path, sys.argv[1:]))
