@@ -7,6 +7,7 @@
     instructions     what an instruction assembles to
     declaratives     what a constant or an area assembles to
     passes           addresses first, then digits
+    needs            the model and core that the first instructions prove necessary
     traps            warnings about what assembles and then misbehaves
     program          the result, which `listing` prints and `objects` punches
 

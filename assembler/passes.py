@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from assembler import fields, instructions, traps
+from assembler import fields, instructions, needs, traps
 from assembler.declaratives import DECLARATIVES
 from assembler.diagnostics import AssemblyError, Diagnostic
 from assembler.program import Program, Segment, Statement
@@ -65,6 +65,11 @@ class Assembly:
             raise AssemblyError(_in_order(diagnostics, lines))
 
         table = self._findings.symbols
+        opening = needs.of_opening(segments[0])
+        if self._model is None:
+            self._model_needed = max(self._model_needed, opening.model)
+        if opening.digits <= (self._memory or MEMORY_SIZES[-1]):
+            self._digits_needed = max(self._digits_needed, opening.digits)
         memory = min(size for size in MEMORY_SIZES if size >= self._digits_needed)
         program = Program(
             name=name,
