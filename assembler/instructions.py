@@ -84,6 +84,8 @@ def _q(scope: Scope, mnemonic: Mnemonic, operands: tuple[Operand, ...]) -> bytea
         digits[0] = scope.number(operands[2], "a mask", 0, 9)
     for position, fixed in _fixed_digits(mnemonic.q):
         digits[position] = digits[position] & FLAG | fixed
+    if mnemonic.q[-1] != ".":  # The sign goes with the digit that it was on.
+        digits[-1] &= ~FLAG
     return digits
 
 

@@ -123,3 +123,8 @@ def test_listing():
         "N        00456      3      6  5",
         "TEXT     00423     22      4  2",
     ]
+
+
+def test_a_fixed_units_digit_takes_no_sign():
+    digits = [spelled(s.digits) for s in build(" RCTY ,-5", " WATY 1,-5").statements[:2]]
+    assert digits == ["340000000102", "39000010010N"]
