@@ -18,6 +18,15 @@ LONGEST_AREA: Final = 99_999
 MOST_ADDRESSES: Final = 10
 HIGHEST_POWER: Final = 13
 
+#: The digits that IBM's SPS cannot spell, and how `DSC 1,x` does. Those that a card can hold are
+#: written as they are punched; the other four are hexadecimal, with a minus for the flag.
+ODD_DIGITS: Final = {text: BY_TEXT[text].digit for text in '!}"=$*'} | {
+    "D": 0x0D,
+    "E": 0x0E,
+    "-D": FLAG | 0x0D,
+    "-E": FLAG | 0x0E,
+}
+
 _PAIRS = {
     text: bytes(divmod(character.pair, 16))
     for text, character in BY_TEXT.items()
@@ -191,6 +200,12 @@ def _numeric(scope: Scope) -> tuple[bytearray, int | None]:
     length = _length(scope, size)
     scope.check_gap(literal)
     text = scope.word(literal)
+    if text in ODD_DIGITS:
+        if (scope.card.operation, length) != ("DSC", 1):
+            message = f"{text} can be a constant only as DSC 1,{text}"
+            hint = "a constant is a sign, digits and a final @; DSA takes an expression, DAC text"
+            raise scope.abandon(literal, "bad-constant", message, hint)
+        return bytearray([ODD_DIGITS[text]]), _address(scope, address)
     figures = text.lstrip("+-").lstrip("0")
     if len(figures) > length:
         message = f"the constant {text} does not fit in {count(length, 'digit')}"

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from assembler import assemble as assemble
     from assembler.diagnostics import AssemblyError as AssemblyError
     from assembler.diagnostics import Diagnostic as Diagnostic
+    from assembler.disassembler import disassemble as disassemble
     from assembler.program import Program as Program
     from cards.text import MediaError as MediaError
     from ibm1620.debugger import Debugger as Debugger
@@ -35,6 +36,7 @@ __version__ = "1.0.0"
 _EXPORTS = {
     "assembler": "assemble",
     "assembler.diagnostics": "AssemblyError Diagnostic",
+    "assembler.disassembler": "disassemble",
     "assembler.program": "Program",
     "cards.text": "MediaError",
     "ibm1620.debugger": "Debugger",

@@ -9,7 +9,7 @@ from cards import formats, pictures
 from cards.images import CoreImage, write_core_image
 from cards.tapes import frame_text
 from ibm1620.cli import examples
-from ibm1620.cli.terminal import styled, write
+from ibm1620.cli.terminal import notice, styled, write
 from ibm1620.files import read_medium, refuse_overwriting, write_bytes
 
 spelling_option = click.option(
@@ -147,4 +147,5 @@ def convert(
     form = form or formats.format_by_name(
         name, "ascii-tape" if isinstance(medium, bytes) else "cards"
     )
-    write_bytes(name, formats.encode(converted(medium, source, form), source, form, to_spelling))
+    medium = converted(medium, source, form, notice)
+    write_bytes(name, formats.encode(medium, source, form, to_spelling))
