@@ -8,6 +8,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from programs.drivers.jotto import Jotto as Jotto
+
     from assembler import assemble as assemble
     from assembler.diagnostics import AssemblyError as AssemblyError
     from assembler.diagnostics import Diagnostic as Diagnostic
@@ -15,15 +17,16 @@ if TYPE_CHECKING:
     from assembler.program import Program as Program
     from cards.text import MediaError as MediaError
     from ibm1620.debugger import Debugger as Debugger
+    from ibm1620.files import assemble_file as assemble_file
     from ibm1620.files import read_deck as read_deck
     from ibm1620.files import read_tape as read_tape
     from ibm1620.files import write_deck as write_deck
     from ibm1620.files import write_tape as write_tape
     from ibm1620.lesson_file import read_lessons as read_lessons
-    from ibm1620.loading import assemble_file as assemble_file
     from ibm1620.operator import Operator as Operator
     from ibm1620.saving import open_machine as open_machine
     from ibm1620.saving import save_machine as save_machine
+    from programs.drivers.fortyfour import FortyFour as FortyFour
     from programs.drivers.game import GameError as GameError
     from programs.drivers.ttt import TicTacToe as TicTacToe
     from simulator.cpu import COMPILED as COMPILED
@@ -40,11 +43,12 @@ _EXPORTS = {
     "assembler.program": "Program",
     "cards.text": "MediaError",
     "ibm1620.debugger": "Debugger",
-    "ibm1620.files": "read_deck read_tape write_deck write_tape",
+    "ibm1620.files": "assemble_file read_deck read_tape write_deck write_tape",
     "ibm1620.lesson_file": "read_lessons",
-    "ibm1620.loading": "assemble_file",
     "ibm1620.operator": "Operator",
     "ibm1620.saving": "open_machine save_machine",
+    "programs.drivers.fortyfour": "FortyFour",
+    "programs.drivers.jotto": "Jotto",
     "programs.drivers.game": "GameError",
     "programs.drivers.ttt": "TicTacToe",
     "simulator.cpu": "COMPILED",

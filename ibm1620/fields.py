@@ -178,15 +178,16 @@ class Names:
             return "(not an instruction)"
         p = self._operand_text(instruction.p, operation.p)
         q = self._operand_text(instruction.q, operation.q) if mnemonic.q == "....." else ""
-        return f"{mnemonic.name} {p},{q}".rstrip(", ")
+        flags = [str(n) for n in range(7, 11) if instruction.digits[n] & FLAG]
+        shown = "".join(flags) if operation.q is Use.IMMEDIATE and flags != ["7"] else ""
+        return f"{mnemonic.name} {p},{q},{shown}".rstrip(", ")
 
     def _operand_text(self, digits: bytes, use: Use) -> str:
         sign = "-" if digits[-1] & FLAG else ""
         if use is Use.NONE:
             return ""
         if use is Use.IMMEDIATE:
-            start = max((n for n in range(4) if digits[n] & FLAG), default=0)
-            return sign + (values(digits[start:]).lstrip("0") or "0")
+            return sign + (values(digits).lstrip("0") or "0")
         address = number(digits)
         if address is None or use in (Use.CODE, Use.MASKED):
             return spelled(digits)

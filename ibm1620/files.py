@@ -1,16 +1,22 @@
 """Reading the user's files, and writing them so that a failure leaves the old one whole."""
 
+from __future__ import annotations
+
 import os
 import stat
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 
+from assembler import assemble
 from cards import formats
 from cards.decks import as_card
 from cards.formats import Deck, Medium, Tape
 from cards.text import LARGEST_FILE, MediaError, decode_text
+
+if TYPE_CHECKING:
+    from assembler.program import Program
 
 FileName: TypeAlias = str | os.PathLike[str]
 
@@ -51,6 +57,26 @@ def read_text(path: FileName) -> str:
     return decode_text(read_bytes(path), os.fspath(path))
 
 
+def assemble_file(
+    path: FileName,
+    *,
+    origin: int | None = None,
+    patch: FileName | None = None,
+    model: int | None = None,
+    memory: int | None = None,
+) -> Program:
+    """`assemble`, for a source and a patch that are in files."""
+    return assemble(
+        read_text(path),
+        origin=origin,
+        patch=None if patch is None else read_text(patch),
+        model=model,
+        memory=memory,
+        name=os.fspath(path),
+        patch_name=os.fspath(patch or ""),
+    )
+
+
 def read_medium(
     path: FileName, spelling: str = "standard", text_format: str | None = None
 ) -> Medium:
@@ -86,8 +112,17 @@ def write_tape(path: FileName, tape: bytes, format: str = "tape") -> None:
 
 
 def write_bytes(path: FileName, data: bytes) -> None:
-    with replacing(path) as file:
-        write_into(file, path, data)
+    write_all({os.fspath(path): data})
+
+
+def write_all(contents: Mapping[str, bytes]) -> None:
+    """No file is replaced until all have been written."""
+    with ExitStack() as drafts:
+        for name, data in contents.items():
+            file = drafts.enter_context(replacing(name))
+            with explained(name, "written"):
+                file.write(data)
+                file.flush()
 
 
 def write_into(file: BinaryIO, path: FileName, data: bytes) -> None:

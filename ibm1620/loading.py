@@ -11,7 +11,7 @@ from cards import formats
 from cards.code import BY_COLUMN, VALUE
 from cards.images import CoreImage
 from cards.text import MediaError, decode_text
-from ibm1620.files import FileName, read_bytes, read_text
+from ibm1620.files import FileName, assemble_file, read_bytes
 from simulator.isa import OPERATIONS
 from simulator.machine import TAPE_BOOT, Machine
 
@@ -38,28 +38,6 @@ class SavedMachine(NamedTuple):
 
 def is_source_name(name: str) -> bool:
     return re.search(r"\.sps\w?$", name, re.IGNORECASE) is not None
-
-
-def assemble_file(
-    path: FileName,
-    *,
-    origin: int | None = None,
-    patch: FileName | None = None,
-    model: int | None = None,
-    memory: int | None = None,
-) -> Program:
-    """`assemble`, for a source and a patch that are in files."""
-    from assembler import assemble
-
-    return assemble(
-        read_text(path),
-        origin=origin,
-        patch=None if patch is None else read_text(patch),
-        model=model,
-        memory=memory,
-        name=os.fspath(path),
-        patch_name=os.fspath(patch or ""),
-    )
 
 
 def read_startable(path: FileName, spelling: str = "standard") -> Startable:

@@ -68,7 +68,11 @@ def operand_lines(debugger: Debugger, address: int) -> list[str]:
     for role, use, units in (("P", operation.p, 6), ("Q", operation.q, 11)) if operation else ():
         target = machine.effective_address(address + units)
         if use in _ADDRESSES_DATA and target is not None:
-            line = field_line(debugger, debugger.names.operand(target, use))
+            field = debugger.names.operand(target, use)
+            line = field_line(debugger, field)
+            declared = debugger.program.lengths.get(field.name, 0) if debugger.program else 0
+            if use is Use.FIELD and 0 < declared < field.length:
+                line += f"   (declared with {declared} digits, but no flag ends it there)"
             lines.append(
                 f"{role}: {line if len(line) < 2 * _WIDEST else line[:40] + ' ... ' + line[-50:]}"
             )

@@ -14,7 +14,7 @@ _PLAIN = "123456789"
 _FOLDER = Path(cards.__file__).with_name("decks")
 
 #: From the least trained to the most.
-SHIPPED_DECKS: Final = ("novice", "half-trained", "trained")
+SHIPPED_DECKS: Final = ("novice", "half-trained", "trained", "unbeatable")
 
 
 def shipped_deck(name: str) -> list[str]:

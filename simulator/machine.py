@@ -382,7 +382,7 @@ class Machine:
             vars(device).update(snapshot.devices[number])
         self._transfer = None
         if snapshot.transfer:
-            self._transfer = Transfer(cpu, 0, 0, 0, 0)
+            self._transfer = Transfer(cpu, snapshot.transfer["op"], 0, 0, 0)
             vars(self._transfer).update(snapshot.transfer)
         self.stop_on_io_check = snapshot.stop_on_io_check
         self._latched, self.stop = snapshot.latched, snapshot.stop

@@ -10,7 +10,7 @@ import click
 from assembler.diagnostics import AssemblyError
 from ibm1620.cli.terminal import notice, prepare_streams
 
-COMMANDS: Final = ("play", "asm", "run", "debug", "disasm", "cards")
+COMMANDS: Final = ("play", "asm", "run", "debug", "disasm", "cards", "ttt", "jotto")
 
 # Exit statuses.
 FAILED: Final = 1

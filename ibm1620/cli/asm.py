@@ -2,18 +2,17 @@
 
 import gc
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 import click
 
-from assembler import assemble
 from assembler.program import Program
 from cards import formats
 from cards.code import TAPE_FEED
 from cards.images import CoreImage
 from ibm1620.cli import examples
 from ibm1620.cli.terminal import notice, write
-from ibm1620.files import explained, read_text, refuse_overwriting, replacing
+from ibm1620.files import assemble_file, refuse_overwriting, write_all
 from simulator.isa import MEMORY_SIZES
 
 
@@ -69,15 +68,7 @@ def asm(
     """
     listing_file = None if listing == "-" else listing
     refuse_overwriting([output, listing_file], [source, patch])
-    program = assemble(  # Not by ibm1620.loading, which would import the whole simulator.
-        read_text(source),
-        origin=origin,
-        patch=None if patch is None else read_text(patch),
-        model=model,
-        memory=memory,
-        name=source,
-        patch_name=patch or "",
-    )
+    program = assemble_file(source, origin=origin, patch=patch, model=model, memory=memory)
     for warning in program.warnings:
         notice(str(warning))
     contents = {}
@@ -85,12 +76,7 @@ def asm(
         contents[output] = object_file(program, output, form or formats.format_by_name(output))
     if listing_file:
         contents[listing_file] = program.listing().encode()
-    with ExitStack() as drafts:  # Neither file is replaced until both are written.
-        for name, data in contents.items():
-            file = drafts.enter_context(replacing(name))
-            with explained(name, "written"):
-                file.write(data)
-                file.flush()
+    write_all(contents)
     if listing == "-":
         write(program.listing())
     elif not contents:

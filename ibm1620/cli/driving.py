@@ -80,8 +80,8 @@ class Driver:
         self.terminal.paper(self._new_paper())
 
     def _new_paper(self) -> str:
-        log = self.machine.typewriter.log
-        text, self._shown = "".join(log.since(self._shown)), log.end
+        typewriter = self.machine.typewriter
+        text, self._shown = typewriter.paper_since(self._shown), typewriter.log.end
         return text
 
     def _due(self) -> float:

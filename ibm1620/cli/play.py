@@ -4,18 +4,60 @@ import click
 
 from ibm1620.cli import examples
 from ibm1620.cli.terminal import Terminal
-from ibm1620.cli.ttt_table import TicTacToeTable
+
+_OPTIONS_OF = {
+    "ttt": ("lessons", "tape"),
+    "fortyfour": ("seed",),
+    "jotto": ("seed", "words", "strategy"),
+}
 
 
-@click.command(epilog=examples("ibm1620 play", "ibm1620 play ttt --lessons class.txt"))
-@click.argument("game", type=click.Choice(["ttt"]), default="ttt")
+@click.command(
+    epilog=examples(
+        "ibm1620 play",
+        "ibm1620 play ttt --lessons class.txt",
+        "ibm1620 play fortyfour --seed .7058031",
+        "ibm1620 play jotto --strategy best",
+    )
+)
+@click.argument("game", type=click.Choice(list(_OPTIONS_OF), case_sensitive=False), default="ttt")
 @click.option(
     "--lessons", metavar="FILE", help="ttt: keep the lessons here, not in your data folder."
 )
 @click.option("--tape", is_flag=True, help="ttt: play the paper tape version.")
-def play(game: str, lessons: str | None, tape: bool) -> None:
+@click.option("--seed", metavar="SEED", help="fortyfour, jotto: make the game repeatable.")
+@click.option("--words", metavar="FILE", help="jotto: your own list of words.")
+@click.option(
+    "--strategy",
+    type=click.Choice(["paper", "sieve", "best"]),
+    help="jotto: how the machine guesses (paper).",
+)
+@click.pass_context
+def play(
+    context: click.Context,
+    game: str,
+    lessons: str | None,
+    tape: bool,
+    seed: str | None,
+    words: str | None,
+    strategy: str | None,
+) -> None:
     """Play a game on the 1620: tic-tac-toe, unless you name another.
 
     The game's SPS source is assembled, loaded through the reader, and run.
     """
-    TicTacToeTable(Terminal(), lessons, tape).play()
+    for name, value in context.params.items():
+        if value not in (None, False) and name not in ("game", *_OPTIONS_OF[game]):
+            raise click.UsageError(f"--{name} is not an option of {game}.")
+    if game == "fortyfour":
+        from ibm1620.cli.fortyfour_table import FortyFourTable
+
+        FortyFourTable(Terminal(), seed).play()
+    elif game == "jotto":
+        from ibm1620.cli.jotto_table import JottoTable
+
+        JottoTable(Terminal(), seed, words, strategy or "paper").play()
+    else:
+        from ibm1620.cli.ttt_table import TicTacToeTable
+
+        TicTacToeTable(Terminal(), lessons, tape).play()

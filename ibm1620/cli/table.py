@@ -54,8 +54,8 @@ class Table:
 
     def take_paper(self) -> str:
         """What has been typed since this was last called."""
-        log = self.game.machine.typewriter.log
-        text, self._shown = "".join(log.since(self._shown)), log.end
+        typewriter = self.game.machine.typewriter
+        text, self._shown = typewriter.paper_since(self._shown), typewriter.log.end
         return text
 
     def show_paper(self) -> None:

@@ -13,7 +13,7 @@ from cards.text import decode_text, split_lines
 
 LONGEST_LINE = 100_000  # Bytes of standard input. A 1620 cannot hold so many characters.
 
-_PLAIN = dict(zip("‡≢Ж▮█●·│─┼¶\u0336", "|}###o.|-+$<", strict=True))
+_PLAIN = dict(zip("‡≢Ж▮█●·│─┼└¶\u0336▁▂▃▄▅▆▇", "|}###o.|-++$<___####", strict=True))
 _FLAGGED = re.compile("(.)\u0305")
 _ERASE_LINE, _LINE_UP = "\r\x1b[2K", "\x1b[A"
 

@@ -50,7 +50,7 @@ class Game:
         self.machine.type(keys)
         self.machine.press_release()
         self._start("typewriter")
-        return "".join(self.machine.typewriter.log.since(mark))
+        return self.machine.typewriter.paper_since(mark)
 
     def _load(self, deck: Sequence[str]) -> None:
         """Run a self-loading deck through the card reader, as far as the loader's halt."""

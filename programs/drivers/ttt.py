@@ -62,26 +62,31 @@ class TicTacToe(Game):
         """The lessons that it has punched. From tape, each record is copied onto a card."""
         return self._punched_since(0)
 
+    def exchange(self, keys: str) -> tuple[str, list[str]]:
+        """Type an answer. Return what was typed and punched, without reading anything into it."""
+        mark = (self.machine.tape_punch if self.tape else self.machine.punch).log.end
+        return super().type(keys), self._punched_since(mark)
+
     def play(self, keys: str) -> Turn:
-        punch = self.machine.tape_punch if self.tape else self.machine.punch
-        mark = punch.log.end
-        typed = super().type(keys)
+        typed, punched = self.exchange(keys)
         words = typed.replace("\n", "").lstrip()  # Tabs may come first, and wrap the line.
         if words.endswith(_REFUSAL):
             return Turn(typed, self.moves, "", [])
         moves = self.moves + words[0] + "".join(_REPLY.findall(words))
         result = "".join(_RESULT.findall(words))
         self.moves = "" if result else moves
-        return Turn(typed, moves, result, self._punched_since(mark))
+        return Turn(typed, moves, result, punched)
 
     def type(self, keys: str) -> str:
         return self.play(keys).typed
 
-    def new_game(self) -> None:
-        """Abandon this game, by branching to 01446 from the console."""
+    def new_game(self) -> str:
+        """Abandon this game, by branching to 01446 from the console. Return what was typed."""
+        mark = self.machine.typewriter.log.end
         self._insert(f"49{NEW_GAME:05d}")
         self._start("typewriter")
         self.moves = ""
+        return self.machine.typewriter.paper_since(mark)
 
     def brainwash(self, lessons: Iterable[str] = ()) -> None:
         """Make it forget, by branching to 01302 from the console, and feed it other lessons."""

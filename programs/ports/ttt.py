@@ -17,9 +17,9 @@ triples that add up to 15. Only the typewriter uses the other.
     7 8 9     6 1 8
 """
 
-import copy
 from collections.abc import Iterable
 from enum import Enum, auto
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import NamedTuple, Self
 
@@ -79,6 +79,7 @@ class Reply(NamedTuple):
     square: int = 0
 
 
+@cache
 def reply(plays: Plays) -> Reply:
     """What the machine must do, the person having just played."""
     count = len(plays)
@@ -106,6 +107,7 @@ def forbidden(mistakes: Mistakes, plays: Plays) -> frozenset[int]:
     return frozenset(square for square in SQUARES if (*plays, square) in mistakes)
 
 
+@lru_cache(maxsize=4096)
 def choices(mistakes: Mistakes, plays: Plays) -> frozenset[int]:
     """The squares open to a free choice. Lessons that would leave none are ignored."""
     free = SQUARES.difference(plays)
@@ -167,7 +169,8 @@ class TicTacToe:
 
     def copy(self) -> Self:
         """An independent machine in the same state."""
-        twin = copy.copy(self)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
         twin.punched, twin.lessons = self.punched.copy(), self.lessons.copy()
         return twin
 

@@ -1,6 +1,7 @@
 """One I/O operation under way: a device's only access to core, the indicators and the clock."""
 
 import re
+from binascii import unhexlify
 from dataclasses import dataclass
 from typing import ClassVar, Final, NamedTuple
 
@@ -20,6 +21,7 @@ WRITES: Final = (DUMP, WRITE_NUMERIC, WRITE_ALPHA)
 
 _MODULE = 20_000  # A dump ends with the module of core that it began in.
 _STRETCH = 80  # The characters that a write with no end gives at each step.
+_HEX_VALUES = b"0123456789ABCDEF" * 16  # Each digit of core without its flag.
 _MARK = re.compile(b"[%s]" % re.escape(bytes(digit for digit in range(32) if is_mark(digit))))
 
 
@@ -46,17 +48,10 @@ class Transfer:
         self.device = device  # Q8 Q9.
         self.modifier = modifier  # Q10 Q11, as two hex digits.
         self.address = address  # The next digit. Alphameric data starts one below P.
+        self.model = cpu.model
+        self.width = 2 if op in (READ_ALPHA, WRITE_ALPHA) else 1  # The digits of one character.
         self.inserting = False  # Whether the INSERT key began it.
         self.check = ""  # What set read check or write check, if anything did.
-
-    @property
-    def width(self) -> int:
-        """The digits of core that one character takes."""
-        return 2 if self.op in (READ_ALPHA, WRITE_ALPHA) else 1
-
-    @property
-    def model(self) -> int:
-        return self._cpu.model
 
     @property
     def clock(self) -> int:
@@ -100,8 +95,7 @@ class Transfer:
         self.address = end % size
         if self.op != WRITE_ALPHA:
             return bytes(digits)
-        pairs = zip(digits[::2], digits[1::2], strict=True)
-        return bytes([zone << 4 & 0xF0 | digit & VALUE for zone, digit in pairs])
+        return unhexlify(digits.translate(_HEX_VALUES))
 
     def dump_length(self) -> int:
         return _MODULE - self.address % _MODULE

@@ -1,7 +1,9 @@
 """The console typewriter. Its paper is Unicode text, with a combining overbar for each flag."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Final
 
 from cards.code import BY_TEXT, CHARACTERS, FLAG
@@ -59,7 +61,11 @@ class Typewriter(Device):
 
     @property
     def paper(self) -> str:
-        return "".join(self.log.since())
+        return self.paper_since(0)
+
+    def paper_since(self, mark: int) -> str:
+        """What has been typed since `log.end` was this."""
+        return "".join(self.log.since(mark))
 
     def perform(self, transfer: Transfer) -> Wait | None:
         transfer.wait_until(self.ready_at)
@@ -70,11 +76,10 @@ class Typewriter(Device):
             self._control(transfer)
             return None
         codes, ended = transfer.take_record()
-        faces = ALPHA_TYPE if transfer.op == WRITE_ALPHA else NUMERIC_TYPE
-        for code in set(codes) - faces.keys():
-            transfer.fail(f"the typewriter has no character for the code {code:02X}")
-        invalid = INVALID[transfer.model]
-        self._strike([faces.get(code, invalid) for code in codes])
+        characters, invalid = _faces(codes, transfer.op == WRITE_ALPHA, transfer.model)
+        if invalid is not None:
+            transfer.fail(f"the typewriter has no character for the code {invalid:02X}")
+        self._strike(characters)
         transfer.spend(len(codes) * CHARACTER_TIME[transfer.model])
         return None if ended else BUSY
 
@@ -98,9 +103,15 @@ class Typewriter(Device):
             case 4 if transfer.model == 2:
                 self.log = self.log.plus("\n" + " " * self.column)
 
-    def _strike(self, characters: list[str]) -> None:
+    def _strike(self, characters: Sequence[str]) -> None:
         """Type. The carriage returns by itself just before a character that would not fit."""
         room = max(self.width - self.column, 0)
+        if 0 < len(characters) <= room:
+            self.log, self.column = (
+                self.log.plus("".join(characters)),
+                self.column + len(characters),
+            )
+            return
         lines = [characters[:room]]
         lines += [
             characters[at : at + self.width] for at in range(room, len(characters), self.width)
@@ -119,7 +130,9 @@ class Typewriter(Device):
     def press(self, transfer: Transfer, text: str) -> None:
         """Press keys during a read. If any cannot be pressed, none is."""
         numeric = transfer.op == READ_NUMERIC
-        keys = _FLAGGED.sub(r"~\1", upper(text)).translate(_OTHER_SPELLINGS)
+        keys = upper(_FLAGGED.sub(r"~\1", text) if OVERBAR in text else text).translate(
+            _OTHER_SPELLINGS
+        )
         _check_keys(transfer, keys)
         for key in keys:
             transfer.spend(CHARACTER_TIME[transfer.model])
@@ -136,6 +149,14 @@ class Typewriter(Device):
                 flagged, self.flag_pending = self.flag_pending, False
                 transfer.store(BY_TEXT[key], FLAG if flagged else 0)
                 self._strike([_MARKS.get(key, key) + (OVERBAR if flagged else "")])
+
+
+@lru_cache(maxsize=256)
+def _faces(codes: bytes, alphameric: bool, model: int) -> tuple[tuple[str, ...], int | None]:
+    """What is typed for these codes, and the lowest of them that is no character."""
+    faces = ALPHA_TYPE if alphameric else NUMERIC_TYPE
+    invalid = min(set(codes) - faces.keys(), default=None)
+    return tuple([faces.get(code, INVALID[model]) for code in codes]), invalid
 
 
 def _check_keys(transfer: Transfer, keys: str) -> None:

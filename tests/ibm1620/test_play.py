@@ -7,9 +7,10 @@ import sys
 import pytest
 
 from ibm1620.files import read_deck, write_deck
+from programs.lab.search import wins
 from programs.lessons import shipped_deck
 from programs.ports.ttt import TicTacToe
-from tests.programs.ttt_helpers import TRAP, on_paper, wins
+from tests.programs.ttt_helpers import TRAP, on_paper
 from tests.support import ROOT
 
 CARD = "Q5246J|".ljust(75) + "]0001"

@@ -95,7 +95,7 @@ def test_only_reset_or_insert_clears_a_check_stop():
         ([" AM *+11,99,10"], ["--overflow", "stop"], "O'FLOW at STOP"),
         ([" MF 500,600"], ["--without", "additional"], "needs the additional feature"),
         ([" TDM 414,6", " 40 426"], [], "needs a Model 2"),
-        ([" TD 25000,0"], [], "beyond the 20,000 digits"),
+        ([" TFM 420,25000", " TD *-*,0"], [], "beyond the 20,000 digits"),
         ([" TDM 1000,9", " TD 1003,400", " WATY 1001"], ["--io-check", "stop"], "I/O CHECK"),
     ],
 )

@@ -6,8 +6,9 @@ import pytest
 
 from programs.drivers.game import LONGEST_ANSWER, SOURCES
 from programs.drivers.ttt import TicTacToe, Turn, ttt_program
+from programs.lab.search import wins
 from programs.ports.ttt import CAPACITY, SQUARES, Lesson
-from tests.programs.ttt_helpers import RECORDINGS, TRAP, Lockstep, replay, wins
+from tests.programs.ttt_helpers import RECORDINGS, TRAP, Lockstep, replay
 
 both_versions = pytest.mark.parametrize("tape", [False, True], ids=["cards", "tape"])
 

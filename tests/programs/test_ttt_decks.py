@@ -3,29 +3,29 @@
 import pytest
 
 from cards.text import MediaError
+from programs.lab.search import wins
+from programs.lab.training import hunter
 from programs.lessons import SHIPPED_DECKS, check_lessons, shipped_deck, without_repeats
 from programs.ports import ttt as port
-from tests.programs.ttt_helpers import DECK_SIZES, train, wins
 
 
 def test_the_decks_are_what_the_program_punches_as_it_is_trained():
-    cards = train()
-    assert {name: shipped_deck(name) for name in SHIPPED_DECKS} == {
-        name: cards[:size] for name, size in DECK_SIZES.items()
-    }
+    cards = [card for game in hunter() for card in game.punched]
+    for name, size in ("novice", 10), ("half-trained", 45), ("trained", None):
+        assert shipped_deck(name) == cards[:size]
     assert without_repeats(check_lessons(cards, "trained")) == cards
 
 
 @pytest.mark.parametrize("name", SHIPPED_DECKS)
-def test_only_the_trained_deck_is_safe_whatever_the_random_number(name):
+def test_only_the_trained_decks_are_safe_whatever_the_random_number(name):
     first = port.TicTacToe().random
     states = {first * 2**draws % 100 for draws in range(100)}  # The hundreds never affect a draw.
     games = (port.TicTacToe(shipped_deck(name), random=state) for state in states)
-    assert any(any(wins(game)) for game in games) == (name != "trained")
+    assert any(any(wins(game)) for game in games) == (name in ("novice", "half-trained"))
 
 
 def test_an_unknown_deck():
-    with pytest.raises(ValueError, match="novice, half-trained, trained, not expert"):
+    with pytest.raises(ValueError, match="novice, half-trained, trained, unbeatable, not expert"):
         shipped_deck("expert")
 
 

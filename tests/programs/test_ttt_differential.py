@@ -10,9 +10,10 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 from assembler import assemble
 from programs.drivers.game import LONGEST_ANSWER, SOURCES
 from programs.drivers.ttt import TicTacToe
+from programs.lab.search import free_keys, wins
 from programs.lessons import shipped_deck
 from programs.ports.ttt import Lesson
-from tests.programs.ttt_helpers import RECORDINGS, Lockstep, free_keys, replay, wins
+from tests.programs.ttt_helpers import RECORDINGS, Lockstep, replay
 
 TRAINED = shipped_deck("trained")
 SHORT = settings(max_examples=settings().max_examples // 10, stateful_step_count=15)

@@ -7,9 +7,10 @@ import pytest
 from ibm1620.files import read_deck
 from ibm1620.loading import without_title
 from programs.drivers.ttt import NEW_GAME, TicTacToe, ttt_program
+from programs.lab.search import way_to_win
 from programs.lessons import shipped_deck
 from programs.ports import ttt as port
-from tests.programs.ttt_helpers import RECORDINGS, replay, way_to_win
+from tests.programs.ttt_helpers import RECORDINGS, replay
 from tests.simh import simh
 from tests.support import corpus_file, needs_simh
 
@@ -51,7 +52,7 @@ def test_the_library_deck_types_and_punches_what_ours_does(copy, library):
             do("type", key)
         do("new_game")
         for _ in range(10):
-            for key in way_to_win(guide):
+            for key in "".join(way_to_win(guide)):
                 do("type", key)
         do("type", "5")
         do("brainwash", deck)

@@ -1,0 +1,1 @@
+"""The learner's laboratory: analyse its rules, train it, and verify it against its port."""
