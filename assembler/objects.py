@@ -73,6 +73,7 @@ def image(program: Program) -> bytes:
 
 def deck(program: Program) -> list[str]:
     """For each segment: two loader cards, its data cards in source order, seven closing cards."""
+    _require_characters(program)
     loader, cards = _loader(), list[str]()
 
     def add_numbered(columns: str) -> None:
@@ -93,6 +94,7 @@ def deck(program: Program) -> list[str]:
 
 def tape(program: Program) -> bytes:
     """For each segment: a control record and a data record for each run of digits."""
+    _require_characters(program)
     loader, records = _loader(), list[bytes]()
     segments = [_reading_tape(segment) for segment in program.segments]
     for segment, low in zip(segments, _low_cores(program, segments), strict=True):
@@ -183,12 +185,22 @@ def _reserve(addresses: range, statements: list[Statement], purpose: str) -> Non
             statement.address < addresses.stop
             and addresses.start < statement.address + statement.length
         ):
-            card = statement._card
             where = "-".join(f"{end:05}" for end in sorted({addresses[0], addresses[-1]}))
-            message = f"this statement cannot be loaded: {where} must hold {purpose}"
-            hint = "move it; programs start at 00402"
-            error = card.line.diagnose("error", *card.operation_span, "not-loadable", message, hint)
-            raise AssemblyError([error])
+            cause = f"{where} must hold {purpose}"
+            raise _not_loadable(statement, cause, "move it; programs start at 00402")
+
+
+def _require_characters(program: Program) -> None:
+    for statement in program.statements:
+        if not BY_DIGIT.keys() >= set(statement.digits):
+            cause = "no card or tape can hold its digit"
+            raise _not_loadable(statement, cause, "only a core image can hold D and E")
+
+
+def _not_loadable(statement: Statement, cause: str, hint: str) -> AssemblyError:
+    card, message = statement._card, f"this statement cannot be loaded: {cause}"
+    error = card.line.diagnose("error", *card.operation_span, "not-loadable", message, hint)
+    return AssemblyError([error])
 
 
 def _runs(segment: Segment) -> list[_Run]:

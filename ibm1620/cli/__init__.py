@@ -8,7 +8,7 @@ from typing import Final
 import click
 
 from assembler.diagnostics import AssemblyError
-from ibm1620.cli.terminal import notice, prepare_streams
+from ibm1620.cli.terminal import notice
 
 COMMANDS: Final = ("play", "asm", "run", "debug", "disasm", "cards", "ttt", "jotto")
 
@@ -93,8 +93,3 @@ def _show_version(ctx: click.Context, _: click.Parameter, asked: bool) -> None:
 )
 def commands() -> None:
     """An assembler, simulator and debugger for the IBM 1620, with three games of its day."""
-
-
-def main() -> None:
-    prepare_streams()
-    commands(prog_name="ibm1620")

@@ -1,8 +1,5 @@
 """ibm1620 asm"""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import click
 
@@ -14,19 +11,6 @@ from ibm1620.cli import examples
 from ibm1620.cli.terminal import notice, write
 from ibm1620.files import assemble_file, refuse_overwriting, write_all
 from simulator.isa import MEMORY_SIZES
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """An assembly makes many objects and keeps nearly all, so looking for cycles is wasted."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()  # Or the next collection, and those at exit, would go through them after all.
-        if was_enabled:
-            gc.enable()
 
 
 @click.command(
@@ -51,7 +35,6 @@ def _without_collection() -> Iterator[None]:
 )
 @click.option("--model", type=click.Choice([1, 2]), help="Refuse mnemonics that this model lacks.")
 @click.option("--memory", type=click.Choice(MEMORY_SIZES), help="Refuse digits beyond this core.")
-@_without_collection()
 def asm(
     source: str,
     output: str | None,

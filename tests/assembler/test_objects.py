@@ -108,3 +108,11 @@ def test_low_digits_outlast_the_next_segments_loader(tmp_path, medium):
 def test_a_program_at_00000_starts_by_itself(tmp_path, medium):
     program = assemble(cards(" DORG 0", " WATY TEXT", " H", "TEXT DAC 5,ZERO@", " DEND"))
     assert re.findall("ZERO|HALT", simh(tmp_path, program, medium)) == ["ZERO", "HALT"]
+
+
+@pytest.mark.parametrize("form", ["deck", "tape"])
+def test_a_digit_that_is_no_character_cannot_be_punched(form):
+    program = assemble(" H\n DSC 1,D\n DEND 402")
+    assert program.image()[414] == 0x0D
+    with pytest.raises(AssemblyError, match=r"2:2: error.*no card or tape can hold"):
+        getattr(program, form)()
