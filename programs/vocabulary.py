@@ -1,0 +1,49 @@
+"""JOTTO's vocabulary: the deck that is shipped, and the words of any other list."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Final
+
+import cards
+from cards.text import MediaError, show_character, upper
+
+#: The words that fit in core.
+CAPACITY: Final = 4000
+
+_DECK = Path(cards.__file__).with_name("decks") / "jotto-words.txt"
+_PLAYABLE = re.compile("[A-Z]{5}")
+_ALSO_IN_WORDS = "'’-" + "".join(map(chr, range(0x300, 0x370)))  # With the combining accents.
+
+
+def shipped_words() -> list[str]:
+    return _DECK.read_text(encoding="ascii").split()
+
+
+def playable_words(lines: Iterable[str], name: str = "the word list") -> list[str]:
+    """The five-letter words of a list, in capitals and once each.
+
+    Other words are passed over, so that a dictionary will do. A line that is no word is an error.
+    """
+    words: dict[str, None] = {}
+    for number, line in enumerate(lines, 1):
+        word = upper(line.strip())
+        if _PLAYABLE.fullmatch(word):
+            words[word] = None
+        elif cause := _fault(word):
+            raise MediaError(name, cause, f"line {number}")
+    if not words:
+        raise MediaError(name, "it has no words of five letters, A to Z")
+    if len(words) > CAPACITY:
+        cause = f"it has {len(words):,} five-letter words, and the 1620 has room for {CAPACITY:,}"
+        raise MediaError(name, cause)
+    return list(words)
+
+
+def _fault(word: str) -> str | None:
+    for character in word:
+        if character.isspace():
+            return "a line may have only one word"
+        if not (character.isalpha() or character in _ALSO_IN_WORDS):
+            return f"{show_character(character)} is not a letter"
+    return None
