@@ -14,6 +14,7 @@ import re
 from collections import Counter
 from collections.abc import Generator, Iterable, Sequence
 from functools import cache
+from itertools import count
 from typing import NamedTuple, TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -21,7 +22,7 @@ Dialogue: TypeAlias = Generator[None, str, T]  # It pauses at each question, and
 
 CAPACITY = 4000
 LAST_MOVE = 20
-SAMPLE, CANDIDATES, POSSIBLE_PAIRS, WIDER_PAIRS = 200, 60, 720, 60_000
+SAMPLE, CANDIDATES, POSSIBLE_PAIRS, WIDER_PAIRS = 200, 60, 720, 30_000
 ONE = 2**14  # Estimates are in units of 1 / ONE.
 
 
@@ -58,11 +59,22 @@ def log4(number: int) -> int:
     return logarithm
 
 
-def score(candidate: str, sample: Sequence[str], remaining: int) -> int:
-    """The paper's estimate of the moves after this guess, times ONE and the sample's size."""
+def score(candidate: str, sample: Sequence[str], remaining: int, squared: bool = False) -> int:
+    """The paper's estimate of the moves after this guess, times ONE and the sample's size.
+
+    With the moves `squared`, a big part weighs more.
+    """
     parts = Counter(common(candidate, word) for word in sample)
     base = ONE + log4(remaining) - log4(len(sample))
-    return sum(size * (base + log4(size)) for reply, size in parts.items() if reply < 5)
+    moves = [(size, base + log4(size)) for reply, size in parts.items() if reply < 5]
+    return sum(size * (each**2 // 10**4 if squared else each) for size, each in moves)
+
+
+def prediction(total: int, size: int, squared: bool) -> int:
+    """The moves that a score stands for, to the nearest."""
+    if squared:  # These are the squares of 1/2, 3/2, 5/2 and so on, in the units of the score.
+        return next(n for n in count() if total < size * (6711 + 53687 * n * (n + 1) // 2))
+    return (total + size * ONE // 2) // (size * ONE)
 
 
 class Guesser:
@@ -93,11 +105,12 @@ class Guesser:
             return self.any_word(), None
         if self.strategy == "sieve":
             return self.words[self.draw(self.remaining)], None
-        sample = self._sample()
-        scores = {word: score(word, sample, self.remaining) for word in self._candidates(sample)}
+        sample, squared = self._sample(), self.strategy == "best"
+        scores = {
+            word: score(word, sample, self.remaining, squared) for word in self._candidates(sample)
+        }
         guess = min(scores, key=scores.__getitem__)
-        whole = ONE * len(sample)
-        return guess, (scores[guess] + whole // 2) // whole
+        return guess, prediction(scores[guess], len(sample), squared)
 
     def _sample(self) -> list[str]:
         size = min(SAMPLE, self.remaining)
