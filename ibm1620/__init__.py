@@ -8,8 +8,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from programs.drivers.jotto import Jotto as Jotto
-
     from assembler import assemble as assemble
     from assembler.diagnostics import AssemblyError as AssemblyError
     from assembler.diagnostics import Diagnostic as Diagnostic
@@ -28,6 +26,7 @@ if TYPE_CHECKING:
     from ibm1620.saving import save_machine as save_machine
     from programs.drivers.fortyfour import FortyFour as FortyFour
     from programs.drivers.game import GameError as GameError
+    from programs.drivers.jotto import Jotto as Jotto
     from programs.drivers.ttt import TicTacToe as TicTacToe
     from simulator.cpu import COMPILED as COMPILED
     from simulator.devices.typewriter import OperatorError as OperatorError

@@ -1,6 +1,5 @@
 """ibm1620 asm"""
 
-
 import click
 
 from assembler.program import Program

@@ -1,4 +1,4 @@
-"""How long whole commands take: python benchmarks/assembler.py [SOURCE]
+"""How long whole commands take: python benchmarks/commands.py [SOURCE]
 
 Times `asm` with a deck and a listing, on SOURCE if there is one and on generated sources of two
 sizes; `run` on a small deck; and `play` until it asks for a move. The best of the rounds counts.
