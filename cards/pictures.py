@@ -28,6 +28,12 @@ def printed(column: str) -> str:
     return _MARKS.get(text, text)
 
 
+def face(column: str) -> str:
+    """The same as the 1620's manuals draw it: a flagged zero or mark has a bar above."""
+    text = printed(column)
+    return _FLAGGED[text] + "\N{COMBINING OVERLINE}" if text in _FLAGGED else text
+
+
 def card_lines(card: str) -> list[str]:
     """The printed line, then the twelve rows, 80 characters wide."""
     holes = [rows_of(column) for column in card]
@@ -96,12 +102,11 @@ def _punched(card: str) -> str:
 
 
 def _label(x: int, y: int, text: str) -> str:
-    """A character as the 1620's manuals draw it: a flagged zero or mark has a bar above."""
     if text in " _":
         return ""
-    face = _FLAGGED.get(text) or _MARKS.get(text, text)
+    shown = _FLAGGED.get(text) or _MARKS.get(text, text)
     bar = f'<rect class="print" x="{x - 33}" y="{y - 118}" width="66" height="11"/>'
-    return f'<text class="print" x="{x}" y="{y}">{escape(face)}</text>' + bar * (text in _FLAGGED)
+    return f'<text class="print" x="{x}" y="{y}">{escape(shown)}</text>' + bar * (text in _FLAGGED)
 
 
 def tape_svg(tape: bytes) -> str:

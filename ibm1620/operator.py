@@ -35,11 +35,15 @@ class Operator:
             raise self._misfit("give it what it needs, or release")
         self.debugger.aim()
 
-    def type(self, keys: str) -> None:
-        """Type at a read, then press RELEASE and START. < is the Model 2's correction key."""
+    def press(self, keys: str) -> None:
+        """Type at a read, and leave it waiting for more. < is the Model 2's correction key."""
         if self.machine.stop.reason != "typewriter":
             raise self._misfit("the typewriter is not reading")
         self.machine.type(keys.replace("<", CORRECTION_KEY))
+
+    def type(self, keys: str) -> None:
+        """Type at a read, then press RELEASE and START."""
+        self.press(keys)
         self.machine.press_release()
         self.debugger.running = True
 

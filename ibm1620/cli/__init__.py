@@ -10,7 +10,7 @@ import click
 from assembler.diagnostics import AssemblyError
 from ibm1620.cli.terminal import notice
 
-COMMANDS: Final = ("play", "asm", "run", "debug", "disasm", "cards", "ttt", "jotto")
+COMMANDS: Final = ("play", "asm", "run", "debug", "disasm", "cards", "ttt", "jotto", "web")
 
 # Exit statuses.
 FAILED: Final = 1

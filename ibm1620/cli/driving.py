@@ -1,6 +1,5 @@
 """Running the machine in slices: at the chosen speed, showing its output, and heeding the keys."""
 
-import math
 import re
 import time
 from collections.abc import Callable
@@ -10,22 +9,10 @@ from ibm1620.cli.keyboard import Keyboard
 from ibm1620.cli.outputs import Outputs
 from ibm1620.cli.terminal import Terminal
 from ibm1620.debugger import Debugger
-from simulator.devices.typewriter import CHARACTER_TIME, OVERBAR
-from simulator.machine import SLICE
+from ibm1620.pacing import TICK, Pace
+from simulator.devices.typewriter import OVERBAR
 
-_TICK = 0.02  # Seconds between looks at the keyboard, at less than full speed.
 _QUIET = 2.0  # Seconds without typing before progress is shown.
-
-
-def parse_speed(text: str) -> float:
-    """Times the speed of a real 1620."""
-    try:
-        speed = float({"full": "inf", "real": "1"}.get(text.lower(), text))
-    except ValueError:
-        speed = 0
-    if not speed > 0:
-        raise ValueError(f"a speed is full, real or a number of times real, not {text!r}")
-    return speed
 
 
 class Driver:
@@ -33,13 +20,12 @@ class Driver:
         self.debugger, self.machine = debugger, debugger.machine
         self.terminal, self.outputs = terminal, outputs
         self.keyboard = Keyboard(terminal)
-        self.speed = math.inf
+        self.pace = Pace(self.machine)
         self.last_step: int | None = None
         self.trace: Callable[[str], None] | None = None
         self.seconds = 0.0  # Spent running.
         self._shown = 0  # How much of the paper.
-        self._began = self._quiet_since = self._progress_at = 0.0
-        self._clock_began = 0
+        self._quiet_since = self._progress_at = 0.0
 
     @property
     def out_of_steps(self) -> bool:
@@ -47,28 +33,26 @@ class Driver:
 
     def drive(self) -> bool:
         """Run until the debugger stops, or the limit. Return False if Ctrl-C came first."""
-        self._began = self._quiet_since = time.monotonic()
-        self._clock_began = self.machine.microseconds
+        began = self._quiet_since = time.monotonic()
+        self.pace.restart()
         self.show_output()  # What a person has just typed is not paced.
         with self.keyboard.listening():
             while self.debugger.running and not self.keyboard.stop_pressed:
                 self._advance()
                 self.outputs.flush()
                 self._show_paced(self._new_paper())
-                self._wait_until(self._due())
+                self._wait_until(self.pace.due)
                 if self.out_of_steps:
                     break
         self.terminal.status("")
-        self.seconds += time.monotonic() - self._began
+        self.seconds += time.monotonic() - began
         return not (self.keyboard.stop_pressed and self.debugger.running)
 
     def _advance(self) -> None:
         machine = self.machine
         limit = None if self.last_step is None else self.last_step - machine.steps
         if not self.trace:
-            self.debugger.advance(
-                limit, microseconds=math.ceil(min(SLICE, self.speed * _TICK * 1e6))
-            )
+            self.debugger.advance(limit, microseconds=self.pace.slice)
             return
         line, before = reports.instruction_line(self.debugger, machine.ic), machine.instructions
         self.debugger.advance(1 if limit is None else min(limit, 1))
@@ -84,21 +68,17 @@ class Driver:
         text, self._shown = typewriter.paper_since(self._shown), typewriter.log.end
         return text
 
-    def _due(self) -> float:
-        """When a 1620 of the chosen speed would have got as far as this one has."""
-        return self._began + (self.machine.microseconds - self._clock_began) / 1e6 / self.speed
-
     def _show_paced(self, text: str) -> None:
         """Each character appears when it would have been struck."""
-        each = CHARACTER_TIME[self.machine.model] / 1e6 / self.speed
+        each = self.pace.keystroke
         if text:
-            self._quiet_since = self._due() if each else time.monotonic()
-        if each < _TICK / 10:
+            self._quiet_since = self.pace.due if each else time.monotonic()
+        if each < TICK / 10:
             self.terminal.paper(text)
             return
         characters = re.findall(f"(?s).{OVERBAR}?", text)
         for done, character in enumerate(characters):
-            self._wait_until(self._due() - (len(characters) - done) * each)
+            self._wait_until(self.pace.due - (len(characters) - done) * each)
             self.terminal.paper(character)
 
     def _wait_until(self, due: float) -> None:
@@ -108,7 +88,7 @@ class Driver:
             self._show_progress(now)
             if now >= due:
                 return
-            time.sleep(min(due - now, _TICK))
+            time.sleep(min(due - now, TICK))
 
     def _flip_switches(self) -> None:
         for number in self.keyboard.flipped_switches():

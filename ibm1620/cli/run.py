@@ -15,10 +15,10 @@ from cards.images import CoreImage
 from cards.text import MediaError
 from ibm1620 import files, loading, reports
 from ibm1620.cli import examples
-from ibm1620.cli.driving import parse_speed
 from ibm1620.cli.session import Session
 from ibm1620.cli.terminal import Terminal, notice
 from ibm1620.operator import Operator
+from ibm1620.pacing import parse_speed
 from simulator.isa import FEATURES, MEMORY_SIZES
 from simulator.machine import TAPE_BOOT, Machine
 
@@ -117,7 +117,7 @@ def _sit(options: SimpleNamespace, debugging: bool) -> int:
     session = Session(operator, Terminal())
     _connect_files(session, options, resumed=isinstance(item, loading.SavedMachine))
     driver = session.driver
-    driver.speed = speed
+    driver.pace.speed = speed
     driver.last_step = None if options.limit is None else machine.steps + options.limit
     if isinstance(item, loading.SavedMachine):
         if not (debugging or machine.stop.reason in ("halt", "check")):

@@ -7,12 +7,13 @@ from pathlib import Path
 from cards.text import MediaError, split_lines
 from ibm1620 import reports
 from ibm1620.cli import CHECK_STOP, LIMIT_REACHED
-from ibm1620.cli.driving import Driver, parse_speed
+from ibm1620.cli.driving import Driver
 from ibm1620.cli.outputs import Outputs
 from ibm1620.cli.terminal import Terminal
 from ibm1620.commands import FILES, OPERATING, Commands
 from ibm1620.files import read_text, refuse_overwriting, typed_path
 from ibm1620.operator import Operator
+from ibm1620.pacing import parse_speed
 
 _REPEATABLE = ("step", "next", "back", "reverse")
 
@@ -65,7 +66,7 @@ class Session:
         return action
 
     def _set_speed(self, text: str) -> None:
-        self.driver.speed = parse_speed(text)
+        self.driver.pace.speed = parse_speed(text)
 
     def _quit(self, _: str) -> None:
         self._over = True

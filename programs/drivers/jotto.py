@@ -44,13 +44,13 @@ class Jotto(Game):
             raise ValueError(f"the strategies are {', '.join(STRATEGIES)}, not {strategy!r}")
         if isinstance(words, str):
             raise ValueError("words must be a list of words, not one string")
-        deck = shipped_words() if words is None else playable_words(words)
+        self.words = shipped_words() if words is None else playable_words(words)
         number = seed_number(seed)
         program = shipped_program("jotto.sps")
         super().__init__(Machine(memory=60_000), program)
         self._load(program.deck())
         self.machine.reader.run_out()
-        self.machine.add_cards(deck)
+        self.machine.add_cards(self.words)
         self.machine.indicators[_SIEVE_SWITCH] = strategy == "sieve"
         self.machine.indicators[_BEST_SWITCH] = strategy == "best"
         self.machine.indicators[_BATCH_SWITCH] = self._batch

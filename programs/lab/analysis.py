@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import combinations
 from typing import NamedTuple
 
 from programs.ports.ttt import (
@@ -61,6 +62,12 @@ def ways_to_win(mistakes: Mistakes = frozenset()) -> list[Plays]:
         for plays, places in _all_wins()
         if all(plays[n] in choices(mistakes, plays[:n]) for n in places)
     ]
+
+
+def winning_line(moves: str) -> str:
+    """The three squares in a row that the last of these moves made, if it made any."""
+    lines = combinations(inside(moves)[::-2], 3)
+    return next((typed(line) for line in lines if sum(line) == 15), "")
 
 
 def bad_play(lesson: Lesson) -> Plays | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
 from programs.drivers.ttt import TicTacToe, Turn
+from programs.lab.analysis import mistakes_of, typed, ways_to_win
 from programs.lab.search import way_to_win
 from programs.ports import ttt as port
 
@@ -38,6 +39,24 @@ def hunter(lessons: Sequence[str] = ()) -> Iterator[Played]:
                 deck += turn.punched
                 yield _timed(game, turn, clock)
                 clock = game.machine.microseconds
+
+
+def winning_square(game: TicTacToe, cards: Sequence[str]) -> str | None:
+    """A play from which the person can win this game, found by trying the program itself."""
+    ways = sorted(map(typed, ways_to_win(mistakes_of(cards))), key=len)
+
+    def search() -> str | None:
+        moves, snapshot = game.moves, game.machine.snapshot()
+        for square in dict.fromkeys(way[len(moves)] for way in ways if way.startswith(moves)):
+            result = game.play(square).result
+            wins = result == "YOU WIN" or (not result and search())
+            game.machine.restore(snapshot)
+            game.moves = moves
+            if wins:
+                return square
+        return None
+
+    return search()
 
 
 def random_player(lessons: Sequence[str] = (), seed: int | None = None) -> Iterator[Played]:

@@ -52,6 +52,11 @@ class CardReader(Device):
         """The cards still to be read."""
         return list(self.deck[self.position :])
 
+    @property
+    def waiting(self) -> int:
+        """How many those are."""
+        return len(self.deck) - self.position
+
     def add(self, cards: Iterable[str]) -> None:
         if isinstance(cards, str):
             raise TypeError("a deck is a list of cards, not one string")

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ibm1620.cli.jotto import summary
-from ibm1620.cli.jotto_table import shared_letters
+from ibm1620.coach import shared_letters
 from ibm1620.word_file import read_words
 from programs.ports import jotto as port
 from tests.commandline import ibm1620

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import ibm1620 as api
+from ibm1620 import pacing
 from ibm1620.cli import driving
 from tests.commandline import COMMAND, environment, ibm1620, in_a_process
 from tests.sources import COPY, ECHO, HELLO, SPIN, saved, statements
@@ -171,13 +172,14 @@ def test_one_speed_governs_processor_and_devices(speed, monkeypatch):
             self.now += max(seconds, 1e-9)
 
     monkeypatch.setattr(driving, "time", clock := Clock())
+    monkeypatch.setattr(pacing, "time", clock)
     lines = " DNTY 19800", " WNCD 0", " WNCD 0", " M 399,399"
     ibm1620("run", statements(*lines), "--speed", speed)
     machine = api.Machine()
     machine.load(api.assemble_file("p.sps"))
     machine.run(10)
     assert machine.microseconds > 20_000_000
-    assert clock.now == pytest.approx(machine.microseconds / 1e6 / driving.parse_speed(speed))
+    assert clock.now == pytest.approx(machine.microseconds / 1e6 / pacing.parse_speed(speed))
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,44 @@
+"""ibm1620 web"""
+
+import errno
+import webbrowser
+from importlib.util import find_spec
+from threading import Thread
+
+import click
+
+from ibm1620.cli import examples
+from ibm1620.cli.terminal import notice, write
+
+
+@click.command(epilog=examples("ibm1620 web", "ibm1620 web --port 8000 --no-browser"))
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=1620,
+    metavar="N",
+    help="1620, unless given; 0 is any free port. A browser keeps lessons and sources by port.",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+def web(port: int, no_browser: bool) -> None:
+    """Open a 1620 in the browser: the games, the console and a workshop.
+
+    The page is served to this computer alone, until Ctrl-C.
+    """
+    if not find_spec("aiohttp"):
+        raise ValueError('the page needs the web extra: in the checkout, pip install ".[web]"')
+    from ibm1620.web.server import Server
+
+    try:
+        server = Server(port)
+    except OSError as error:
+        cause = "is in use" if error.errno == errno.EADDRINUSE else f"cannot be used ({error})"
+        raise ValueError(f"port {port} {cause}; choose another with --port") from None
+
+    def announce() -> None:
+        write(f"{server.url}\n")
+        notice("The 1620 is at that address. Ctrl-C stops it.")
+        if not no_browser:  # A browser in the terminal would not return.
+            Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+
+    server.serve(announce)

@@ -1,0 +1,46 @@
+"""Holding a machine to some multiple of a real 1620's speed. The host does the waiting."""
+
+import math
+import time
+from typing import Final
+
+from simulator.devices.typewriter import CHARACTER_TIME
+from simulator.machine import SLICE, Machine
+
+TICK: Final = 0.02  # Seconds that one slice of running stands for, at less than full speed.
+
+
+def parse_speed(text: str) -> float:
+    """Times the speed of a real 1620."""
+    try:
+        speed = float({"full": "inf", "real": "1"}.get(text.lower(), text))
+    except ValueError:
+        speed = 0
+    if not speed >= 0.001:
+        raise ValueError(f"a speed is full, real, or times real from 0.001 up, not {text[:40]!r}")
+    return speed
+
+
+class Pace:
+    def __init__(self, machine: Machine, speed: float = math.inf) -> None:
+        self.machine, self.speed = machine, speed
+        self.restart()
+
+    def restart(self) -> None:
+        """Count from now, so that time spent stopped is not made up for."""
+        self._began, self._clock_began = time.monotonic(), self.machine.microseconds
+
+    @property
+    def slice(self) -> int:
+        """The microseconds of 1620 time to run before looking up again."""
+        return math.ceil(min(SLICE, self.speed * TICK * 1e6))
+
+    @property
+    def due(self) -> float:
+        """When, by `time.monotonic`, a 1620 of this speed would have got as far as this one."""
+        return self._began + (self.machine.microseconds - self._clock_began) / 1e6 / self.speed
+
+    @property
+    def keystroke(self) -> float:
+        """The seconds that the typewriter takes over a character."""
+        return CHARACTER_TIME[self.machine.model] / 1e6 / self.speed

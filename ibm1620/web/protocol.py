@@ -1,0 +1,79 @@
+"""Messages are JSON objects with a `type`. A request's other members are a handler's arguments."""
+
+import binascii
+import inspect
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterable
+from typing import Any, Final, Literal, TypeAlias, get_args, get_origin
+
+from cards.code import holes_of
+from cards.pictures import face
+from cards.text import MediaError, decode_text
+
+Message: TypeAlias = dict[str, Any]
+Replies: TypeAlias = Iterable[Message]
+Handler: TypeAlias = Callable[..., Replies | None]
+
+VERSION: Final = 1
+LARGEST_UPLOAD: Final = 4_000_000  # Bytes: 25,000 binary cards.
+LARGEST_REQUEST: Final = 2 * LARGEST_UPLOAD  # Room for an upload in base 64.
+LONGEST_SOURCE: Final = 1_000_000  # Characters.
+LONGEST_LINE: Final = 1000  # Characters of a command, of typing or of a name.
+
+_LONGEST = {"data": LARGEST_REQUEST, "text": LONGEST_SOURCE}
+
+
+def message(type: str, **members: object) -> Message:
+    return {"type": type, **members}
+
+
+def call(handler: Handler, request: Message) -> Replies:
+    """Check a request against the handler's own signature, and hand it over."""
+    kind, parameters = request["type"], inspect.signature(handler).parameters
+    arguments = {name: value for name, value in request.items() if name != "type"}
+    for name, value in arguments.items():
+        if name not in parameters:
+            raise ValueError(f"{kind} has no member {name[:40]!a}")
+        if not _conforms(value, parameters[name].annotation):
+            raise ValueError(f"the {name} of {kind} cannot be {ascii(value)[:40]}")
+        if isinstance(value, str) and len(value) > (most := _LONGEST.get(name, LONGEST_LINE)):
+            raise ValueError(f"that has {len(value):,} characters, and the most is {most:,}")
+    for name, parameter in parameters.items():
+        if name not in arguments and parameter.default is parameter.empty:
+            raise ValueError(f"{kind} needs the member {name}")
+    return handler(**arguments) or ()
+
+
+def _conforms(value: object, kind: Any) -> bool:
+    if get_origin(kind) is list:
+        return isinstance(value, list) and all(_conforms(item, *get_args(kind)) for item in value)
+    if get_origin(kind) is Literal:
+        return value in get_args(kind)
+    return type(value) is kind
+
+
+def uploaded(name: str, data: str) -> bytes:
+    """The bytes of a file that the page sent. Its name is only ever a label."""
+    try:
+        content = b64decode(data.encode("ascii", "replace"), validate=True)
+    except binascii.Error:
+        raise MediaError(name, "an upload must be in base 64") from None
+    if len(content) > LARGEST_UPLOAD:
+        raise MediaError(name, f"an upload may have at most {LARGEST_UPLOAD:,} bytes")
+    return content
+
+
+def source_in(content: bytes, name: str) -> str:
+    if len(text := decode_text(content, name)) > LONGEST_SOURCE:
+        raise MediaError(name, f"a source may have at most {LONGEST_SOURCE:,} characters")
+    return text
+
+
+def download(name: str, content: bytes) -> Message:
+    return message("file", name=name, data=b64encode(content).decode())
+
+
+def card_view(card: str) -> Message:
+    """All that is needed to draw a card: what is printed along its top, and each column's holes."""
+    columns = card.rstrip(" ")
+    return {"print": list(map(face, columns)), "holes": list(map(holes_of, columns))}

@@ -1,0 +1,60 @@
+// Going from room to room. Each room's own file listens to the machine.
+
+import { placeTypewriter } from "./console.js";
+import { drawCore } from "./coremap.js";
+import { $, all } from "./dom.js";
+import * as guessing from "./guessing.js";
+import * as learner from "./learner.js";
+import { connect, on, send } from "./link.js";
+import { notify, refuse } from "./notices.js";
+import * as workshop from "./workshop.js";
+
+const ON_ENTERING = {
+  ttt: () => learner.paper.showEnd(),
+  fortyfour: guessing.enter,
+  jotto: guessing.enter,
+  console: placeTypewriter,
+  workshop(room) {
+    placeTypewriter(room);
+    workshop.enter();
+    drawCore();
+  },
+};
+let connected = false;
+
+function showRoom() {
+  const room = Object.keys(ON_ENTERING).find((name) => `#${name}` === location.hash) ?? "ttt";
+  for (const section of all(".room")) section.hidden = section.id !== `room-${room}`;
+  for (const link of all("nav a")) {
+    link.setAttribute("aria-current", link.hash === `#${room}` ? "page" : "false");
+    if (link.hash === `#${room}`) document.title = `${link.textContent} · The IBM 1620`;
+  }
+  if (connected) ON_ENTERING[room](room);
+}
+
+on("hello", ({ compiled }) => {
+  connected = true;
+  showRoom();
+  if (!compiled) notify("The processor is interpreted, so the 1620 will think slowly.");
+});
+on("notice", ({ text }) => notify(text));
+on("refused", ({ text }) => refuse(text));
+on("inside", () => {
+  workshop.showProgram();
+  location.hash = "workshop";
+  $("keys").focus();
+  notify("This is a copy of the game’s machine, so nothing you do here can spoil it.");
+});
+on("closed", ({ text }) => {
+  $("closed-text").textContent = text;
+  $("closed").hidden = false;
+});
+
+for (const button of all(".look-inside")) {
+  button.addEventListener("click", () => send("look-inside", { game: button.dataset.game }));
+}
+$("reconnect").addEventListener("click", () => location.reload());
+addEventListener("hashchange", showRoom);
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+showRoom();
+connect();

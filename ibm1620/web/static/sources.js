@@ -1,0 +1,37 @@
+// The sources that the workshop can show: those that are shipped, and the person's own.
+
+import { keep, namesIn, recall } from "./store.js";
+
+const FOLDER = "source/";
+const unstored = new Map(); // So that editing works even where the browser stores nothing.
+let shipped = new Map();
+
+export function ship(sources) {
+  shipped = new Map(Object.entries(sources));
+}
+
+export const names = () => [
+  ...new Set([...shipped.keys(), ...namesIn(FOLDER), ...unstored.keys()]),
+];
+export const isShipped = (name) => shipped.has(name);
+export const textOf = (name) => unstored.get(name) ?? recall(FOLDER + name) ?? shipped.get(name);
+
+export function write(name, text) {
+  unstored.set(name, text);
+  keep(FOLDER + name, text);
+}
+
+/** A shipped source goes back to how it came. */
+export function discard(name) {
+  unstored.delete(name);
+  keep(FOLDER + name, null);
+}
+
+/** The name under which this text is kept. No other source is ever replaced. */
+export function adopt(name, text) {
+  for (let number = 1; ; number++) {
+    const candidate = number === 1 ? name : name.replace(/(\.\w+)?$/, `-${number}$1`);
+    if (textOf(candidate) === undefined) write(candidate, text);
+    if (textOf(candidate) === text) return candidate;
+  }
+}

@@ -1,0 +1,141 @@
+"""The bench as the page is shown it. Only what has changed is sent, and each view is bounded."""
+
+from base64 import b64encode
+from typing import Final
+
+from ibm1620 import reports
+from ibm1620.debugger import Debugger
+from ibm1620.web.protocol import Message, Replies, card_view, message
+from simulator.isa import INSTRUCTION_LENGTH
+from simulator.log import Log
+from simulator.machine import Machine
+
+PAPER_SHOWN: Final = 20_000  # Characters. The rest can be downloaded.
+FIELDS_SHOWN: Final = 500
+
+_FRAMES_SHOWN = 40
+_VALUE_SHOWN = 40
+
+_ADVICE = {
+    "halt": "Press START to go on.",
+    "typewriter": "Type below the paper, and press Enter.",
+    "card reader": "Put cards in the hopper.",
+    "tape reader": "Mount a tape.",
+}
+
+
+class Views:
+    def __init__(self, debugger: Debugger) -> None:
+        self._debugger, self._machine = debugger, debugger.machine
+        self._sent: dict[str, Message] = {}
+        self._logs: dict[str, Log] = {}
+
+    def changes(self, running: bool, keystroke: float) -> Replies:
+        machine, news = self._machine, [] if self._sent else [self._program()]
+        news += self._new_paper("typewriter", machine.typewriter.log, keystroke)
+        news += self._new_paper("printer", machine.printer.log, 0)
+        core = message("core", digits=b64encode(bytes(machine.core)).decode())
+        for view in self._console(running), _media(machine), self._fields(), core:
+            if view != self._sent.get(view["type"]):
+                self._sent[view["type"]] = view
+                news.append(view)
+        return news
+
+    def _new_paper(self, sheet: str, log: Log, keystroke: float) -> list[Message]:
+        """More of the same sheet; or, after going back or a flood of typing, the end of it anew."""
+        old, self._logs[sheet] = self._logs.get(sheet), log
+        if old is log:
+            return []
+        mark = old.end if old and old.shared is log.shared and old.end <= log.end else None
+        text = "".join(log.since(max(mark or 0, log.end - PAPER_SHOWN)))
+        fresh = mark is None or len(text) >= PAPER_SHOWN
+        text = text[-PAPER_SHOWN:]
+        return [message("typed", sheet=sheet, text=text, fresh=fresh, keystroke=keystroke)]
+
+    def _program(self) -> Message:
+        program = self._debugger.program
+        if not program:
+            return message("program", name="", text=None, statements=[])
+        statements = [
+            [s.line if s.file == program.name else 0, s.address, s.length, s.is_instruction]
+            for s in program.statements
+            if s.length
+        ]
+        text = program.recipe["text"]
+        return message("program", name=program.name, text=text, statements=statements)
+
+    def _console(self, running: bool) -> Message:
+        debugger, machine = self._debugger, self._machine
+        stop, address = machine.stop, reports.current_address(debugger)
+        return message(
+            "console",
+            model=machine.model,
+            memory=machine.memory,
+            running=running,
+            reason=stop.reason,
+            device=stop.device,
+            report="Running." if running else self._report(),
+            progress=reports.progress(machine),
+            address=address,
+            digits=list(machine.core.read(address, INSTRUCTION_LENGTH)),
+            instruction=debugger.names.instruction_text(address),
+            line=self._line_of(address),
+            breakpoints=list(filter(None, map(self._line_of, debugger.breakpoints))),
+            indicators=machine.indicators.on(),
+            stop_on_overflow=machine.stop_on_overflow,
+            stop_on_io_check=machine.stop_on_io_check,
+        )
+
+    def _report(self) -> str:
+        """Why it has stopped, and what to do about it."""
+        machine, report = self._machine, reports.stop_report(self._debugger)
+        stop = machine.stop
+        if stop.reason == "halt" and not any(bytes(machine.core)):
+            advice = (
+                "Press LOAD." if machine.reader.waiting else "Give it a program, or INSERT one."
+            )
+            return f"Core is empty. {advice}"
+        if stop.reason == "limit":
+            return f"Paused.\n{report}"
+        if machine.needs_reset:
+            return f"{report}\nPress RESET, or step back in the workshop."
+        return f"{report} {_ADVICE.get(stop.device or stop.reason, '')}".rstrip()
+
+    def _line_of(self, address: int) -> int | None:
+        statement, program = self._debugger.statement_at(address), self._debugger.program
+        return statement.line if statement and program and statement.file == program.name else None
+
+    def _fields(self) -> Message:
+        program, names, fields = self._debugger.program, self._debugger.names, []
+        labelled = (s for s in program.statements if s.label and s.length) if program else ()
+        for statement in [s for s in labelled if not s.is_instruction][:FIELDS_SHOWN]:
+            if 0 <= names.symbols[statement.label] < self._machine.memory:
+                field = names.field(statement.label)
+                shown = (
+                    field if field.length <= _VALUE_SHOWN else field._replace(length=_VALUE_SHOWN)
+                )
+                if shown != field and field.form == "number":
+                    shown = shown._replace(form="digits")
+                value = f"{names.value(shown)}{'…' * (shown != field)}"
+                watched = field.name in self._debugger.watches
+                fields.append([field.name, names.symbols[field.name], value, watched])
+        return message("fields", fields=fields)
+
+
+def _media(machine: Machine) -> Message:
+    reader, punch, tape = machine.reader, machine.punch, machine.tape_reader
+    punched = punch.log.end - max(punch.taken, punch.log.dropped)
+    tape_log = machine.tape_punch.log
+    return message(
+        "media",
+        hopper=reader.waiting,
+        next_card=card_view(reader.deck[reader.position]) if reader.waiting else None,
+        stacker=punched,
+        last_card=card_view(punch.log.since(punch.log.end - 1)[0]) if punched else None,
+        tape_left=len(tape.tape) - tape.position,
+        tape_ahead=list(tape.tape[tape.position : tape.position + _FRAMES_SHOWN]),
+        tape_punched=tape_log.size,
+        tape_behind=list(machine.tape_punch.tape_since(tape_log.end - _FRAMES_SHOWN))[
+            -_FRAMES_SHOWN:
+        ],
+    )

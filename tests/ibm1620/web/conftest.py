@@ -1,0 +1,65 @@
+import os
+import shutil
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.commandline import COMMAND, environment
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@contextmanager
+def serving():
+    arguments = [*COMMAND, "web", "--port", "0", "--no-browser"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(arguments, env=environment(), text=True, **pipes) as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.terminate()
+        assert "Traceback" not in server.communicate(timeout=30)[1]
+
+
+@pytest.fixture(scope="module")
+def url():
+    with serving() as address:
+        yield address
+
+
+@pytest.fixture
+def own_url():
+    """A server that no other test has a tab on."""
+    with serving() as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = os.environ.get("IBM1620_CHROMIUM") or shutil.which("chromium")
+    if not path:
+        pytest.skip("needs chromium on PATH, or its path in $IBM1620_CHROMIUM")
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture
+def visit(browser, url):
+    """Opens a tab. Afterwards, no script may have failed or asked another host for anything."""
+    context, faults = browser.new_context(reduced_motion="reduce"), []
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("console", lambda line: line.type == "error" and faults.append(line.text))
+    context.on("request", lambda asked: url in asked.url or faults.append(asked.url))
+
+    def visit(room="ttt"):
+        page = context.new_page()
+        page.goto(f"{url}#{room}")
+        expect(page.locator("#sheet-ttt")).to_contain_text("YOUR PLAY")
+        return page
+
+    yield visit
+    context.close()
+    assert not faults
