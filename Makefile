@@ -1,17 +1,23 @@
-# `make play` and `make test` each set up all that they need, in .venv.
+# Each of `make play`, `make web` and `make test` sets up all that it needs, in .venv.
 
 PYTHON ?= python3
 BIN := .venv/bin
 COMPILED_FROM := pyproject.toml setup.py translate.py cards/code.py simulator/isa.py \
 	$(wildcard simulator/cpu/*.py)
 
-.PHONY: play test lint clean
+.PHONY: play web test test-page lint clean
 
 play: .venv/installed
 	@$(BIN)/ibm1620 play
 
+web: .venv/installed .venv/extra-web
+	@$(BIN)/ibm1620 web
+
 test: .venv/installed .venv/extra-test
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -n auto -m "not page"
+
+test-page: .venv/installed .venv/extra-test
+	$(BIN)/python -m pytest -q -m page
 
 lint: .venv/installed .venv/extra-test .venv/extra-lint
 	$(BIN)/ruff check .

@@ -17,7 +17,7 @@ def parse_speed(text: str) -> float:
     except ValueError:
         speed = 0
     if not speed >= 0.001:
-        raise ValueError(f"a speed is full, real, or times real from 0.001 up, not {text[:40]!r}")
+        raise ValueError(f"a speed is full, real or a number from 0.001 up, not {text[:40]!r}")
     return speed
 
 

@@ -33,6 +33,7 @@ class Operating:
             ("switch N on|off", "set a program switch", self._switch),
             ("overflow stop|program", "set the O'FLOW switch", self._overflow),
             ("io-check stop|program", "set the I/O CHECK switch", self._io_check),
+            ("runout", "take the unread cards out of the hopper", self._run_out),
             ("refeed", "move the punched cards to the hopper", self._refeed),
             (
                 "status",
@@ -50,6 +51,9 @@ class Operating:
 
     def _io_check(self, setting: str) -> None:
         self.machine.stop_on_io_check = choice_in(setting, _STOP_PROGRAM)
+
+    def _run_out(self, _: str) -> str:
+        return f"Took {counted(len(self.machine.reader.run_out()), 'card')} out of the hopper."
 
     def _refeed(self, _: str) -> str:
         if not self.machine.punch.stacker:

@@ -105,10 +105,11 @@ class Bench:
         self._pace.speed = self._speed = parse_speed(times)
         self._pace.restart()
 
-    def build(self, model: int, memory: int) -> None:
+    def build(self, model: int, memory: int, now: bool = True) -> None:
         Machine(model, memory)  # It refuses a machine that IBM never made.
         self._build = loading.Build(model, memory)
-        self.install(self._new_machine(None), None)
+        if now:
+            self.install(self._new_machine(None), None)
 
     def upload(self, name: str, data: str, to: Destination = "any") -> Replies:
         """For "any", a file is data if a reader is waiting, and otherwise is started."""

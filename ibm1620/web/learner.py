@@ -16,7 +16,7 @@ from programs.lab import analysis, training
 from programs.lessons import shipped_deck, without_repeats
 from programs.ports.ttt import CAPACITY
 
-TRAINING_GAME: Final = 0.15  # Seconds for which each game of training is left on the board.
+TRAINING_GAME: Final = 0.35  # Seconds that each game stays on the board. Faster would be flashing.
 
 _YOUR_MOVE = "You are X, and you open. Choose a square."
 
@@ -116,7 +116,7 @@ class Learner:
         self._due = time.monotonic() + TRAINING_GAME
         self.cards += played.punched
         board = _board(played.moves, "A trainer is beating it, over and over.", played.result)
-        return [board, self._punched()] if played.punched else [board]
+        return [_typed(played.paper), board, *([self._punched()] if played.punched else [])]
 
     def _end_training(self, news: str) -> Replies:
         self._training, self.game = None, TicTacToe(self.cards)

@@ -1,10 +1,11 @@
 """Opponents that play the SPS program on the simulator, so that it punches a deck of lessons."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from typing import Final, NamedTuple
 
-from programs.drivers.ttt import TicTacToe, Turn
+from programs.drivers.ttt import TicTacToe
 from programs.lab.analysis import mistakes_of, typed, ways_to_win
 from programs.lab.search import way_to_win
 from programs.ports import ttt as port
@@ -16,11 +17,18 @@ class Played(NamedTuple):
     moves: str
     result: str
     punched: list[str]
-    microseconds: int  # Of 1620 time, with any loading that came first.
+    paper: str  # This and the time include any loading that came first.
+    microseconds: int
 
 
-def _timed(game: TicTacToe, turn: Turn, since: int) -> Played:
-    return Played(turn.moves, turn.result, turn.punched, game.machine.microseconds - since)
+def _played(game: TicTacToe, keys: Iterable[str]) -> Iterator[Played]:
+    """Type the keys, and tell of each game as it ends."""
+    machine, mark, clock = game.machine, 0, 0
+    for key in keys:
+        if (turn := game.play(key)).result:
+            paper, microseconds = machine.typewriter.paper_since(mark), machine.microseconds - clock
+            yield Played(turn.moves, turn.result, turn.punched, paper, microseconds)
+            mark, clock = machine.typewriter.log.end, machine.microseconds
 
 
 def hunter(lessons: Sequence[str] = ()) -> Iterator[Played]:
@@ -30,15 +38,16 @@ def hunter(lessons: Sequence[str] = ()) -> Iterator[Played]:
     """
     deck = list(lessons)
     while len(deck) < port.CAPACITY and way_to_win(guide := port.TicTacToe(deck)):
-        game, clock = TicTacToe(deck), 0
-        while len(deck) < port.CAPACITY and (plan := way_to_win(guide)):
-            for keys in plan:
-                for key in keys:
-                    guide.type(key)
-                    turn = game.play(key)
-                deck += turn.punched
-                yield _timed(game, turn, clock)
-                clock = game.machine.microseconds
+        for played in _played(TicTacToe(deck), _winning_keys(guide)):
+            deck += played.punched
+            yield played
+
+
+def _winning_keys(guide: port.TicTacToe) -> Iterator[str]:
+    while len(guide.lessons) < port.CAPACITY and (plan := way_to_win(guide)):
+        for key in "".join(plan):
+            guide.type(key)
+            yield key
 
 
 def winning_square(game: TicTacToe, cards: Sequence[str]) -> str | None:
@@ -61,9 +70,6 @@ def winning_square(game: TicTacToe, cards: Sequence[str]) -> str | None:
 
 def random_player(lessons: Sequence[str] = (), seed: int | None = None) -> Iterator[Played]:
     """Play any free square, for ever."""
-    game, chance, clock = TicTacToe(lessons), random.Random(seed), 0
-    while True:
-        turn = game.play(chance.choice([key for key in "123456789" if key not in game.moves]))
-        if turn.result:
-            yield _timed(game, turn, clock)
-            clock = game.machine.microseconds
+    game, chance = TicTacToe(lessons), random.Random(seed)
+    keys = (chance.choice([key for key in "123456789" if key not in game.moves]) for _ in count())
+    return _played(game, keys)

@@ -5,7 +5,7 @@ import { acceptDrops, choose, upload } from "./files.js";
 import { showLights } from "./lights.js";
 import { on, send } from "./link.js";
 import { showStack, showTape } from "./media.js";
-import { speak } from "./notices.js";
+import { notify, speak } from "./notices.js";
 import { Paper } from "./paper.js";
 
 export const paper = new Paper($("sheet-typewriter"));
@@ -17,7 +17,8 @@ export const command = (line) => send("command", { line });
 
 /** The typewriter moves to whichever room is shown. */
 export function placeTypewriter(room) {
-  $(`${room}-typewriter`).append($("bench-typewriter"));
+  const slot = $(`${room}-typewriter`);
+  if (!slot.children.length) slot.append($("bench-typewriter"));
   paper.showEnd();
 }
 
@@ -34,6 +35,9 @@ function typeKeys(release) {
   $("keys").value = "";
 }
 
+const build = (now) =>
+  send("build", { model: +$("model").value, memory: +$("memory-size").value, now });
+
 /** The first file may be a program. Any after it are data. */
 export async function uploadAll(files, first) {
   for (const [index, file] of files.entries())
@@ -47,14 +51,13 @@ on("hello", ({ decks }) => {
 });
 
 on("console", (message) => {
-  if (message.model !== state.model) $("model").value = message.model;
-  if (message.memory !== state.memory) $("memory-size").value = message.memory;
   state = message;
   showLights(state);
   setText($("report"), state.report);
   $("report").dataset.reason = state.running ? "running" : state.reason;
   $("instruction").textContent = `${fiveDigits(state.address)}  ${state.instruction}`;
-  $("progress").textContent = `${state.progress} of 1620 time`;
+  $("progress").textContent =
+    `Model ${state.model}, ${count(state.memory, "digit")} · ${state.progress}`;
   const reading = !state.running && state.reason === "typewriter";
   $("keys").placeholder = reading
     ? "Type here.  ~ flags a digit, | is a record mark"
@@ -109,9 +112,13 @@ onSubmit($("keyboard"), () => {
   else typeKeys(true);
 });
 $("speed").addEventListener("change", () => send("speed", { times: $("speed").value }));
-$("build").addEventListener("click", () =>
-  send("build", { model: +$("model").value, memory: +$("memory-size").value }),
-);
+$("build").addEventListener("click", () => build(true));
+for (const select of [$("model"), $("memory-size")]) {
+  select.addEventListener("change", () => {
+    build(false);
+    notify("The next program that you start gets such a machine.");
+  });
+}
 $("to-hopper").addEventListener("click", () => send("shipped", { deck: $("shipped").value }));
 $("download").addEventListener("click", () => send("download", { what: $("what").value }));
 $("start-file").addEventListener("click", () => choose((files) => uploadAll(files, "start"), true));

@@ -49,6 +49,7 @@ on("reply", ({ line, text }) => {
   replies.append(entry);
   if (replies.children.length > REPLIES_KEPT) replies.firstChild.remove();
   replies.scrollTop = entry.offsetTop;
+  if (isInView) $("command-form").scrollIntoView({ block: "nearest" });
 });
 
 $("field").addEventListener("input", labelWatch);

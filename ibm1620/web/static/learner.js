@@ -3,7 +3,15 @@
 import { Board } from "./board.js";
 import { $, element, isShown, setText } from "./dom.js";
 import { acceptDrops, choose, upload } from "./files.js";
-import { asideDeck, asideOptions, keepCard, keptCards, replaceCards, Stack } from "./lessons.js";
+import {
+  asideDeck,
+  asideOptions,
+  claimCards,
+  keepCard,
+  keptCards,
+  replaceCards,
+  Stack,
+} from "./lessons.js";
 import { on, send } from "./link.js";
 import { Paper } from "./paper.js";
 
@@ -81,7 +89,7 @@ on("refused", (refusal) => {
   send("ttt", { lessons: [] });
 });
 on("lessons", (message) => {
-  if (message.replaced) replaceCards(message.lessons.map((lesson) => lesson.card));
+  (message.replaced ? replaceCards : claimCards)(message.lessons.map((lesson) => lesson.card));
   listDecks();
   showTraining({ on: false });
   paper.then(() => stack.replace(message));
@@ -90,11 +98,9 @@ on("punched", (message) => {
   keepCard(message.lesson.card);
   paper.then(() => stack.add(message, !training));
 });
-on(
-  "typed",
-  ({ sheet, text, fresh }) =>
-    sheet === "ttt" && paper.type(text, KEYSTROKE / (fresh ? 2 : 1), fresh),
-);
+on("typed", ({ sheet, text, fresh }) => {
+  if (sheet === "ttt") paper.type(text, training ? 0 : KEYSTROKE / (fresh ? 2 : 1), fresh);
+});
 on("board", (state) => paper.then(() => showBoard(state)));
 on("hint", (hint) => $("hints").checked && !over && showHint(hint));
 on("training", showTraining);

@@ -12,6 +12,9 @@ const cardsOf = (text) => (text ?? "").split("\n").filter(Boolean);
 export const keptCards = () => cardsOf(recall(KEPT));
 export const asideDeck = (name) => recall(ASIDE + name);
 
+/** From now on this tab has its own copy, whatever another does to the shared one. */
+export const claimCards = (cards) => keep(KEPT, textOf(cards), shared(KEPT));
+
 /** The shared copy is added to, not replaced, since another tab may be learning too. */
 export function keepCard(card) {
   keep(

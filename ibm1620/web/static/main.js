@@ -42,6 +42,7 @@ on("refused", ({ text }) => refuse(text));
 on("inside", () => {
   workshop.showProgram();
   location.hash = "workshop";
+  showRoom();
   $("keys").focus();
   notify("This is a copy of the game’s machine, so nothing you do here can spoil it.");
 });

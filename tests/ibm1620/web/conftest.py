@@ -8,7 +8,12 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.commandline import COMMAND, environment
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+QUIET = [
+    "--disable-gpu",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 
 @contextmanager
@@ -38,8 +43,8 @@ def own_url():
 
 @pytest.fixture(scope="module")
 def browser():
-    path = os.environ.get("IBM1620_CHROMIUM") or shutil.which("chromium")
-    if not path:
+    names = os.environ.get("IBM1620_CHROMIUM", ""), "chromium-headless-shell", "chromium"
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
         pytest.skip("needs chromium on PATH, or its path in $IBM1620_CHROMIUM")
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:

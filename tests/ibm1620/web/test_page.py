@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from ibm1620 import assemble, read_lessons
 from ibm1620.web.protocol import LARGEST_UPLOAD
 
+pytestmark = pytest.mark.page
+
 ROOMS = ["ttt", "fortyfour", "jotto", "console", "workshop"]
 ENDLESS = "START B START\n DEND START\n"
 
@@ -117,7 +119,7 @@ def test_a_bad_deck_is_refused_and_nothing_is_lost(visit):
 
 def test_damaged_kept_lessons_are_set_aside(visit):
     page = visit()
-    page.evaluate("localStorage['ibm1620/1/lessons'] = 'Q5246J|\\nOOPS\\n'")
+    page.evaluate("sessionStorage['ibm1620/1/lessons'] = 'Q5246J|\\nOOPS\\n'")
     page.reload()
     expect(page.locator("#notice")).to_contain_text("card 2, column 2")
     expect(page.locator("#deck")).to_contain_text("Set aside 1: 2 cards")
@@ -148,7 +150,12 @@ def test_two_tabs_keep_their_own_lessons_and_a_third_gets_both(visit):
     first.reload()
     expect(first.get_by_role("img", name="Q5246J")).to_be_visible()
     expect(first.locator("#lesson-count")).to_have_text("1 lesson")
-    expect(visit().locator("#lesson-count")).to_have_text("2 lessons")
+    third = visit()
+    expect(third.locator("#lesson-count")).to_have_text("2 lessons")
+    button(first, "Brainwash").click()
+    expect(first.locator("#lesson-count")).to_have_text("0 lessons")
+    third.reload()
+    expect(third.locator("#lesson-count")).to_have_text("2 lessons")
 
 
 def test_the_guessing_games(visit):
@@ -169,8 +176,7 @@ def test_looking_inside_shows_the_line_that_waits(visit):
     play(page, "9")
     button(page, "Look inside").click()
     expect(page.locator(".line.current")).to_contain_text("RATY")
-    page.fill("#keys", "1")
-    page.keyboard.press("Enter")
+    page.keyboard.type("1\n")
     expect(page.locator("#sheet-typewriter")).to_contain_text("YOUR PLAY 1   MY PLAY IS 3")
     expect(page.locator("#sheet-ttt")).not_to_contain_text("MY PLAY IS 3")
 

@@ -110,6 +110,8 @@ def test_the_hopper_is_capped(page, monkeypatch):
     assert not page.ask("shipped", deck="novice")
     assert "at most 15 cards" in page.ask("shipped", deck="novice")
     assert page.latest["media"]["hopper"] == 10
+    page.ask("command", line="runout")
+    assert page.latest["media"]["hopper"] == 0
 
 
 def test_a_hint_leaves_no_trace_on_the_game(page):
