@@ -23,7 +23,7 @@ INDEX_MASKS = {"Digits": 0xFFFF} | {kind: size - 1 for kind, size in ARRAY_SIZES
 LOCAL_TYPES = {"int": "cython.longlong", "bool": "cython.bint", "Digits": "cython.p_uchar"}
 HARMLESS_CALLS = {"abs", "max", "min", "pointer", "range"}
 RARE = re.compile(
-    "^(refuse|examine|resolve|recomplement|multiply)|rare|unusual|long|by_digits|move"
+    "^(refuse|resume|examine|resolve|recomplement|multiply)|rare|unusual|long|by_digits|move"
 )
 POINTER = """cdef inline unsigned char *pointer(unsigned char *digits, long long index) noexcept:
     return digits + index"""

@@ -13,7 +13,7 @@ from cards.decks import as_card
 from cards.text import LARGEST_FILE, MediaError
 from ibm1620.files import FileName, read_text, write_bytes
 from ibm1620.loading import SavedMachine
-from simulator.cpu.kinds import DESTROYED, EMPTY, FOREVER
+from simulator.cpu.kinds import DESTROYED, EMPTY, FOREVER, MULTIPLYING
 from simulator.isa import FEATURES
 from simulator.log import Log
 from simulator.machine import CARD_PUNCH, TAPE_PUNCH, Machine
@@ -164,7 +164,8 @@ def _registers(part: _Part, machine: Machine) -> tuple[int, ...]:
         "link": range(EMPTY, machine.memory),
         "saved": range(DESTROYED, machine.memory),
         "band": range(3 if "index" in machine.features else 1),
-        "moving": range(4),
+        "moving": range(MULTIPLYING + 1),
+        "done": range(machine.memory + 1),
         "held": range(EMPTY, 32),
         "p": address if part["moving"].value else _COUNT,
     } | dict.fromkeys(("ic", "current", "q"), address)

@@ -261,6 +261,7 @@ class Machine:
         except kinds.InvalidOperation:
             return self._invalid_operation()
         except kinds.CheckStop as check:
+            cpu.moving = kinds.NOT_MOVING
             self._latched = Stop("check", cpu.current, str(check))
             return self._latched
         if printing and cpu.clock >= self.printer.ready_at:

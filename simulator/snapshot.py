@@ -7,7 +7,7 @@ from simulator.stops import Stop
 
 REGISTERS: Final = (
     *("ic", "link", "saved", "band", "indirect", "stop_on_overflow"),
-    *("current", "p", "q", "moving", "held", "clock", "steps", "stalls"),
+    *("current", "p", "q", "moving", "held", "done", "clock", "steps", "stalls"),
 )
 TRANSFER_FIELDS: Final = ("op", "device", "modifier", "address", "inserting", "check")
 

@@ -3,6 +3,7 @@
 from cards.code import FLAG, RECORD_MARK, VALUE
 from simulator.cpu.addressing import ENDLESS, checked, jump, resolve
 from simulator.cpu.divide import count_subtractions
+from simulator.cpu.kinds import CheckStop
 from simulator.cpu.multiply import add_multiple, clear_product_area, finish_product
 from simulator.cpu.state import (
     Cpu,
@@ -55,12 +56,20 @@ def combine_fields(cpu: Cpu, op: int, p: int, q: int) -> None:
     spend(cpu, 0, 60 + 20 * length)
 
 
+def check_table(cpu: Cpu, length: int) -> None:
+    if length > cpu.size:
+        raise CheckStop("the table of powers of eight goes all round core")
+
+
 def octal_to_decimal(cpu: Cpu, p: int, q: int) -> None:
     """OTD 96: sum each digit of Q times a power of eight, from the table that ends at P."""
     clear_product_area(cpu)
     negative, length, width = is_flagged(cpu, q), field_length(cpu, q), 0
+    table = 0
     for _ in range(length):
         width = add_multiple(cpu, p, cpu.core[q] & VALUE, PRODUCT_END)
+        table += width
+        check_table(cpu, table)
         p, q = offset(cpu, p, -width), below(cpu, q)
     finish_product(cpu, width + 1, negative)
     spend(cpu, 0, 280 + 10 * length * (2 * length - 1))
@@ -69,15 +78,15 @@ def octal_to_decimal(cpu: Cpu, p: int, q: int) -> None:
 def decimal_to_octal(cpu: Cpu, p: int, q: int) -> None:
     """DTO 97: divide the product area by each power of eight from Q rightward, to a record mark."""
     negative = is_flagged(cpu, PRODUCT_END)
-    zero, count, length = True, 0, 0
+    zero, count, table = True, 0, 0
     while True:
         length = field_length(cpu, q)
         digit = count_subtractions(cpu, PRODUCT_END, q, length, 8)
         if digit == 8:
             break
         put(cpu, p, digit | (0 if count else FLAG))
-        zero, count = zero and digit == 0, count + 1
-        check_end(cpu, count)
+        zero, count, table = zero and digit == 0, count + 1, table + length
+        check_table(cpu, table)
         q = above(cpu, q)
         if cpu.core[q] & RECORD_MARK == RECORD_MARK:
             if negative:

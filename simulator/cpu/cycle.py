@@ -19,6 +19,7 @@ from simulator.cpu.kinds import (
     EMPTY,
     HALTED,
     INPUT_OUTPUT,
+    MULTIPLYING,
     NO_EVENT,
     RECORD_MOVE,
     UNMARKED_MOVE,
@@ -42,7 +43,7 @@ from simulator.cpu.moves import (
     transmit_floating,
     transmit_record,
 )
-from simulator.cpu.multiply import multiply
+from simulator.cpu.multiply import multiply, multiply_by_digits
 from simulator.cpu.state import Cpu, below, spend
 from simulator.isa import INSTRUCTION_LENGTH, Indicator
 
@@ -53,9 +54,16 @@ def run(cpu: Cpu, last_step: int, deadline: int) -> None:
         cpu.steps += 1
         if cpu.moving:
             cpu.stalls += 1
-            move_digits(cpu, STRETCH, 0)
+            resume(cpu)
         else:
             step(cpu)
+
+
+def resume(cpu: Cpu) -> None:
+    if cpu.moving == MULTIPLYING:
+        multiply_by_digits(cpu)
+    else:
+        move_digits(cpu, STRETCH, 0)
 
 
 def step(cpu: Cpu) -> None:

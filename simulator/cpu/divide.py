@@ -1,7 +1,7 @@
 """Divide, by repeated subtraction in the product area."""
 
 from simulator.cpu.adder import nines_complement
-from simulator.cpu.kinds import NOT_MOVING, Digits, Number
+from simulator.cpu.kinds import Digits, Number
 from simulator.cpu.moves import SIGN, copy_field
 from simulator.cpu.multiply import accumulate, clear_product_area
 from simulator.cpu.numbers import (
@@ -17,7 +17,7 @@ from simulator.cpu.state import (
     Cpu,
     above,
     below,
-    check_end,
+    check_finished,
     field_length,
     is_flagged,
     offset,
@@ -38,9 +38,7 @@ def load_dividend(cpu: Cpu, p: int, q: int) -> None:
     clear_product_area(cpu)
     spend(cpu, 400, 175)
     copy_field(cpu, p, q, SIGN)
-    if cpu.moving != NOT_MOVING:
-        cpu.moving = NOT_MOVING
-        check_end(cpu, cpu.size + 1)
+    check_finished(cpu)
     if is_flagged(cpu, p):
         put_flag(cpu, p, False)
         put_flag(cpu, PRODUCT_END, True)

@@ -15,6 +15,7 @@ from simulator.cpu.state import (
     above,
     below,
     check_end,
+    check_finished,
     field_length,
     is_flagged,
     offset,
@@ -133,6 +134,7 @@ def floating_multiply(cpu: Cpu, p: int, q: int) -> None:
     for done in range(length):
         zeros += cpu.core[offset(cpu, q, -2 - done)] & VALUE == 0
     multiply(cpu, mantissa_of(cpu, p), mantissa_of(cpu, q))
+    check_finished(cpu)
     first = offset(cpu, PRODUCT_END, 1 - 2 * length)
     if cpu.core[first] & VALUE == 0 and not cpu.indicators[Indicator.EQUAL]:
         first, exponent = above(cpu, first), exponent - 1

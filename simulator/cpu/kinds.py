@@ -30,11 +30,12 @@ OVERFLOWED: Final = 3
 EXPONENT_CHECKED: Final = 4
 AT_BREAKPOINT: Final = 5
 
-# The kinds of move that can circle core without end.
+# What an instruction can be in the middle of: a move that may circle core, or a vast multiply.
 NOT_MOVING: Final = 0
 FIELD_MOVE: Final = 1
 RECORD_MOVE: Final = 2
 UNMARKED_MOVE: Final = 3
+MULTIPLYING: Final = 4
 
 
 class CheckStop(Exception):

@@ -1,8 +1,10 @@
 """Multiply. Both models look each pair of digits up in core, and add it into the product area."""
 
+from typing import Final
+
 from cards.code import FLAG, VALUE
 from simulator.cpu.adder import add_digits
-from simulator.cpu.kinds import DESTROYED, EMPTY, Digits, Number
+from simulator.cpu.kinds import DESTROYED, EMPTY, MULTIPLYING, NOT_MOVING, Digits, Number
 from simulator.cpu.numbers import (
     NATIVE_DIGITS,
     is_zero,
@@ -27,6 +29,8 @@ from simulator.cpu.state import (
 from simulator.cpu.words import WORD, plain_length, tables_are_standard
 from simulator.isa import MULTIPLY_TABLE, PRODUCT_END, PRODUCT_START
 
+MOST_PRODUCTS: Final = 250_000  # Of two digits, in one step: fields of 500 digits each.
+
 
 def clear_product_area(cpu: Cpu) -> None:
     core: Digits = cpu.core
@@ -41,22 +45,27 @@ def multiply(cpu: Cpu, p: int, q: int) -> None:
     if cpu.saved != EMPTY:
         cpu.saved = DESTROYED
     if not multiply_as_numbers(cpu, p, q):
-        multiply_by_digits(cpu, p, q)
+        cpu.p, cpu.q, cpu.done, cpu.moving = p, q, 0, MULTIPLYING
+        cpu.held = FLAG if is_flagged(cpu, p) != is_flagged(cpu, q) else 0
+        spend_on_product(cpu, 0, 0, 0)
+        multiply_by_digits(cpu)
 
 
-def multiply_by_digits(cpu: Cpu, p: int, q: int) -> None:
-    negative = is_flagged(cpu, p) != is_flagged(cpu, q)
-    place, p_length, q_length, zeros, ended = PRODUCT_END, 0, 0, 0, False
-    while not ended:
-        multiplier = operand_digit(cpu, q)
-        q_length += 1
-        check_end(cpu, q_length)
-        ended = is_flagged(cpu, q) and q_length > 1
-        zeros += multiplier == 0
-        p_length = add_multiple(cpu, p, multiplier, place)
-        q, place = below(cpu, q), below(cpu, place)
-    finish_product(cpu, p_length + q_length, negative)
-    spend_on_product(cpu, p_length, q_length, zeros)
+def multiply_by_digits(cpu: Cpu) -> None:
+    """Go on with a multiply. Fields that have lost their flags can make one that takes days on a
+    1620, so after a stretch it returns, still multiplying, and the run loop comes back to it."""
+    work = 0
+    while work < MOST_PRODUCTS:
+        multiplier = operand_digit(cpu, cpu.q)
+        check_end(cpu, cpu.done + 1)
+        ended = is_flagged(cpu, cpu.q) and cpu.done > 0
+        length = add_multiple(cpu, cpu.p, multiplier, offset(cpu, PRODUCT_END, -cpu.done))
+        spend(cpu, 40 + 168 * length, 10 + 40 * (length if multiplier else 1))
+        cpu.q, cpu.done, work = below(cpu, cpu.q), cpu.done + 1, work + length
+        if ended:
+            cpu.moving = NOT_MOVING
+            finish_product(cpu, length + cpu.done, cpu.held != 0)
+            return
 
 
 def add_multiple(cpu: Cpu, p: int, multiplier: int, place: int) -> int:

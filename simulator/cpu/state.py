@@ -44,7 +44,8 @@ class Cpu:
         self.p: int = 0  # The P address of I/O, or how far an unfinished move has come.
         self.q: int = 0
         self.moving: int = NOT_MOVING
-        self.held: int = EMPTY  # The second digit of a pair that a Model 2 has fetched.
+        self.held: int = EMPTY  # A digit that a Model 2 has fetched ahead, or a product's sign.
+        self.done: int = 0  # The digits of a multiplier that have been used.
         self.event: int = NO_EVENT
 
         self.clock: int = 0  # Microseconds.
@@ -141,6 +142,12 @@ def check_end(cpu: Cpu, length: int) -> None:
     """Give up on an operation that has been all round core. A real 1620 would go on for ever."""
     if length > cpu.size:
         raise CheckStop("a field has no flag to end it, anywhere in core")
+
+
+def check_finished(cpu: Cpu) -> None:
+    """A move or a multiply that is part of another operation cannot be left for later."""
+    if cpu.moving != NOT_MOVING:
+        check_end(cpu, cpu.size + 1)
 
 
 def field_length(cpu: Cpu, address: int) -> int:

@@ -2,8 +2,9 @@
 
 import pytest
 
+from ibm1620.saving import decode_machine, encode_machine
 from simulator.isa import OPERATIONS
-from tests.machines import build, digits, holds, prepared, ran
+from tests.machines import build, digits, field, holds, prepared, ran
 
 HP, EZ, OVER, EXP = 11, 12, 14, 15
 BAND_1 = "60 00512 00001 "
@@ -301,3 +302,20 @@ def test_alphameric_io_at_an_even_address_stops_as_a_parity_check_does(op):
     machine = ran(f"{op} 01000 00100", reason="check")
     assert "01000 is even" in machine.stop.message and machine.indicators.on() == [16]
     assert (machine.run(limit=5).reason, machine.paper) == ("halt", "")
+
+
+@pytest.mark.parametrize("model", [1, 2])
+def test_a_vast_multiply_yields_and_can_be_resumed_elsewhere(model):
+    a, b = -(7**820), 3**1450
+    machine = prepared("23 01699 02699", {1000: field(a, 700), 2000: field(b, 700)}, model=model)
+    assert (machine.run(limit=1).reason, machine.unfinished) == ("limit", 500)
+    machine, _ = decode_machine(encode_machine(machine, None), "saved")
+    assert (machine.run(limit=9).reason, machine.instructions) == ("halt", 2)
+    holds(machine, 100 - 1400, field(a * b, 1400))
+    if model == 1:
+        assert machine.microseconds == 560 + 40 * 700 + 168 * 700 * 700 + 160
+
+
+def test_a_table_of_powers_cannot_go_round_core():
+    machine = ran("97 10000 09999", model=2, reason="check")
+    assert "goes all round core" in machine.stop.message
