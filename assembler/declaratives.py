@@ -7,11 +7,12 @@ from collections.abc import Callable
 from typing import Final
 
 from assembler import syntax
-from assembler.diagnostics import AssemblyError, count
+from assembler.diagnostics import AssemblyError
 from assembler.fields import foreign_character
 from assembler.scope import ADDRESS_DIGITS, PARTIAL_DIGITS, Layout, Scope, digits_of
 from assembler.syntax import BLANK, Operand, Shape
 from cards.code import BY_TEXT, FLAG, GROUP_MARK, NUMERIC_BLANK, RECORD_MARK, is_mark
+from cards.text import count
 
 LONGEST_CONSTANT: Final = 50
 LONGEST_AREA: Final = 99_999

@@ -43,8 +43,3 @@ class AssemblyError(Exception):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.diagnostics))
-
-
-def count(number: int, noun: str) -> str:
-    """A number with its noun, for a message: 1 digit, 2 digits."""
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -207,9 +207,8 @@ class _Writer:
             if previous and _starts_paragraph(previous, piece):
                 lines.append("     *")
             is_aligned = piece.code or piece.operation == "DAC"
-            if not previous or piece.first != previous.end + (
-                previous.end % 2 if is_aligned else 0
-            ):
+            counter = previous and previous.end + (previous.end % 2 if is_aligned else 0)
+            if piece.first != counter:
                 lines.append(_line("DORG", str(piece.first)))
             lines.append(_line(*first, label=piece.label, address=f"{piece.first:05}"))
             lines += (_line(*amendment) for amendment in amendments)

@@ -7,9 +7,10 @@ from functools import cache
 from typing import Final
 
 from assembler.diagnostics import Diagnostic
-from assembler.source import LABEL, OPERANDS, OPERATION, Card, capitals
+from assembler.source import LABEL, OPERANDS, OPERATION, Card
 from assembler.spelling import Speller
 from assembler.vocabulary import NUMERIC, OPERATIONS, UNSUPPORTED
+from cards.text import upper
 
 SYMBOL_LENGTH: Final = 6
 
@@ -58,7 +59,7 @@ def check(card: Card) -> list[Diagnostic]:
 def likely_labels(card: Card) -> list[str]:
     """What a card that cannot be assembled may have been meant to define."""
     start = LABEL if card.line.sequence is not None else 0
-    first = capitals(card.line.text[start:]).split()[:1]
+    first = upper(card.line.text[start:]).split()[:1]
     words = [card.label, *first, *(word[:n] for word in first for n in _GLUED_LABELS)]
     return [word for word in words if word]
 
@@ -116,7 +117,7 @@ def _slip_in_free_form(card: Card) -> tuple[int, int, str, str] | None:
 
 
 def _slip_in_columns(card: Card) -> tuple[int, int, str, str] | None:
-    text = capitals(card.line.text)
+    text = upper(card.line.text)
     words = list(_WORD.finditer(text, 0 if card.line.sequence is None else LABEL))[:2]
     for word in words:
         start, name = word.start(), word[0]

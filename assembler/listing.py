@@ -6,7 +6,7 @@ Digits are spelled as on cards: ] is a flagged 0, J to R a flagged 1 to 9, and |
 import re
 from collections.abc import Iterator
 
-from assembler.program import Program, Statement, spelled
+from assembler.program import Program, Statement, as_columns
 from assembler.source import Line
 from simulator.isa import INSTRUCTION_LENGTH
 
@@ -50,7 +50,7 @@ def _results(statement: Statement) -> list[tuple[str, str]]:
         return [("", "")]
     if not statement.digits:
         return [(_address(statement.address), f"({statement.length})" if statement.length else "")]
-    text, is_instruction = spelled(statement.digits), statement.is_instruction
+    text, is_instruction = as_columns(statement.digits), statement.is_instruction
     width = 5 if statement.operation == "DSA" else _DIGITS_WIDTH
     width = INSTRUCTION_LENGTH if is_instruction else width
     rows = []

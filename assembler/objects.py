@@ -13,7 +13,7 @@ from typing import Final, NamedTuple
 
 from assembler import assemble
 from assembler.diagnostics import AssemblyError
-from assembler.program import Program, Segment, Statement, digits_by_address, spelled
+from assembler.program import Program, Segment, Statement, as_columns, digits_by_address
 from cards.code import BY_DIGIT, COLUMNS, END_OF_LINE, FLAG, RECORD_MARK, is_mark
 from simulator.isa import MNEMONICS, MULTIPLY_TABLE, TABLES, TABLES_END
 
@@ -77,18 +77,18 @@ def deck(program: Program) -> list[str]:
     loader, cards = _loader(), list[str]()
 
     def add_numbered(columns: str) -> None:
-        number = spelled(_field(len(cards) % 10_000, 5))
+        number = as_columns(_field(len(cards) % 10_000, 5))
         cards.append(columns.ljust(_NUMBERED_COLUMNS, "0") + number)
 
     for segment, low in zip(program.segments, _low_cores(program, program.segments), strict=True):
         second, again = loader.symbols["SECOND"], loader.symbols["AGAIN"]
-        add_numbered(spelled(loader.card_loop[:second]))
-        add_numbered(spelled(loader.card_loop[second:]))
+        add_numbered(as_columns(loader.card_loop[:second]))
+        add_numbered(as_columns(loader.card_loop[second:]))
         for run in (*_runs(segment), _Run(again, loader.end_of_loop[again:], "instructions")):
             add_numbered(_data_card(run, program._core_size))
-        add_numbered(spelled(loader.card_closing[: loader.symbols["AT400"]] + low[TABLES_END:]))
+        add_numbered(as_columns(loader.card_closing[: loader.symbols["AT400"]] + low[TABLES_END:]))
         for start in (*range(COLUMNS, TABLES_END, COLUMNS), 0):
-            cards.append(spelled(low[start : start + COLUMNS]))
+            cards.append(as_columns(low[start : start + COLUMNS]))
     return cards
 
 
@@ -225,7 +225,7 @@ def _data_card(run: _Run, core_size: int) -> str:
     """Columns 1-75. IBM leaves the last unused; our loader passes over a card with a 1 there."""
     column = _BLANKS_COLUMN if run.kind == "DNB" else 1
     record = run.digits if is_mark(run.digits[-1]) else run.digits + bytes([RECORD_MARK])
-    return spelled(
+    return as_columns(
         (bytes(column - 1) + record).ljust(CARD_DIGITS + 1, b"\0")
         + bytes([run.kind != "instructions"])
         + _field(column, 2)

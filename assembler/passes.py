@@ -18,9 +18,7 @@ from simulator.isa import MEMORY_SIZES, MNEMONICS
 
 LAST_ADDRESS = 99_999
 
-_MODEL_2_OPERATIONS = {name for name, mnemonic in MNEMONICS.items() if mnemonic.model == 2} | {
-    "DOT"
-}
+_MODEL_2_OPERATIONS = {"DOT", *(name for name in MNEMONICS if MNEMONICS[name].model == 2)}
 _DEFINE_NO_LABEL = ("DEND", "HEAD", "TCD", "SEND")
 
 

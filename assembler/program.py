@@ -128,7 +128,7 @@ class Program:
         return owners
 
 
-def spelled(digits: bytes) -> str:
+def as_columns(digits: bytes) -> str:
     """Digits as card columns: ] is a flagged 0, J to R a flagged 1 to 9, and | a record mark."""
     return digits.decode("ascii").translate(_CARD_TEXT)
 

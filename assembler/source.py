@@ -5,11 +5,11 @@ the operands. In free form a label starts in column 1, and blanks part the field
 """
 
 import re
-import string
 from typing import Final, NamedTuple
 
 from assembler.diagnostics import Diagnostic, Severity
 from assembler.vocabulary import OPERATIONS
+from cards.text import upper
 
 ORIGIN: Final = 402
 MONITOR_ORIGIN: Final = 2402
@@ -17,7 +17,6 @@ MONITOR_ORIGIN: Final = 2402
 # Where the fields of a card start, and where the last ends, counting from 0.
 LABEL, OPERATION, OPERANDS, END = 5, 11, 15, 75
 
-_CAPITALS = str.maketrans(string.ascii_lowercase, string.ascii_uppercase)
 _LINE_END = re.compile(r"\r\n?|\n")
 _COLD_START = re.compile(r"34000[0-9]{7}")
 _SPS_JOB_CARD = re.compile(r"(^|[\r\n])\|\|SPS", re.IGNORECASE)
@@ -81,11 +80,6 @@ class Source(NamedTuple):
     origin: int
 
 
-def capitals(text: str) -> str:
-    """Fold only a to z: `str.upper` would turn some foreign letters into ours."""
-    return text.upper() if text.isascii() else text.translate(_CAPITALS)
-
-
 def read(text: str, file: str) -> Source:
     """The lines of a source as any editor may have saved it, without Monitor's job cards."""
     text = text.removeprefix("\ufeff").rstrip("\x1a\r\n")
@@ -95,7 +89,7 @@ def read(text: str, file: str) -> Source:
         if not row.startswith("||") and not (number == 1 and _COLD_START.match(row))
     }
     is_job = "||" in text and _SPS_JOB_CARD.search(text)
-    is_fixed = _is_fixed([capitals(row) for row in rows.values() if row and row[0] != "*"])
+    is_fixed = _is_fixed([upper(row) for row in rows.values() if row and row[0] != "*"])
     lines = [
         Line(file, number, row.expandtabs(), is_fixed, "\t" in row[:OPERANDS])
         for number, row in rows.items()
@@ -105,7 +99,7 @@ def read(text: str, file: str) -> Source:
 
 def split(line: Line) -> Card | None:
     """The fields of a statement, or None for a comment or a blank line."""
-    text = capitals(line.text)
+    text = upper(line.text)
     if not line.is_fixed:
         return None if text.lstrip()[:1] in ("", "*") else _split_at_blanks(line, text, 0)
     if not text[LABEL:END].strip() and _SEQUENCE.fullmatch(text[:LABEL]):

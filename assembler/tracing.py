@@ -12,7 +12,7 @@ from typing import Final, NamedTuple
 
 from assembler.decoding import Instruction, number, values
 from cards.code import FLAG
-from simulator.isa import INSTRUCTION_LENGTH, MEMORY_SIZES, MNEMONICS, Operation, Use
+from simulator.isa import CALLS, INSTRUCTION_LENGTH, MEMORY_SIZES, MNEMONICS, Operation, Use
 
 #: Where an instruction's addresses have their units digits.
 P_UNITS: Final = 6
@@ -21,7 +21,6 @@ Q_UNITS: Final = 11
 SHORT_FORMS: Final = {"B": MNEMONICS["B7"], "BB": MNEMONICS["BB2"]}
 NOT_ADDRESSES: Final = (Use.NONE, Use.IMMEDIATE, Use.CODE, Use.MASKED)
 
-_CALLS = ("BT", "BTM", "BTFL", "BTA", "BTAM")
 _NEVER_GO_ON = ("B", "BB", "BS", "BX", "BXM", "BLX", "BLXM", "BSX")
 _WORDS = re.compile("(00)?([45][1-9]|6[2-9])(00)?(([45][1-9]|6[2-9])(00)?){3,}")  # Alphameric.
 _SHORTEST_STRAY = 3  # Instructions in a row, for code that nothing is seen to reach.
@@ -118,9 +117,9 @@ class Trace:
                     self._note_pointer(address.units, address.use)
             if code.p.use is Use.BRANCH and code.p.value and not code.p.is_flagged:
                 pending.append(code.p.value)
-                if code.name in _CALLS:
+                if code.name in CALLS:
                     self.subroutines.add(code.p.value)
-            if code.name in (*_CALLS, "H", "BLX", "BLXM"):
+            if code.name in (*CALLS, "H", "BLX", "BLXM"):
                 self._guesses.append(at + INSTRUCTION_LENGTH)
             elif code.goes_on:
                 pending.append(at + INSTRUCTION_LENGTH)
@@ -166,7 +165,7 @@ class Trace:
         stretch: list[Code] = []
         for code in self._in_line(start):
             stretch.append(code)
-            if not code.goes_on or code.name in (*_CALLS, "H"):
+            if not code.goes_on or code.name in (*CALLS, "H"):
                 return stretch + list(self._in_line(code.at + INSTRUCTION_LENGTH, 2 * code.goes_on))
         return stretch if start + INSTRUCTION_LENGTH * len(stretch) in self.code else []
 

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import string
 from typing import Final
 
 LARGEST_FILE: Final = 32_000_000  # Bytes: 200,000 binary cards, or ten rooms full of boxes.
@@ -14,6 +15,7 @@ _SIGNATURES = {
     b"\xff\xd8\xff": "a picture",
     b"{\\rtf": "a rich-text document",
 }
+_CAPITALS = str.maketrans(string.ascii_lowercase, string.ascii_uppercase)
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1b-\x1f]")
 
 
@@ -69,9 +71,7 @@ def split_lines(text: str) -> list[str]:
 
 def upper(text: str) -> str:
     """Fold ASCII letters only. Others could change length, and so move the columns after them."""
-    return (
-        text.upper() if text.isascii() else "".join(c.upper() if c.isascii() else c for c in text)
-    )
+    return text.upper() if text.isascii() else text.translate(_CAPITALS)
 
 
 def show_character(character: str) -> str:
@@ -81,3 +81,8 @@ def show_character(character: str) -> str:
         return f'"{character}"' if character == "'" else f"'{character}'"
     code = f"U+{ord(character):04X}"
     return f"'{character}' ({code})" if character.isprintable() else code
+
+
+def count(number: int, noun: str) -> str:
+    """A number with its noun, for a message: 1 digit, 2 digits."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

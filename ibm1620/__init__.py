@@ -18,12 +18,12 @@ if TYPE_CHECKING:
     from ibm1620.files import assemble_file as assemble_file
     from ibm1620.files import read_deck as read_deck
     from ibm1620.files import read_tape as read_tape
-    from ibm1620.files import write_deck as write_deck
-    from ibm1620.files import write_tape as write_tape
     from ibm1620.lesson_file import read_lessons as read_lessons
     from ibm1620.operator import Operator as Operator
     from ibm1620.saving import open_machine as open_machine
     from ibm1620.saving import save_machine as save_machine
+    from ibm1620.writing import write_deck as write_deck
+    from ibm1620.writing import write_tape as write_tape
     from programs.drivers.fortyfour import FortyFour as FortyFour
     from programs.drivers.game import GameError as GameError
     from programs.drivers.jotto import Jotto as Jotto
@@ -42,10 +42,11 @@ _EXPORTS = {
     "assembler.program": "Program",
     "cards.text": "MediaError",
     "ibm1620.debugger": "Debugger",
-    "ibm1620.files": "assemble_file read_deck read_tape write_deck write_tape",
+    "ibm1620.files": "assemble_file read_deck read_tape",
     "ibm1620.lesson_file": "read_lessons",
     "ibm1620.operator": "Operator",
     "ibm1620.saving": "open_machine save_machine",
+    "ibm1620.writing": "write_deck write_tape",
     "programs.drivers.fortyfour": "FortyFour",
     "programs.drivers.jotto": "Jotto",
     "programs.drivers.game": "GameError",

@@ -8,15 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ibm1620.fields import Field, Names
 from ibm1620.history import History
-from simulator.isa import INSTRUCTION_LENGTH, TABLES_END
+from simulator.isa import CALLS, INSTRUCTION_LENGTH, TABLES_END
 from simulator.machine import Machine
 from simulator.stops import Stop
 from simulator.watch import Branch
 
 if TYPE_CHECKING:
     from assembler.program import Program, Statement
-
-_CALLS = {"BT", "BTM", "BTA", "BTAM", "BTFL"}
 
 
 class LineCost(NamedTuple):
@@ -48,6 +46,14 @@ class Debugger:
         self.running = False
         self._last_step: int | None = None
         self._return_to: int | None = None
+
+    @property
+    def address(self) -> int:
+        """Of the instruction that is under way or has failed, or else of the next."""
+        machine = self.machine
+        if machine.stop.reason == "check":
+            return machine.stop.address
+        return machine.ic if machine.unfinished is None else machine.unfinished
 
     @property
     def breakpoints(self) -> list[int]:
@@ -123,7 +129,7 @@ class Debugger:
         machine, old = self.machine, self._return_to
         self._last_step = None if steps is None else machine.steps + steps
         self._return_to = None
-        if over and self.names.instruction_text(machine.ic).partition(" ")[0] in _CALLS:
+        if over and self.names.instruction_text(machine.ic).partition(" ")[0] in CALLS:
             self._last_step = None
             self._return_to = (machine.ic + INSTRUCTION_LENGTH) % machine.memory
         if self._return_to != old:
@@ -146,11 +152,9 @@ class Debugger:
         """Run a loader, which works below the arithmetic tables, to the program's entry."""
         machine, last_step = self.machine, self.machine.steps + limit
         with machine.watch.only(range(TABLES_END, machine.memory), ()):
-            while (
-                machine.run(last_step - machine.steps).reason == "halt"
-                and machine.steps < last_step
-            ):
-                pass
+            machine.run(limit)
+            while machine.stop.reason == "halt" and machine.steps < last_step:
+                machine.run(last_step - machine.steps)
         if machine.stop.reason == "breakpoint":
             machine.run(0)
         self._history.go_to(machine.steps)

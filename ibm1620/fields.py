@@ -53,9 +53,8 @@ class Names:
         terms = re.fullmatch(r"([^-+ ]+)((?: *[-+] *[0-9]{1,9})*)", text)
         if not terms:
             raise ValueError(f"expected a label, an address or 'line N', not {text or 'nothing'}")
-        address = self._value(terms[1]) + sum(
-            map(int, re.findall("[-+][0-9]+", terms[2].replace(" ", "")))
-        )
+        offsets = re.findall("[-+][0-9]+", terms[2].replace(" ", ""))
+        address = self._value(terms[1]) + sum(map(int, offsets))
         if not 0 <= address < self.machine.memory:
             raise ValueError(
                 f"{address} is not an address in {self.machine.memory:,} digits of core"
@@ -71,20 +70,16 @@ class Names:
             raise ValueError(f"{term} is not an address, and without a source there are no symbols")
         from difflib import get_close_matches
 
-        hint = "".join(
-            f"; did you mean {name}?" for name in get_close_matches(term, self.symbols, 1)
-        )
+        close = get_close_matches(term, self.symbols, 1)
+        hint = f"; did you mean {close[0]}?" if close else ""
         raise ValueError(f"{term} is not defined{hint}")
 
     def _address_of_line(self, line: int) -> int:
         if not self.program:
             raise ValueError("without a source there are no lines")
         for statement in self.program.statements:
-            if (
-                statement.file == self.program.name
-                and statement.line >= line
-                and statement.is_instruction
-            ):
+            in_source = statement.file == self.program.name
+            if in_source and statement.line >= line and statement.is_instruction:
                 return statement.address
         raise ValueError(f"there is no instruction at line {line} or after it")
 
@@ -94,9 +89,8 @@ class Names:
             return self._by_address[address]
         statement = self.program and self.program.statement_at(address)
         if statement and statement.label:
-            return f"{statement.label}{address - self.symbols[statement.label]:+}".removesuffix(
-                "+0"
-            )
+            offset = address - self.symbols[statement.label]
+            return statement.label + (f"{offset:+}" if offset else "")
         return f"{address:05d}"
 
     def _is_equate(self, symbol: str) -> bool:
@@ -191,12 +185,9 @@ class Names:
         address = number(digits)
         if address is None or use in (Use.CODE, Use.MASKED):
             return spelled(digits)
-        register = sum(
-            bit for bit, digit in zip((4, 2, 1), digits[1:4], strict=True) if digit & FLAG
-        )
-        return (
-            sign + self.name(address) + (f"({register})" if register and self.machine.band else "")
-        )
+        register = sum(4 >> n for n, digit in enumerate(digits[1:4]) if digit & FLAG)
+        index = f"({register})" if register and self.machine.band else ""
+        return sign + self.name(address) + index
 
     def encode(self, field: Field, value: int | str) -> bytes:
         """The digits that would give a field this value. Text and digits may be shorter."""
@@ -205,10 +196,9 @@ class Names:
         if field.form == "number" and re.fullmatch("[-+]?[0-9]+", str(value)):
             return _number_digits(str(value), field)
         if field.form == "text":
-            new = _text_digits(str(value))
-            new = bytes(
-                d | old & FLAG for d, old in zip(new, self.digits(field) + new, strict=False)
-            )
+            text, old = _text_digits(str(value)), self.digits(field)
+            flags = bytes(digit & FLAG for digit in old).ljust(len(text), b"\0")
+            new = bytes(digit | flag for digit, flag in zip(text, flags, strict=False))
         else:
             new = parse_digits(str(value))
         if not 0 < len(new) <= field.length:

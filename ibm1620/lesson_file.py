@@ -6,24 +6,32 @@ from pathlib import Path
 
 from cards import formats
 from cards.text import MediaError
-from ibm1620.files import (
-    FileName,
-    GrowingFile,
-    explained,
-    read_bytes,
-    read_medium,
-    replacing,
-)
+from ibm1620.files import FileName, explained, read_bytes, read_medium
+from ibm1620.writing import GrowingFile, replacing, write_deck
 from programs.lessons import SHIPPED_DECKS, check_lessons, lesson_cards, lesson_tape, shipped_deck
 
 
-def default_lesson_path() -> Path:
+def _in_data_folder(name: str) -> Path:
     import platformdirs
 
     folder = platformdirs.user_data_path("ibm1620", appauthor=False)
     with explained(folder, "made"):
         folder.mkdir(parents=True, exist_ok=True)
-    return folder / "ttt-lessons.txt"
+    return folder / name
+
+
+def open_lessons(name: str | None) -> "LessonFile":
+    """The named file, or the usual one. A shipped deck is copied, so that it can go on learning."""
+    if name and (name.lower() not in SHIPPED_DECKS or os.path.lexists(name)):
+        return LessonFile(name)
+    try:
+        path = _in_data_folder(f"ttt-{name.lower() if name else 'lessons'}.txt")
+        if name and not os.path.lexists(path):
+            write_deck(path, shipped_deck(name.lower()))
+        return LessonFile(path)
+    except MediaError as error:
+        cause = f"{error.cause}. To keep the lessons elsewhere, use --lessons FILE"
+        raise MediaError(error.name, cause, error.place) from None
 
 
 def lessons_in(medium: formats.Medium, name: str) -> list[str]:

@@ -69,7 +69,7 @@ class Operator:
 
     def load(self) -> None:
         """Press RESET, and the card reader's LOAD key."""
-        if not self.machine.reader.hopper:
+        if not self.machine.reader.waiting:
             raise OperatorError("there is no card in the hopper to load")
         self.machine.press_reset()
         self.machine.press_load()

@@ -9,16 +9,12 @@ from simulator.isa import INSTRUCTION_LENGTH, TABLES, TABLES_END, Indicator, Use
 from simulator.machine import Machine
 
 _ADDRESSES_DATA: Final = (Use.DIGIT, Use.FIELD, Use.FLOAT, Use.RECORD, Use.TEXT)
+_UNITS = (("days", 86_400e6, 2), ("h", 3600e6, 2), ("min", 60e6, 2), ("s", 1e6, 1))
 _WIDEST = 64  # The characters of a field that fit in an explanation.
 
 
 def duration(microseconds: float) -> str:
-    for unit, size, least in (
-        ("days", 86_400e6, 2),
-        ("h", 3600e6, 2),
-        ("min", 60e6, 2),
-        ("s", 1e6, 1),
-    ):
+    for unit, size, least in _UNITS:
         if microseconds >= least * size:
             return f"{microseconds / size:,.1f} {unit}"
     return f"{microseconds / 1000:.2f} ms"
@@ -37,9 +33,8 @@ def instruction_lines(debugger: Debugger, address: int) -> list[str]:
     """The instruction that is in core, and under it the line that it was assembled from."""
     lines = [instruction_line(debugger, address)]
     if statement := debugger.statement_at(address):
-        if statement.digits and statement.digits != debugger.machine.core.read(
-            statement.address, statement.length
-        ):
+        in_core = debugger.machine.core.read(statement.address, statement.length)
+        if statement.digits and statement.digits != in_core:
             lines[0] += "   (changed since it was assembled)"
         lines.append(f"{statement.file}:{statement.line} | {statement.text.strip()}")
     return lines
@@ -49,10 +44,8 @@ def field_line(debugger: Debugger, field: Field) -> str:
     names = debugger.names
     if field.form == "instruction":
         return "\n".join(instruction_lines(debugger, field.first))
-    digits, last = (
-        spelled(names.digits(field)),
-        (field.first + field.length - 1) % debugger.machine.memory,
-    )
+    digits = spelled(names.digits(field))
+    last = (field.first + field.length - 1) % debugger.machine.memory
     span = f"{field.first:05d}-{last:05d}" if field.length > 1 else f"{last:05d}"
     if field.form == "text":
         return f'{field.name} = "{names.value(field)}"   ({span})'
@@ -73,9 +66,9 @@ def operand_lines(debugger: Debugger, address: int) -> list[str]:
             declared = debugger.program.lengths.get(field.name, 0) if debugger.program else 0
             if use is Use.FIELD and 0 < declared < field.length:
                 line += f"   (declared with {declared} digits, but no flag ends it there)"
-            lines.append(
-                f"{role}: {line if len(line) < 2 * _WIDEST else line[:40] + ' ... ' + line[-50:]}"
-            )
+            if len(line) >= 2 * _WIDEST:
+                line = f"{line[:40]} ... {line[-50:]}"
+            lines.append(f"{role}: {line}")
     return lines
 
 
@@ -96,15 +89,7 @@ def stop_report(debugger: Debugger) -> str:
         lines = [f"Breakpoint at {debugger.names.name(stop.address)}."]
     if machine.unfinished is not None:
         lines.append("This instruction is under way, and has not found its end:")
-    return "\n".join(lines + instruction_lines(debugger, current_address(debugger)))
-
-
-def current_address(debugger: Debugger) -> int:
-    """The instruction that is under way or has failed, or else the next."""
-    machine = debugger.machine
-    if machine.stop.reason == "check":
-        return machine.stop.address
-    return machine.ic if machine.unfinished is None else machine.unfinished
+    return "\n".join(lines + instruction_lines(debugger, debugger.address))
 
 
 def _check_report(debugger: Debugger) -> str:
@@ -112,11 +97,8 @@ def _check_report(debugger: Debugger) -> str:
     stop = machine.stop
     lines = [*instruction_lines(debugger, stop.address), *operand_lines(debugger, stop.address)]
     statement = debugger.statement_at(stop.address)
-    if (
-        "op code" in stop.message
-        and debugger.program
-        and not (statement and statement.is_instruction)
-    ):
+    is_code = statement is not None and statement.is_instruction
+    if "op code" in stop.message and debugger.program and not is_code:
         lines.append("The source has no instruction here. Is an H or a branch missing before it?")
     tables = machine.core[100 : TABLES_END if machine.model == 1 else 300]
     if not TABLES.startswith(tables) and ("arithmetic" in stop.message or "flag" in stop.message):
@@ -138,7 +120,7 @@ def status_report(debugger: Debugger) -> str:
             f"{progress(machine)} of 1620 time.",
             f"Switches {switches}; overflow {checks[0]}; io-check {checks[1]}.",
             f"Indicators on: {', '.join(lit) or 'none'}.",
-            f"Cards: {len(machine.reader.hopper)} in the hopper, "
+            f"Cards: {machine.reader.waiting} in the hopper, "
             f"{len(machine.punch.stacker)} in the stacker.",
         )
     )
@@ -146,7 +128,7 @@ def status_report(debugger: Debugger) -> str:
 
 def source_report(debugger: Debugger, address: int, around: int = 5) -> str:
     """The statements near an address; or without a source, the instructions from it on."""
-    statement, here = debugger.statement_at(address), current_address(debugger)
+    statement, here = debugger.statement_at(address), debugger.address
 
     def margin(at: int) -> str:
         return ("*" if at in debugger.breakpoints else " ") + (">" if at == here else " ")
@@ -176,10 +158,10 @@ def branch_report(debugger: Debugger, count: int) -> str:
 def profile_report(debugger: Debugger, count: int) -> str:
     costs = debugger.profile()
     total = sum(cost.microseconds for cost in costs)
+    if not (total or debugger.profiling):
+        return "Profiling is off: type profile on."
     if not total:
-        return (
-            "Nothing has run yet." if debugger.profiling else "Profiling is off: type profile on."
-        )
+        return "Nothing has run yet."
     lines = [f"{'1620 time':>12} {'share':>6} {'count':>12}  line"]
     for address, statement, instructions, time in costs[:count]:
         where = (

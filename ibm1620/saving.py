@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, Final, get_args
 from assembler.decoding import parse_digits, spelled
 from cards.decks import as_card
 from cards.text import LARGEST_FILE, MediaError
-from ibm1620.files import FileName, read_text, write_bytes
+from ibm1620.files import FileName, read_text
 from ibm1620.loading import SavedMachine
+from ibm1620.writing import write_bytes
 from simulator.cpu.kinds import DESTROYED, EMPTY, FOREVER, MULTIPLYING
 from simulator.isa import FEATURES
 from simulator.log import Log
@@ -139,7 +140,7 @@ def decode_machine(text: str, name: str) -> SavedMachine:
         digits, first = row.made(parse_digits, row.of(str)), row.made(int, at)
         row.made(machine.core.__setitem__, slice(abs(first), abs(first) + len(digits)), digits)
     blank, addresses = machine.snapshot(), range(machine.memory)
-    stop = _stop(root["stop"], addresses)
+    stop, transfer = _stop(root["stop"], addresses), root["transfer"]
     machine.restore(
         blank._replace(
             registers=_registers(root["registers"], machine),
@@ -148,9 +149,7 @@ def decode_machine(text: str, name: str) -> SavedMachine:
                 n: _device(root["devices"][str(n)], n, fields)
                 for n, fields in blank.devices.items()
             },
-            transfer=None
-            if root["transfer"].value is None
-            else _transfer(root["transfer"], addresses),
+            transfer=None if transfer.value is None else _transfer(transfer, addresses),
             latched=None if root["check"].value is None else _stop(root["check"], addresses),
             stop=stop,
         )

@@ -167,6 +167,9 @@ OPERATIONS: Final = {
 #: The operations that name an index register by flags on Q8-Q10. Their Q is taken as it stands.
 INDEX_OPERATIONS: Final = range(61, 68)
 
+#: The operations that call a subroutine.
+CALLS: Final = ("BT", "BTM", "BTFL", "BTA", "BTAM")
+
 #: The printer's Q10 Q11 for each carriage mnemonic, by channel or by count of lines, from 1.
 CARRIAGE_CODES: Final = {
     "SKIP": (71, 72, 73, 74, 75, 76, 77, 78, 79, 70, 33, 34),

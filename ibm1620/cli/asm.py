@@ -8,7 +8,8 @@ from cards.code import TAPE_FEED
 from cards.images import CoreImage
 from ibm1620.cli import examples
 from ibm1620.cli.terminal import notice, write
-from ibm1620.files import assemble_file, refuse_overwriting, write_all
+from ibm1620.files import assemble_file
+from ibm1620.writing import refuse_overwriting, write_all
 from simulator.isa import MEMORY_SIZES
 
 

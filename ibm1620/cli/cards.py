@@ -10,7 +10,8 @@ from cards.images import CoreImage, write_core_image
 from cards.tapes import frame_text
 from ibm1620.cli import examples
 from ibm1620.cli.terminal import notice, styled, write
-from ibm1620.files import read_medium, refuse_overwriting, write_bytes
+from ibm1620.files import read_medium
+from ibm1620.writing import refuse_overwriting, write_bytes
 
 spelling_option = click.option(
     "--spelling",
@@ -62,9 +63,7 @@ def show(
 ) -> None:
     """Show a deck, a tape or a core image as text, or draw a deck or a tape."""
     refuse_overwriting([output], [file])
-    medium = read_medium(
-        file, spelling, text_is or ("ascii-tape" if spelling == "pt2ascii" else None)
-    )
+    medium = _read(file, spelling, text_is)
     if isinstance(medium, CoreImage):
         if only or holes or output:
             raise ValueError(f"{file}: a core image has no cards or holes")
@@ -84,6 +83,13 @@ def show(
         for card in medium[_chosen(only, len(medium), "cards")]:
             lines = [*card_picture(card, sys.stdout.isatty()), ""] if holes else [_as_text(card)]
             write("\n".join(lines) + "\n")
+
+
+def _read(name: str, spelling: str, text_is: str | None) -> formats.Medium:
+    """Only tape is ever spelled as pt2ascii spells it."""
+    return read_medium(
+        name, spelling, text_is or ("ascii-tape" if spelling == "pt2ascii" else None)
+    )
 
 
 def _as_text(card: str) -> str:
@@ -141,9 +147,7 @@ def convert(
     if not name or (target and output):
         raise click.UsageError("Give one file to write: TARGET, or -o FILE.")
     refuse_overwriting([name], [source])
-    medium = read_medium(
-        source, spelling, text_is or ("ascii-tape" if spelling == "pt2ascii" else None)
-    )
+    medium = _read(source, spelling, text_is)
     form = form or formats.format_by_name(
         name, "ascii-tape" if isinstance(medium, bytes) else "cards"
     )

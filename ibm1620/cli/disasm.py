@@ -11,9 +11,10 @@ from cards.text import MediaError
 from ibm1620.cli import examples
 from ibm1620.cli.cards import spelling_option
 from ibm1620.cli.terminal import write
-from ibm1620.files import read_bytes, refuse_overwriting, write_bytes
+from ibm1620.files import read_bytes
 from ibm1620.loading import Build, is_source_name, object_in
 from ibm1620.unloading import contents
+from ibm1620.writing import refuse_overwriting, write_bytes
 from simulator.isa import MEMORY_SIZES
 from simulator.machine import TAPE_BOOT
 

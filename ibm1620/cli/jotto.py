@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import click
 
-from assembler.diagnostics import count
+from cards.text import count
 from ibm1620.cli import examples
 from ibm1620.cli.terminal import Terminal
 from ibm1620.word_file import read_words

@@ -36,16 +36,14 @@ class Keyboard:
         """Ctrl-C only sets `stop_pressed`, so that the machine is never left half changed."""
         self.stop_pressed = False
         with ExitStack() as undo:
-            undo.callback(
-                signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, self._on_interrupt)
-            )
+            handler = signal.signal(signal.SIGINT, self._on_interrupt)
+            undo.callback(signal.signal, signal.SIGINT, handler)
             if self._terminal.interactive and sys.platform != "win32":
                 import termios
                 import tty
 
-                undo.callback(
-                    termios.tcsetattr, sys.stdin, termios.TCSANOW, termios.tcgetattr(sys.stdin)
-                )
+                modes = termios.tcgetattr(sys.stdin)
+                undo.callback(termios.tcsetattr, sys.stdin, termios.TCSANOW, modes)
                 tty.setcbreak(sys.stdin, termios.TCSANOW)
             yield
 
@@ -58,10 +56,10 @@ class Keyboard:
         """Any other keys are kept for the next line that is read."""
         keys = _waiting_keys() if self._terminal.interactive else ""
         for key in _SPECIAL_KEY.sub("", keys).replace("\r", "\n"):
-            ahead = self._terminal.typed_ahead
-            self._terminal.typed_ahead = (
-                ahead[:-1] if key in "\b\x7f" else ahead + key * (key >= " " or key == "\n")
-            )
+            if key in "\b\x7f":
+                self._terminal.typed_ahead = self._terminal.typed_ahead[:-1]
+            elif key >= " " or key == "\n":
+                self._terminal.typed_ahead += key
         return [_SWITCH_KEYS[key] for key in _SPECIAL_KEY.findall(keys) if key in _SWITCH_KEYS]
 
 

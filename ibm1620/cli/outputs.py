@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from assembler.diagnostics import count
-from ibm1620.files import GrowingFile, append_bytes
+from cards.text import count
+from ibm1620.writing import GrowingFile, append_bytes
 from simulator.devices.card_unit import CardPunch
 from simulator.devices.paper_tape import TapePunch
 from simulator.devices.printer import Printer

@@ -22,7 +22,10 @@ _OPTIONS_OF = {
 )
 @click.argument("game", type=click.Choice(list(_OPTIONS_OF), case_sensitive=False), default="ttt")
 @click.option(
-    "--lessons", metavar="FILE", help="ttt: keep the lessons here, not in your data folder."
+    "--lessons",
+    metavar="FILE",
+    help="ttt: keep the lessons here, not in your data folder; or "
+    "start from novice, half-trained, trained or unbeatable.",
 )
 @click.option("--tape", is_flag=True, help="ttt: play the paper tape version.")
 @click.option("--seed", metavar="SEED", help="fortyfour, jotto: make the game repeatable.")

@@ -13,7 +13,7 @@ import click
 from cards import formats
 from cards.images import CoreImage
 from cards.text import MediaError
-from ibm1620 import files, loading, reports
+from ibm1620 import files, loading, reports, writing
 from ibm1620.cli import examples
 from ibm1620.cli.session import Session
 from ibm1620.cli.terminal import Terminal, notice
@@ -131,14 +131,14 @@ def _sit(options: SimpleNamespace, debugging: bool) -> int:
         operator.debugger.profiling = True
     with ExitStack() as closing:
         if options.trace:
-            trace = closing.enter_context(files.replacing(options.trace))
-            driver.trace = lambda line: files.write_into(trace, options.trace, line.encode())
-        dump = options.dump and closing.enter_context(files.replacing(options.dump))
+            trace = closing.enter_context(writing.replacing(options.trace))
+            driver.trace = lambda line: writing.write_into(trace, options.trace, line.encode())
+        dump = options.dump and closing.enter_context(writing.replacing(options.dump))
         closing.callback(session.terminal.leave_line)
         status = session.sit(debugging=debugging)
         if dump:
             image = formats.encode(CoreImage(bytes(machine.core)), options.dump, "core")
-            files.write_into(dump, options.dump, image)
+            writing.write_into(dump, options.dump, image)
     if warning := session.outputs.unsaved():
         notice(warning)
     if options.stats:
@@ -206,8 +206,8 @@ def _connect_files(session: Session, options: SimpleNamespace, resumed: bool) ->
     inputs = [*options.names, options.tape, options.script, options.carriage_tape]
     read_later = session.read_script(options.script) if options.script else []
     growing = [options.punch, options.tape_punch, options.printer]
-    files.refuse_overwriting([*growing, options.dump, options.trace], inputs)
-    files.refuse_overwriting([options.dump, options.trace], read_later)
+    writing.refuse_overwriting([*growing, options.dump, options.trace], inputs)
+    writing.refuse_overwriting([options.dump, options.trace], read_later)
     session.commands.spelling = options.spelling
     session.commands.inputs = [name for name in inputs[resumed:] if name]  # A save may be renewed.
     outputs = session.outputs

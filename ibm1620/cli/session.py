@@ -11,9 +11,10 @@ from ibm1620.cli.driving import Driver
 from ibm1620.cli.outputs import Outputs
 from ibm1620.cli.terminal import Terminal
 from ibm1620.commands import FILES, OPERATING, Commands
-from ibm1620.files import read_text, refuse_overwriting, typed_path
+from ibm1620.files import read_text, typed_path
 from ibm1620.operator import Operator
 from ibm1620.pacing import parse_speed
+from ibm1620.writing import refuse_overwriting
 
 _REPEATABLE = ("step", "next", "back", "reverse")
 

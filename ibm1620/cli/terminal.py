@@ -157,11 +157,8 @@ class Terminal:
         if readline := sys.modules.get("readline"):
 
             def nth(_: str, number: int) -> str | None:
-                words = (
-                    complete(readline.get_line_buffer()[: readline.get_endidx()])
-                    if complete
-                    else []
-                )
+                line = readline.get_line_buffer()[: readline.get_endidx()]
+                words = complete(line) if complete else []
                 return words[number] if number < len(words) else None
 
             readline.set_completer(nth)

@@ -9,10 +9,9 @@ from itertools import islice
 
 import click
 
-from assembler.diagnostics import count
 from cards import formats
-from cards.text import MediaError
-from ibm1620 import files, loading
+from cards.text import MediaError, count
+from ibm1620 import loading, writing
 from ibm1620.cli import FAILED, examples
 from ibm1620.cli.terminal import Terminal, write
 from ibm1620.lesson_file import read_lessons
@@ -67,7 +66,7 @@ def train(
     svg: str | None,
 ) -> None:
     """Have an opponent play the program on the 1620, and keep the cards that it punches."""
-    files.refuse_overwriting([output, svg], [lessons])
+    writing.refuse_overwriting([output, svg], [lessons])
     deck = without_repeats(read_lessons(lessons)) if lessons else []
     played = islice(training.hunter(deck.copy()), games)
     if opponent == "random":
@@ -85,7 +84,7 @@ def train(
     form = formats.format_by_name(output)
     medium = lesson_tape(deck) if form in formats.TAPE_FORMATS else deck
     contents = {output: formats.encode(medium, output, form)}
-    files.write_all(contents | ({svg: charts.curve_svg(points).encode()} if svg else {}))
+    writing.write_all(contents | ({svg: charts.curve_svg(points).encode()} if svg else {}))
     ways = points[-1].ways_to_win
     hunted_out = ways and opponent == "hunter" and not games
     _say(

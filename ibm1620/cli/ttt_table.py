@@ -1,12 +1,11 @@
 """Tic-tac-toe at the terminal: the board, the cards, and the file of lessons."""
 
-from assembler.diagnostics import count
-from cards.text import MediaError
+from cards.text import MediaError, count
 from ibm1620.cli.cards import card_picture
 from ibm1620.cli.table import Table
 from ibm1620.cli.terminal import Terminal, styled
 from ibm1620.files import typed_path
-from ibm1620.lesson_file import LessonFile, default_lesson_path, read_lessons
+from ibm1620.lesson_file import open_lessons, read_lessons
 from programs.drivers.game import GameError
 from programs.drivers.ttt import TicTacToe, Turn
 from programs.lessons import SHIPPED_DECKS, without_repeats
@@ -35,7 +34,7 @@ class TicTacToeTable(Table):
     game: TicTacToe
 
     def __init__(self, terminal: Terminal, path: str | None, tape: bool) -> None:
-        self.lessons = LessonFile(path or default_lesson_path())
+        self.lessons = open_lessons(path)
         super().__init__(terminal, TicTacToe(without_repeats(self.lessons.cards), tape=tape))
         self.commands |= {"new": self.new_game, "brainwash": self.brainwash}
         known = count(len(without_repeats(self.lessons.cards)), "lesson")

@@ -9,23 +9,16 @@ from ibm1620.commands.debugging import Debugging
 from ibm1620.commands.operating import Operating
 from ibm1620.commands.words import Action
 from ibm1620.fields import FORMS
-from ibm1620.files import read_deck, read_tape, refuse_overwriting, typed_path
+from ibm1620.files import read_deck, read_tape, typed_path
 from ibm1620.operator import Operator
+from ibm1620.writing import refuse_overwriting
 
 OPERATING: Final = "Operating"
 DEBUGGING: Final = "Debugging"
 FILES: Final = "Files"
 
-_SHORT = {
-    "b": "break",
-    "c": "continue",
-    "n": "next",
-    "p": "show",
-    "q": "quit",
-    "s": "step",
-    "?": "help",
-}
-_SHORT |= {"exit": "quit", "print": "show"}
+_SHORT = {"b": "break", "c": "continue", "n": "next", "p": "show", "q": "quit", "s": "step"}
+_SHORT |= {"?": "help", "exit": "quit", "print": "show"}
 
 
 class Command(NamedTuple):
@@ -52,12 +45,7 @@ class Commands:
         if files:
             self.add(FILES, "cards FILE", "add cards to the hopper", self._cards)
             self.add(FILES, "tape FILE", "mount a tape on the reader", self._tape)
-            self.add(
-                FILES,
-                "save FILE",
-                "save the machine; run FILE or debug FILE resumes it",
-                self._save,
-            )
+            self.add(FILES, "save FILE", "save the machine, for run or debug to resume", self._save)
 
     def add(self, group: str, usage: str, summary: str, action: Action) -> None:
         self.table[usage.partition(" ")[0]] = Command(group, usage, summary, action)

@@ -13,64 +13,41 @@ class Debugging:
         self.debugger, self.machine = debugger, debugger.machine
 
     def rows(self) -> Rows:
-        debugger = self.debugger
         return (
-            ("continue", "run on (c)", lambda _: debugger.aim()),
-            (
-                "step [N]",
-                "run one instruction, or N (s)",
-                lambda n: debugger.aim(steps=count_in(n, 1)),
-            ),
-            (
-                "next",
-                "the same, but run a subroutine whole (n)",
-                lambda _: debugger.aim(steps=1, over=True),
-            ),
+            ("continue", "run on (c)", lambda _: self.debugger.aim()),
+            ("step [N]", "run one instruction, or N (s)", self._step),
+            ("next", "the same, but run a subroutine whole (n)", self._next),
             ("back [N]", "undo one instruction, or N", self._back),
             ("reverse", "run back to the last breakpoint or watched store", self._reverse),
             ("last-write FIELD", "run back to the last store into a field", self._last_write),
-            (
-                "break [PLACE]",
-                "stop at LABEL, LABEL+12, an address or line N; alone, list them (b)",
-                self._break,
-            ),
+            ("break [PLACE]", "stop at LABEL, LABEL+12, 402 or line N; or list (b)", self._break),
             ("watch FIELD [LENGTH]", "stop after each store into a field", self._watch),
             ("delete [PLACE]", "remove a breakpoint or a watch; alone, remove all", self._delete),
-            (
-                "show FIELD [FORM] [LENGTH]",
-                "show it as declared, or as " + ", ".join(FORMS) + " (p)",
-                self._show,
-            ),
-            (
-                "set FIELD [FORM] VALUE",
-                'set N -5, set NAME "ANN", set 500 digits ~12|, set LOOP B DONE',
-                self._set,
-            ),
+            ("show FIELD [FORM] [LENGTH]", f"as declared, or {', '.join(FORMS)} (p)", self._show),
+            ("set FIELD [FORM] VALUE", 'set N -5, set NAME "ANN", set LOOP B DONE', self._set),
             ("jump PLACE", "set the instruction counter", self._jump),
             ("where", "show the instruction, its source line and its fields", self._where),
             ("list [PLACE]", "show the source, or the instructions, near a place", self._list),
-            (
-                "branches [N]",
-                "show the latest branches",
-                lambda n: reports.branch_report(debugger, count_in(n, 10)),
-            ),
-            (
-                "profile [N|on|off|clear]",
-                "show the lines that took the most 1620 time",
-                self._profile,
-            ),
+            ("branches [N]", "show the latest branches", self._branches),
+            ("profile [N|on|off|clear]", "show the lines that took most 1620 time", self._profile),
         )
+
+    def _step(self, count: str) -> None:
+        self.debugger.aim(steps=count_in(count, 1))
+
+    def _next(self, _: str) -> None:
+        self.debugger.aim(steps=1, over=True)
+
+    def _branches(self, count: str) -> str:
+        return reports.branch_report(self.debugger, count_in(count, 10))
 
     def _back(self, count: str) -> str:
         reached = self.debugger.step_back(count_in(count, 1))
         return ("" if reached else "This is as far back as is remembered.\n") + self._here()
 
     def _reverse(self, _: str) -> str:
-        return (
-            self._here()
-            if self.debugger.run_back()
-            else "No breakpoint or watched store comes before this."
-        )
+        found = self.debugger.run_back()
+        return self._here() if found else "No breakpoint or watched store comes before this."
 
     def _last_write(self, place: str) -> str:
         field = self.debugger.names.field(place)
@@ -80,9 +57,7 @@ class Debugging:
         return f"{self._here()}\nThis is about to store into {now}"
 
     def _here(self) -> str:
-        return "\n".join(
-            reports.instruction_lines(self.debugger, reports.current_address(self.debugger))
-        )
+        return "\n".join(reports.instruction_lines(self.debugger, self.debugger.address))
 
     def _break(self, place: str) -> str:
         debugger = self.debugger
@@ -130,13 +105,11 @@ class Debugging:
         return self._here()
 
     def _where(self, _: str) -> str:
-        operands = reports.operand_lines(self.debugger, reports.current_address(self.debugger))
+        operands = reports.operand_lines(self.debugger, self.debugger.address)
         return "\n".join([self._here(), *operands])
 
     def _list(self, place: str) -> str:
-        address = (
-            self.debugger.names.address(place) if place else reports.current_address(self.debugger)
-        )
+        address = self.debugger.names.address(place) if place else self.debugger.address
         return reports.source_report(self.debugger, address)
 
     def _profile(self, argument: str) -> str | None:

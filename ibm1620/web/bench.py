@@ -5,11 +5,11 @@ import time
 from typing import Final, Literal, TypeAlias
 
 from assembler import assemble
-from assembler.diagnostics import AssemblyError, count
+from assembler.diagnostics import AssemblyError
 from assembler.program import Program
 from cards import formats
 from cards.images import CoreImage
-from cards.text import MediaError
+from cards.text import MediaError, count
 from ibm1620 import loading
 from ibm1620.commands import Commands
 from ibm1620.operator import Operator

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Final
 
-from assembler.diagnostics import count
 from cards import formats
 from cards.decks import read_text_deck, write_text_deck
-from cards.text import MediaError
+from cards.text import MediaError, count
 from ibm1620.lesson_file import lessons_in
 from ibm1620.web.protocol import Handler, Message, Replies, card_view, download, message, uploaded
 from programs.drivers.ttt import TicTacToe, Turn

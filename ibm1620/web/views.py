@@ -66,7 +66,7 @@ class Views:
 
     def _console(self, running: bool) -> Message:
         debugger, machine = self._debugger, self._machine
-        stop, address = machine.stop, reports.current_address(debugger)
+        stop, address = machine.stop, debugger.address
         return message(
             "console",
             model=machine.model,

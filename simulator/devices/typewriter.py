@@ -107,10 +107,8 @@ class Typewriter(Device):
         """Type. The carriage returns by itself just before a character that would not fit."""
         room = max(self.width - self.column, 0)
         if 0 < len(characters) <= room:
-            self.log, self.column = (
-                self.log.plus("".join(characters)),
-                self.column + len(characters),
-            )
+            self.log = self.log.plus("".join(characters))
+            self.column += len(characters)
             return
         lines = [characters[:room]]
         lines += [
@@ -130,9 +128,7 @@ class Typewriter(Device):
     def press(self, transfer: Transfer, text: str) -> None:
         """Press keys during a read. If any cannot be pressed, none is."""
         numeric = transfer.op == READ_NUMERIC
-        keys = upper(_FLAGGED.sub(r"~\1", text) if OVERBAR in text else text).translate(
-            _OTHER_SPELLINGS
-        )
+        keys = upper(_FLAGGED.sub(r"~\1", text)).translate(_OTHER_SPELLINGS)
         _check_keys(transfer, keys)
         for key in keys:
             transfer.spend(CHARACTER_TIME[transfer.model])

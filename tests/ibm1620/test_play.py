@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from ibm1620.files import read_deck, write_deck
+from ibm1620.files import read_deck
+from ibm1620.writing import write_deck
 from programs.lab.search import wins
 from programs.lessons import shipped_deck
 from programs.ports.ttt import TicTacToe
