@@ -5,7 +5,7 @@ BIN := .venv/bin
 COMPILED_FROM := pyproject.toml setup.py translate.py cards/code.py simulator/isa.py \
 	$(wildcard simulator/cpu/*.py)
 
-.PHONY: play web test test-page lint clean
+.PHONY: play web test test-page test-installs lint clean
 
 play: .venv/installed
 	@$(BIN)/ibm1620 play
@@ -14,10 +14,13 @@ web: .venv/installed .venv/extra-web
 	@$(BIN)/ibm1620 web
 
 test: .venv/installed .venv/extra-test
-	$(BIN)/python -m pytest -q -n auto -m "not page"
+	$(BIN)/python -m pytest -q -n auto -m "not page and not installs"
 
 test-page: .venv/installed .venv/extra-test
 	$(BIN)/python -m pytest -q -m page
+
+test-installs: .venv/installed .venv/extra-test
+	$(BIN)/python -m pytest -q -n auto -m installs
 
 lint: .venv/installed .venv/extra-test .venv/extra-lint
 	$(BIN)/ruff check .
