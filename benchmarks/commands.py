@@ -2,19 +2,16 @@
 
 Times `asm` with a deck and a listing, on SOURCE if there is one and on generated sources of two
 sizes; `run` on a small deck; and `play` until it asks for a move. The best of the rounds counts.
-The commands share a private cache of bytecode, as an installed copy would have. POSIX only.
 """
 
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from measuring import environment_in, once
 
 ROUNDS = 7
 ROUTINES = 330  # Of eight lines each.
-COMMAND = [sys.executable, "-m", "ibm1620"]
 FIRST_PROMPT = b"YOUR PLAY"
 
 
@@ -41,29 +38,8 @@ def generated(routines):
     return "".join(cards) + card("", "DEND", "R0")
 
 
-def once(arguments, environment, prompt):
-    """Seconds of CPU and on the clock, and the peak memory in megabytes."""
-    began, pipe = time.perf_counter(), subprocess.PIPE
-    with subprocess.Popen(
-        [*COMMAND, *arguments], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment
-    ) as process:
-        paper = b""
-        while prompt not in paper:
-            more = process.stdout.read1()
-            assert more, f"{arguments} ended without {prompt}"
-            paper += more
-        asked = time.perf_counter()
-        process.stdin.close()
-        process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, f"{arguments} failed"
-    clock = (asked if prompt else time.perf_counter()) - began
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return usage.ru_utime + usage.ru_stime, clock, megabytes
-
-
 def main(folder, sources):
-    environment = os.environ | {"PYTHONPYCACHEPREFIX": str(folder), "PYTHONDONTWRITEBYTECODE": ""}
+    environment = environment_in(folder)
 
     def measure(title, *arguments, prompt=b""):
         rounds = [once(arguments, environment, prompt) for _ in range(ROUNDS)]

@@ -5,7 +5,9 @@ typing, a switch, more cards, a field set by hand. So a rerun never has to repea
 """
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from itertools import islice
 from typing import Final, NamedTuple
 
 from simulator.machine import Machine
@@ -13,6 +15,7 @@ from simulator.snapshot import Snapshot
 from simulator.stops import Stop
 
 MOMENTS_KEPT: Final = 1000
+_HITS_VISITED = 50
 
 
 class Moment(NamedTuple):
@@ -56,8 +59,11 @@ class History:
         """Go back to a step, or as near as is remembered. What came after it is forgotten."""
         self._notice_changes()
         del self._moments[self._index(step) + 1 :]
-        for _ in self._rerun(len(self._moments) - 1, step, (), ()):
-            pass
+        distance = step - self._moments[-1].step
+        while (distance := distance // 2) > self._interval:  # So that the next step back is quick.
+            self._replay(self._moments[-1].snapshot, step - distance)
+            self._keep(self._machine.snapshot(), by_hand=False)
+        self._replay(self._moments[-1].snapshot, step)
         self._seen = self._machine.snapshot()
 
     def retrace(self, steps: int) -> None:
@@ -65,8 +71,7 @@ class History:
         self._notice_changes()
         now = self._seen
         for index in range(self._index(now.steps - steps), len(self._moments)):
-            for _ in self._rerun(index, self._end_of(index, now.steps), (), ()):
-                pass
+            self._replay(self._moments[index].snapshot, self._end_of(index, now.steps))
         self._machine.restore(now)
 
     def latest_stop(self, breakpoints: Iterable[int], watchpoints: Iterable[int]) -> int | None:
@@ -76,22 +81,38 @@ class History:
         try:
             for index in reversed(range(len(self._moments))):
                 end = self._end_of(index, now.steps)
-                found = max(self._rerun(index, end, breakpoints, watchpoints), default=None)
-                if self._typed_into(index, watchpoints):
+                if watchpoints and self._typed_into(index, watchpoints):
                     return end - 1
+                found = self._last_hit(self._moments[index].snapshot, end, breakpoints, watchpoints)
                 if found is not None:
                     return found
             return None
         finally:
             self._machine.restore(now)
 
+    def _last_hit(
+        self, start: Snapshot, end: int, breakpoints: set[int], watchpoints: set[int]
+    ) -> int | None:
+        """Where hits are too many to stop at each, it tries the later half first."""
+        with closing(self._rerun(start, end, breakpoints, watchpoints)) as rerun:
+            hits = list(islice(rerun, _HITS_VISITED))
+        if len(hits) < _HITS_VISITED:
+            return max(hits, default=None)
+        middle = (start.steps + end) // 2
+        self._replay(start, middle)
+        later = self._last_hit(self._machine.snapshot(), end, breakpoints, watchpoints)
+        return self._last_hit(start, middle, breakpoints, watchpoints) if later is None else later
+
     def _typed_into(self, index: int, addresses: set[int]) -> bool:
-        """Whether the machine, just rerun to a typewriter read, was then typed into there."""
-        machine = self._machine
-        if machine.stop.reason != "typewriter" or index + 1 == len(self._moments):
+        """Whether the moment after this one came of typing into any of these digits."""
+        machine, following = self._machine, self._moments[index + 1 : index + 2]
+        if not (following and following[0].by_hand):
             return False
-        typed = self._moments[index + 1].snapshot.core
-        return any(typed[address] != machine.core[address] for address in addresses)
+        self._replay(self._moments[index].snapshot, following[0].step)
+        typed = following[0].snapshot.core
+        return machine.stop.reason == "typewriter" and any(
+            typed[address] != machine.core[address] for address in addresses
+        )
 
     def _index(self, step: int) -> int:
         return max(bisect_right(self._moments, step, key=lambda moment: moment.step) - 1, 0)
@@ -99,11 +120,15 @@ class History:
     def _end_of(self, index: int, now: int) -> int:
         return self._moments[index + 1].step if index + 1 < len(self._moments) else now
 
+    def _replay(self, snapshot: Snapshot, end: int) -> None:
+        for _ in self._rerun(snapshot, end, (), ()):
+            pass
+
     def _rerun(
-        self, index: int, end: int, breakpoints: Iterable[int], watchpoints: Iterable[int]
-    ) -> Iterator[int]:
-        """Run from a moment to a step, pressing START at each halt. Yield the steps of any hits."""
-        machine, snapshot = self._machine, self._moments[index].snapshot
+        self, snapshot: Snapshot, end: int, breakpoints: Iterable[int], watchpoints: Iterable[int]
+    ) -> Generator[int, None, None]:
+        """Run from a snapshot to a step, pressing START at each halt. Yield the step of each hit."""
+        machine = self._machine
         with machine.watch.only(breakpoints, watchpoints):
             machine.restore(snapshot)
             if (

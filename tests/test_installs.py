@@ -1,11 +1,11 @@
 """Each way of installing gives the games and the page, outside the checkout: make test-installs
 
-They install what is committed. $IBM1620_PYTHONS names other Pythons, parted as PATH is, for each of
-which a wheel is built and tried.
+$IBM1620_PYTHONS names other Pythons, parted as PATH is. A wheel is built and tried for each.
 """
 
 import asyncio
 import os
+import shutil
 import subprocess
 import sys
 
@@ -34,9 +34,19 @@ def run(*command, keys=""):
 
 
 @pytest.fixture
-def sdist(tmp_path):
-    run("git", "clone", "--quiet", ROOT, "clone")
-    run(sys.executable, "-m", "build", "--sdist", "--outdir", "dist", "clone")
+def repository(tmp_path):
+    """The project as it stands, with nothing that a build has left in it."""
+    built = shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "*.so", "__pycache__")
+    shutil.copytree(ROOT, "copy", ignore=built)
+    git = ["git", "-C", "copy", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for command in ["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message", "A copy"]:
+        run(*git, *command)
+    return tmp_path / "copy"
+
+
+@pytest.fixture
+def sdist(repository, tmp_path):
+    run(sys.executable, "-m", "build", "--sdist", "--outdir", "dist", repository)
     return next((tmp_path / "dist").glob("*.tar.gz"))
 
 
@@ -89,8 +99,8 @@ def test_an_sdist(sdist):
     check_page()
 
 
-def test_a_git_url():
-    run(new_environment(), "install", f"ibm1620[web] @ git+{ROOT.as_uri()}")
+def test_a_git_url(repository):
+    run(new_environment(), "install", f"git+{repository.as_uri()}", "aiohttp")
     check_games("compiled")
     check_page()
 

@@ -31,6 +31,7 @@ class Table:
                 else:
                     self.answer(line.strip())
             except GameError:
+                self.terminal.leave_line()
                 raise
             except ValueError as error:
                 self.terminal.notice(f"{error}. Type help for help.")

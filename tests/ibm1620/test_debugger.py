@@ -207,3 +207,18 @@ def test_a_card_punched_again_after_going_back_is_not_written_twice():
         "debug", saved("p.sps", BUSY), saved("in", "42"), "--punch", "out", input=script
     )
     assert [card[:2] for card in ibm1620.read_deck("out")] == ["M2", "99"]
+
+
+def test_going_back_in_a_thinned_past_does_not_stop_at_every_store(monkeypatch):
+    program = ibm1620.assemble("GO AM N,1\n CM N,9000\n BL GO\nIDLE B IDLE\nN DC 5,0\n DEND GO")
+    machine = ibm1620.Machine()
+    machine.load(program)
+    debugger = ibm1620.Debugger(machine, program, interval=10)
+    debugger.step(60_000)
+    runs, run = [], machine.run
+    monkeypatch.setattr(machine, "run", lambda *how: runs.append(machine.steps) or run(*how))
+    assert debugger.run_back_to_write("N")
+    assert (machine.steps, debugger.get("N")) == (3 * 8999, 8999)
+    assert len(runs) < 3000
+    assert debugger.step_back()
+    assert machine.steps - runs[-1] < 50
