@@ -127,7 +127,7 @@ class History:
     def _rerun(
         self, snapshot: Snapshot, end: int, breakpoints: Iterable[int], watchpoints: Iterable[int]
     ) -> Generator[int, None, None]:
-        """Run from a snapshot to a step, pressing START at each halt. Yield the step of each hit."""
+        """Run from a snapshot to a step, pressing START at each halt. Yield each hit's step."""
         machine = self._machine
         with machine.watch.only(breakpoints, watchpoints):
             machine.restore(snapshot)
