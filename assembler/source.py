@@ -7,12 +7,13 @@ the operands. In free form a label starts in column 1, and blanks part the field
 import re
 from typing import Final, NamedTuple
 
-from assembler.diagnostics import Diagnostic, Severity
+from assembler.diagnostics import AssemblyError, Diagnostic, Severity
 from assembler.vocabulary import OPERATIONS
 from cards.text import upper
 
 ORIGIN: Final = 402
 MONITOR_ORIGIN: Final = 2402
+LONGEST_LINE: Final = 10_000
 
 # Where the fields of a card start, and where the last ends, counting from 0.
 LABEL, OPERATION, OPERANDS, END = 5, 11, 15, 75
@@ -88,6 +89,11 @@ def read(text: str, file: str) -> Source:
         for number, row in enumerate(_LINE_END.split(text), 1)
         if not row.startswith("||") and not (number == 1 and _COLD_START.match(row))
     }
+    for number, row in rows.items():
+        if len(row) > LONGEST_LINE:
+            start = Line(file, number, row[:END].expandtabs(), is_fixed=False)
+            message = f"a line may have at most {LONGEST_LINE:,} characters, not {len(row):,}"
+            raise AssemblyError([start.diagnose("error", 0, 1, "long-line", message)])
     is_job = "||" in text and _SPS_JOB_CARD.search(text)
     is_fixed = _is_fixed([upper(row) for row in rows.values() if row and row[0] != "*"])
     lines = [

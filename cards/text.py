@@ -5,7 +5,8 @@ import re
 import string
 from typing import Final
 
-LARGEST_FILE: Final = 32_000_000  # Bytes: 200,000 binary cards, or ten rooms full of boxes.
+LARGEST_FILE: Final = 32_000_000  # Bytes: 200,000 binary cards, or a hundred boxes.
+MOST_LINES: Final = 400_000  # As many full cards as such a file holds in text.
 
 _SIGNATURES = {
     b"%PDF": "a PDF document",
@@ -27,7 +28,7 @@ class MediaError(ValueError):
         self.name, self.cause, self.place = name, cause, place
 
 
-def decode_text(data: bytes, name: str) -> str:
+def decode_text(data: bytes, name: str, most_lines: int = MOST_LINES) -> str:
     """UTF-8, UTF-16 or Windows text, with LF line ends, no byte-order mark and no final Ctrl-Z."""
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
@@ -36,7 +37,9 @@ def decode_text(data: bytes, name: str) -> str:
         text = data.decode(_encoding(data))
     except UnicodeDecodeError:
         text = data.decode("cp1252", errors="replace")
-    text = re.sub("\r\n?", "\n", text.removeprefix("\ufeff"))
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n") > most_lines:
+        raise MediaError(name, f"a file may have at most {most_lines:,} lines")
     before, mark, after = text.partition("\x1a")
     if mark and not after.strip("\x1a\n"):
         text = before

@@ -50,9 +50,9 @@ def read_startable(path: FileName, spelling: str = "standard") -> Startable:
 def object_in(data: bytes, name: str, spelling: str = "standard") -> Startable:
     """The deck, tape, core image or saved machine in a file that is to be started."""
     if b'"ibm1620-machine"' in data.replace(b"\0", b""):
-        from ibm1620.saving import decode_machine
+        from ibm1620.saving import machine_in
 
-        return decode_machine(decode_text(data, name), name)
+        return machine_in(data, name)
     if formats.detect_format(data, name) == "cards" and _is_source(decode_text(data, name)):
         cause = "this is SPS source, not an object deck: give it a name that ends in .sps"
         raise MediaError(name, cause, "line 1")

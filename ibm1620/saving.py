@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Final, get_args
 
 from assembler.decoding import parse_digits, spelled
 from cards.decks import as_card
-from cards.text import LARGEST_FILE, MediaError
-from ibm1620.files import FileName, read_text
+from cards.text import LARGEST_FILE, MediaError, decode_text
+from ibm1620.files import FileName, read_bytes
 from ibm1620.loading import SavedMachine
 from ibm1620.writing import write_bytes
 from simulator.cpu.kinds import DESTROYED, EMPTY, FOREVER, MULTIPLYING
@@ -49,7 +49,12 @@ def save_machine(path: FileName, machine: Machine, program: Program | None = Non
 
 def open_machine(path: FileName) -> SavedMachine:
     """The machine that `save_machine` wrote, and its program if it had one."""
-    return decode_machine(read_text(path), os.fspath(path))
+    return machine_in(read_bytes(path), os.fspath(path))
+
+
+def machine_in(data: bytes, name: str) -> SavedMachine:
+    """Each piece of its paper takes a line, so only its size is limited."""
+    return decode_machine(decode_text(data, name, most_lines=LARGEST_FILE), name)
 
 
 def encode_machine(machine: Machine, program: Program | None) -> str:

@@ -6,12 +6,16 @@ import sys
 import click
 
 from cards import formats, pictures
+from cards.code import COLUMNS
 from cards.images import CoreImage, write_core_image
 from cards.tapes import frame_text
+from cards.text import MediaError
 from ibm1620.cli import examples
 from ibm1620.cli.terminal import notice, styled, write
 from ibm1620.files import read_medium
 from ibm1620.writing import refuse_overwriting, write_bytes
+
+_MOST_DRAWN = 2000  # Cards in one picture: a box of them.
 
 spelling_option = click.option(
     "--spelling",
@@ -72,13 +76,16 @@ def show(
         records = re.findall(b"[^\x80]*\x80|[^\x80]+", medium)
         tape = b"".join(records[_chosen(only, len(records), "records")])
         if output:
+            _check_picture(file, len(tape), _MOST_DRAWN * COLUMNS, "frames")
             write_bytes(output, pictures.tape_svg(tape).encode())
         elif holes:
             write("".join(line + "\n" for line in pictures.tape_lines(tape)))
         else:
             write("".join(map(frame_text, tape)).replace("¶", "\n").removesuffix("\n") + "\n")
     elif output:
-        write_bytes(output, pictures.deck_svg(medium[_chosen(only, len(medium), "cards")]).encode())
+        deck = medium[_chosen(only, len(medium), "cards")]
+        _check_picture(file, len(deck), _MOST_DRAWN, "cards")
+        write_bytes(output, pictures.deck_svg(deck).encode())
     else:
         for card in medium[_chosen(only, len(medium), "cards")]:
             lines = [*card_picture(card, sys.stdout.isatty()), ""] if holes else [_as_text(card)]
@@ -90,6 +97,12 @@ def _read(name: str, spelling: str, text_is: str | None) -> formats.Medium:
     return read_medium(
         name, spelling, text_is or ("ascii-tape" if spelling == "pt2ascii" else None)
     )
+
+
+def _check_picture(name: str, size: int, most: int, things: str) -> None:
+    if size > most:
+        cause = f"a picture may have {most:,} {things}, not {size:,}; choose some with --only"
+        raise MediaError(name, cause)
 
 
 def _as_text(card: str) -> str:

@@ -86,8 +86,9 @@ class Workshop:
 
 def _assembled(name: str, text: str, edition: int) -> tuple[Program | None, Message]:
     """`edition` comes back with the diagnostics, so that the page can drop those of an old text."""
-    program: Program | None = None
+    program, in_columns = None, False
     try:
+        in_columns = read(text, name).lines[0].is_fixed
         program = assemble(text, name=name)
         diagnostics = program.warnings
     except AssemblyError as error:
@@ -95,7 +96,7 @@ def _assembled(name: str, text: str, edition: int) -> tuple[Program | None, Mess
     return program, message(
         "checked",
         edition=edition,
-        in_columns=read(text, name).lines[0].is_fixed,
+        in_columns=in_columns,
         diagnostics=list(map(_diagnostic_view, diagnostics[:_DIAGNOSTICS_SHOWN])),
         errors=sum(diagnostic.severity == "error" for diagnostic in diagnostics),
     )

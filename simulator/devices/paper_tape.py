@@ -31,6 +31,7 @@ FRAMES_KEPT: Final = 4_000_000  # At least half of this is always kept.
 BINARY_PUNCH: Final = 32
 BINARY_READER: Final = 33
 
+_STRETCH = 60_000  # The frames that are read in one step: enough to fill any core.
 _READ_TIME = 6667
 _PUNCH_TIME = 66_667
 
@@ -63,7 +64,10 @@ class TapeReader(Device):
 
     def perform(self, transfer: Transfer) -> Wait | None:
         characters = _BINARY_CHARACTERS if transfer.device == BINARY_READER else BY_FRAME
+        pause = self.position + _STRETCH
         while self.position < len(self.tape):
+            if self.position == pause:
+                return BUSY
             frame = self.tape[self.position]
             self.position += 1
             transfer.spend(_READ_TIME)

@@ -97,7 +97,7 @@ def test_free_form_fields_are_told_by_indentation(line):
 
 
 def test_an_endless_line_is_one_error():
-    assert [error.code for error in errors(" b " + "x  +" * 50_000 + "1\n dend")] == ["bad-operand"]
+    assert [error.code for error in errors(" b " + "x  +" * 2_000 + "1\n dend")] == ["bad-operand"]
 
 
 def test_every_error_in_source_order_without_cascades():

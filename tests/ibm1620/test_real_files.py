@@ -78,6 +78,7 @@ def test_a_lesson_can_be_added_however_the_file_was_saved(way):
 def test_the_wrong_thing_is_named(kind):
     extension, _, command, _ = KINDS[kind]
     assert "this is a PDF document" in use(kind, b"%PDF-1.7\n\x93\x00").stderr
+    assert "at most 400,000 lines" in use(kind, b"\n" * 400_001).stderr
     Path(f"folder.{extension}").mkdir()
     result = ibm1620(*command.format(f"folder.{extension}").split())
     assert f"folder.{extension}: cannot be read: it is a folder" in result.stderr
@@ -110,3 +111,11 @@ def test_any_damage_gives_a_result_or_a_message_that_names_the_file(kind, edits)
     assert result.exit_code in range(5)
     if result.exit_code in (1, 2):
         assert "plain." in result.stderr or "standard input, line" in result.stderr
+
+
+def test_a_vast_line_or_picture_is_refused_briefly():
+    result = use("source", b"GO H\n" + b"X" * 10_001)
+    assert "plain.sps:2:1: error[long-line]" in result.stderr
+    assert len(result.stderr) < 300
+    Path("deck.txt").write_text("\n" * 2001)
+    assert "choose some with --only" in ibm1620("cards", "show", "deck.txt", "-o", "p.svg").stderr

@@ -321,3 +321,11 @@ def test_ibms_printer_diagnostic_prints_what_retro_1620_recorded():
     paper = machine.printer.paper
     assert parts(paper) == parts(file("1443-Printer-Test-Output.txt").read_text())
     assert tape[paper.count("\n", 0, paper.index("FORCE ERRORS")) % len(tape)] == 2
+
+
+def test_a_record_of_tape_that_goes_round_core_yields_to_the_limit():
+    machine = prepared("36 01000 00300")
+    machine.tape_reader.mount(b"\x01" * 100_000 + b"\x80")
+    assert (machine.run(limit=1).reason, machine.unfinished) == ("limit", 500)
+    machine.run(limit=1)
+    assert (machine.unfinished, machine.core[1000], machine.instructions) == (None, 0x0A, 1)
