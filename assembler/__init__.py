@@ -44,6 +44,8 @@ def assemble(
     from assembler.patch import merge
     from assembler.source import read
 
+    if not isinstance(text, str):
+        raise TypeError("assemble takes the text of a source, and assemble_file a path")
     source = read(text, name)
     assembly = Assembly(source.origin if origin is None else origin, model, memory)
     lines = source.lines if patch is None else merge(source.lines, read(patch, patch_name).lines)

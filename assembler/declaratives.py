@@ -223,6 +223,10 @@ def _numeric(scope: Scope) -> tuple[bytearray, int | None]:
 
 def _alphameric(scope: Scope) -> tuple[bytearray, int | None]:
     """The digits and the address of a DAC or a DSAC."""
+    name, written = scope.card.operation, scope.card.operands.strip()
+    if "," not in written and written.endswith("@"):
+        message, hint = f"{name} has no length", f"write {name} {len(written)},{written}"
+        raise scope.abandon(BLANK, "missing-operand", message, hint)
     size, rest = scope.parse(Shape.ALPHAMERIC)
     length = _length(scope, size)
     text, tail = scope.text(rest)[:length], scope.text(rest)[length:].lstrip(" ")

@@ -145,6 +145,8 @@ def _explain(card: Card, shape: Shape, at: int) -> Diagnostic:
     operand = text.count(",", 0, at) + 1
     if found and found not in BY_TEXT:
         error = foreign_character(card, column)
+        if re.match("#[0-9-]", text[at:]):
+            return replace(error, hint="leave it out: the M of AM, CM or TFM makes Q the data")
         return replace(error, hint=remark_hint(card, shape, at)) if found in ";#" else error
     code, hint = "bad-operand", ""
     if shape in (Shape.INSTRUCTION, Shape.MASKED) and operand == shape.count:

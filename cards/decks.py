@@ -33,6 +33,12 @@ def as_card(text: str) -> str:
     return card
 
 
+def as_deck(cards: Iterable[str]) -> list[str]:
+    if isinstance(cards, str | bytes):
+        raise TypeError("a deck is a list of cards, not one string")
+    return list(map(as_card, cards))
+
+
 def read_text_deck(text: str, name: str, spelling: str = "standard") -> list[str]:
     if spelling not in CARD_SPELLINGS:
         raise MediaError(

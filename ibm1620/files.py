@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -53,6 +54,10 @@ def _blocks(file: BinaryIO) -> Iterator[bytes]:
 
 def read_text(path: FileName) -> str:
     return decode_text(read_bytes(path), os.fspath(path))
+
+
+def is_source_name(name: str) -> bool:
+    return re.search(r"\.sps\w?$", name, re.IGNORECASE) is not None
 
 
 def assemble_file(

@@ -11,7 +11,7 @@ from cards import formats
 from cards.code import BY_COLUMN, VALUE
 from cards.images import CoreImage
 from cards.text import MediaError, decode_text
-from ibm1620.files import FileName, assemble_file, read_bytes
+from ibm1620.files import FileName, assemble_file, is_source_name, read_bytes
 from simulator.isa import OPERATIONS
 from simulator.machine import TAPE_BOOT, Machine
 
@@ -34,10 +34,6 @@ class Build(NamedTuple):
 class SavedMachine(NamedTuple):
     machine: Machine
     program: Program | None
-
-
-def is_source_name(name: str) -> bool:
-    return re.search(r"\.sps\w?$", name, re.IGNORECASE) is not None
 
 
 def read_startable(path: FileName, spelling: str = "standard") -> Startable:

@@ -5,7 +5,7 @@ from typing import Final
 from assembler.decoding import Instruction, spelled
 from ibm1620.debugger import Debugger
 from ibm1620.fields import Field
-from simulator.isa import INSTRUCTION_LENGTH, TABLES, TABLES_END, Indicator, Use
+from simulator.isa import INSTRUCTION_LENGTH, MEMORY_SIZES, TABLES, TABLES_END, Indicator, Use
 from simulator.machine import Machine
 
 _ADDRESSES_DATA: Final = (Use.DIGIT, Use.FIELD, Use.FLOAT, Use.RECORD, Use.TEXT)
@@ -98,8 +98,12 @@ def _check_report(debugger: Debugger) -> str:
     lines = [*instruction_lines(debugger, stop.address), *operand_lines(debugger, stop.address)]
     statement = debugger.statement_at(stop.address)
     is_code = statement is not None and statement.is_instruction
-    if "op code" in stop.message and debugger.program and not is_code:
+    if debugger.program and debugger.program.entry == stop.address == 0 and not statement:
+        lines.append("DEND names no entry, so the program started at 00000. Write DEND START.")
+    elif "op code" in stop.message and debugger.program and not is_code:
         lines.append("The source has no instruction here. Is an H or a branch missing before it?")
+    if "is beyond the" in stop.message and machine.memory < MEMORY_SIZES[-1]:
+        lines.append("If the program was written for a larger core, give it more memory.")
     tables = machine.core[100 : TABLES_END if machine.model == 1 else 300]
     if not TABLES.startswith(tables) and ("arithmetic" in stop.message or "flag" in stop.message):
         lines.append("The arithmetic tables at 00100-00399 are missing or have been changed.")

@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import BinaryIO
 
 from cards import formats
-from cards.decks import as_card
+from cards.decks import as_deck
 from cards.formats import Deck, Tape
 from cards.text import MediaError, decode_text
-from ibm1620.files import FileName, explained, read_bytes, read_deck, read_tape
+from ibm1620.files import FileName, explained, is_source_name, read_bytes, read_deck, read_tape
 
 
 def write_deck(path: FileName, cards: Iterable[str], format: str = "cards") -> None:
     """Write cards as "cards" (text), "binary-cards" or "column-binary"."""
-    deck = list(map(as_card, cards))
+    deck = as_deck(cards)
     write_bytes(path, formats.encode(deck, os.fspath(path), format))
 
 
@@ -115,14 +115,16 @@ class GrowingFile:
 
 
 def refuse_overwriting(
-    outputs: Iterable[FileName | None], inputs: Iterable[FileName | None]
+    outputs: Iterable[FileName | None], inputs: Iterable[FileName | None], are_sources: bool = False
 ) -> None:
-    """No output may be an input, or another output, under any name."""
+    """No output may be an input, or another output, under any name; nor spoil a source."""
     used = {_identity(path): "an input" for path in inputs if path}
     for path in filter(None, outputs):
         identity = _identity(path)
         if identity and identity in used:
             raise MediaError(os.fspath(path), f"this is also {used[identity]}; choose another name")
+        if isinstance(identity, tuple) and is_source_name(os.fspath(path)) and not are_sources:
+            raise MediaError(os.fspath(path), "this is a source; choose another name, or delete it")
         used[identity] = "another output"
 
 

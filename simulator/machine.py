@@ -56,10 +56,11 @@ class Machine:
 
     def __init__(self, model: int = 1, memory: int = 20_000, without: Iterable[str] = ()) -> None:
         if model not in FEATURES:
-            raise ValueError(f"there is a Model 1 and a Model 2, but no Model {model}")
+            raise ValueError(f"there is a Model 1 and a Model 2, but no Model {model!r}")
         if memory not in MEMORY_SIZES:
-            raise ValueError(f"core has 20000, 40000 or 60000 digits, not {memory}")
-        if unknown := (without := set(without)) - set(FEATURES[model]):
+            raise ValueError(f"core has 20000, 40000 or 60000 digits, not {memory!r}")
+        without = {without} if isinstance(without, str) else set(without)
+        if unknown := without - set(FEATURES[model]):
             raise ValueError(
                 f"{min(unknown)} is not a special feature of the Model {model}, "
                 f"whose features are {', '.join(FEATURES[model])}"

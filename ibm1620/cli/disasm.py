@@ -11,8 +11,8 @@ from cards.text import MediaError
 from ibm1620.cli import examples
 from ibm1620.cli.cards import spelling_option
 from ibm1620.cli.terminal import write
-from ibm1620.files import read_bytes
-from ibm1620.loading import Build, is_source_name, object_in
+from ibm1620.files import is_source_name, read_bytes
+from ibm1620.loading import Build, object_in
 from ibm1620.unloading import contents
 from ibm1620.writing import refuse_overwriting, write_bytes
 from simulator.isa import MEMORY_SIZES
@@ -56,7 +56,7 @@ def disasm(
     loader and the standard tables are left out. Columns 1-5 hold addresses. A label is a letter and
     its address: L in code, S for a subroutine, T for text and D for other data.
     """
-    refuse_overwriting([output], [file])
+    refuse_overwriting([output], [file], are_sources=True)
     found = contents(_read(file, spelling), file, Build(model, memory), boot)
     comments = (f"     * {line}\n" for n in found.notes for line in textwrap.wrap(n.upper(), 68))
     source = "".join(comments) + disassemble(found.digits, found.entry if entry is None else entry)

@@ -54,6 +54,8 @@ class Commands:
         """The command that a line names, and the rest of the line."""
         word, argument = [*line.split(None, 1), "", ""][:2]
         name = _SHORT.get(word.lower(), word.lower())
+        if name in ("cards", "tape", "save") and name not in self.table:
+            raise ValueError(f"{name} cannot name a file here; drop or download it at the console")
         if name not in self.table:
             from difflib import get_close_matches
 

@@ -12,6 +12,7 @@ from cards.images import CoreImage
 from cards.text import MediaError, count
 from ibm1620 import loading
 from ibm1620.commands import Commands
+from ibm1620.files import is_source_name
 from ibm1620.operator import Operator
 from ibm1620.pacing import Pace, parse_speed
 from ibm1620.saving import encode_machine
@@ -114,7 +115,7 @@ class Bench:
     def upload(self, name: str, data: str, to: Destination = "any") -> Replies:
         """For "any", a file is data if a reader is waiting, and otherwise is started."""
         content, waiting = uploaded(name, data), self.machine.stop.device
-        if to in ("any", "start") and loading.is_source_name(name):
+        if to in ("any", "start") and is_source_name(name):
             return self._start_source(source_in(content, name), name)
         if to == "start" or (to == "any" and waiting not in _READERS):
             item = loading.object_in(content, name)

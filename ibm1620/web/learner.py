@@ -83,7 +83,9 @@ class Learner:
         return self._replace(shipped_deck(deck) if deck else [])
 
     def feed(self, name: str, data: str) -> Replies:
-        return self._replace(_checked(formats.read(uploaded(name, data), name), name))
+        if not (cards := _checked(formats.read(uploaded(name, data), name), name)):
+            raise MediaError(name, "it has no lessons")
+        return self._replace(cards)
 
     def _replace(self, cards: list[str]) -> Replies:
         mark = self.game.machine.typewriter.log.end

@@ -1,5 +1,6 @@
 """The workshop's requests: sources come as text, and go onto the bench as programs."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path, PurePath
 from typing import Literal
@@ -52,6 +53,8 @@ class Workshop:
         yield report
         if not program:
             raise ValueError(f"{name} has errors, so the machine is left as it was")
+        old = self._bench.debugger
+        watches = old.watches if old.program and old.program.name == name else []
         self._bench.start(program)
         debugger = self._bench.debugger
         debugger.profiling = True
@@ -60,6 +63,9 @@ class Workshop:
         for statement in program.statements:
             if statement.is_instruction and statement.line in breakpoints:
                 debugger.add_breakpoint(statement.address)
+        for place in watches:
+            with suppress(ValueError):  # The field is no longer in the source.
+                debugger.add_watch(place)
         if run:
             debugger.running = True  # Unlike START, this heeds a breakpoint at the entry.
 

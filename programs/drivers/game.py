@@ -44,6 +44,8 @@ class Game:
 
     def type(self, keys: str) -> str:
         """Type an answer, and press RELEASE and START. Return what that put on the paper."""
+        if not isinstance(keys, str):
+            raise TypeError(f"keys are text, such as '5', not {keys!r}")
         if len(keys) > LONGEST_ANSWER:
             raise ValueError(f"an answer may have {LONGEST_ANSWER} characters, not {len(keys)}")
         mark = self.machine.typewriter.log.end

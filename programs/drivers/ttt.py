@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Final, NamedTuple
 
 from assembler.program import Program
-from cards.decks import as_card
+from cards.decks import as_deck
 from programs.drivers.game import Game, shipped_program
 from programs.lessons import lesson_cards, lesson_tape
 from simulator.machine import TAPE_BOOT, Machine
@@ -90,13 +90,13 @@ class TicTacToe(Game):
 
     def brainwash(self, lessons: Iterable[str] = ()) -> None:
         """Make it forget, by branching to 01302 from the console, and feed it other lessons."""
-        cards = [as_card(card) for card in lessons]
+        cards = as_deck(lessons)
         self._insert(f"49{BRAINWASH:05d}")
         self._start("halt")
         self._feed(cards)
 
     def _feed(self, lessons: Iterable[str]) -> None:
-        machine, cards = self.machine, [as_card(card) for card in lessons]
+        machine, cards = self.machine, as_deck(lessons)
         machine.indicators[1] = bool(cards)
         if cards and self.tape:
             machine.tape_reader.mount(lesson_tape(cards))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from cards.code import BY_COLUMN, BY_DIGIT, BY_PAIR, BY_TEXT, COLUMNS, FLAG, NUMERIC_BLANK, rows_of
-from cards.decks import as_card
+from cards.decks import as_deck
 from simulator.devices.transfer import (
     DUMP,
     READS,
@@ -58,9 +58,7 @@ class CardReader(Device):
         return len(self.deck) - self.position
 
     def add(self, cards: Iterable[str]) -> None:
-        if isinstance(cards, str):
-            raise TypeError("a deck is a list of cards, not one string")
-        self.deck, self.position = (*self.hopper, *map(as_card, cards)), 0
+        self.deck, self.position = (*self.hopper, *as_deck(cards)), 0
 
     def run_out(self) -> list[str]:
         """Take the unread cards out of the hopper."""

@@ -184,3 +184,11 @@ def test_a_field_that_strays_but_can_be_read_is_a_warning(line):
 )
 def test_no_false_alarm(statements):
     assert not build(*statements).warnings
+
+
+@pytest.mark.parametrize(
+    ("statement", "hint"), [("T DAC HI YOU@", "write DAC 7,HI YOU@"), (" CM 99,#5", "leave it out")]
+)
+def test_a_beginners_slip_gets_its_own_hint(statement, hint):
+    [error] = errors(f"{statement}\n DEND")
+    assert error.hint.startswith(hint)

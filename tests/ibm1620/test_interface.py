@@ -112,3 +112,18 @@ def test_nothing_that_only_posix_has_is_needed(arguments, keys, shown):
     command = [sys.executable, "-c", WITHOUT_POSIX, *arguments]
     paper = subprocess.check_output(command, input=keys, text=True, env=environment(), timeout=60)
     assert shown in paper
+
+
+@pytest.mark.parametrize(
+    ("call", "complaint"),
+    [
+        (lambda: ibm1620.write_deck("deck.txt", "HELLO"), "list of cards"),
+        (lambda: ibm1620.TicTacToe("trained"), "list of cards"),
+        (lambda: ibm1620.TicTacToe().play(5), "keys are text"),
+        (lambda: ibm1620.assemble(ROOT / "programs/ttt.sps"), "assemble_file"),
+        (lambda: ibm1620.Machine(model="1"), "no Model '1'"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_explained(call, complaint):
+    with pytest.raises((TypeError, ValueError), match=complaint):
+        call()

@@ -165,6 +165,14 @@ def test_a_data_folder_that_cannot_be_made_suggests_the_option():
     assert (result.exit_code, "use --lessons FILE" in result.stderr) == (2, True)
 
 
+@pytest.mark.parametrize("option", ["-o", "--listing"])
+def test_a_slip_of_the_arguments_spoils_no_other_source(option, folder):
+    Path("other.sps").write_text(HELLO)
+    assert "p.sps: this is a source" in ibm1620("asm", option, "p.sps", "other.sps").stderr
+    assert Path("p.sps").read_bytes() == folder["p.sps"]
+    assert ibm1620("disasm", "deck.txt", "-o", "other.sps").exit_code == 0
+
+
 @pytest.mark.parametrize(
     "arguments",
     [

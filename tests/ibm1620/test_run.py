@@ -10,7 +10,7 @@ from ibm1620 import pacing
 from ibm1620.cli import driving
 from tests.commandline import COMMAND, environment, ibm1620, in_a_process
 from tests.sources import COPY, ECHO, HELLO, SPIN, saved, statements
-from tests.support import corpus_file
+from tests.support import ROOT, corpus_file
 
 
 def test_standard_output_is_the_paper_and_nothing_else():
@@ -241,3 +241,13 @@ def test_a_title_card_is_skipped_and_that_is_said():
     result = ibm1620("run", deck, "--punch", "lessons", input="\n\n9\n1\n7\n4\n")
     assert "title card" in result.stderr and "YOU WIN" in result.stdout
     assert Path("lessons").read_text().startswith("Q5246J|   ")
+
+
+def test_a_dend_with_no_entry_is_blamed():
+    Path("p.sps").write_text("START H\n DEND\n")
+    assert "DEND names no entry" in ibm1620("run", "p.sps").stderr
+
+
+def test_jotto_gets_the_core_that_it_needs():
+    files = ROOT / "programs/jotto.sps", ROOT / "cards/decks/jotto-words.txt"
+    assert "WORDS KNOWN 3426" in ibm1620("run", *files).stdout

@@ -26,7 +26,7 @@ export class Board {
         element("small", {}, name),
         element("span"),
       );
-      square.addEventListener("click", () => play(name));
+      square.addEventListener("click", ({ detail }) => detail < 2 && play(name));
       return square;
     });
     $("board").append(...this.squares);

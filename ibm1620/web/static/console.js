@@ -8,6 +8,9 @@ import { showStack, showTape } from "./media.js";
 import { notify, speak } from "./notices.js";
 import { Paper } from "./paper.js";
 
+// After one of these, a read takes the focus. Or Enter would press the button again.
+const STARTERS = "[data-key], [data-command=continue], #run, #start-file";
+
 export const paper = new Paper($("sheet-typewriter"));
 const printout = new Paper($("sheet-printer"));
 let state = {},
@@ -26,7 +29,6 @@ function pressKey(name) {
   paper.hurry();
   if (name === "release" && $("keys").value) typeKeys(false);
   send("key", { name });
-  if (name === "insert") $("keys").focus();
 }
 
 function typeKeys(release) {
@@ -63,6 +65,7 @@ on("console", (message) => {
     ? "Type here.  ~ flags a digit, | is a record mark"
     : "The keyboard is locked";
   $("keyboard").classList.toggle("locked", !reading);
+  if (reading && document.activeElement.matches(STARTERS)) $("keys").focus();
   for (const input of all("[data-switch]"))
     input.checked = state.indicators.includes(+input.dataset.switch);
   $("overflow").checked = state.stop_on_overflow;

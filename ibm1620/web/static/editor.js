@@ -92,6 +92,10 @@ export class Editor {
     this.backdrop.closest(".editor").classList.toggle("in-columns", this.inColumns);
   }
 
+  get #isAtLineEnd() {
+    return ["\n", undefined].includes(this.text[this.area.selectionEnd]);
+  }
+
   get #lineHeight() {
     return parseFloat(getComputedStyle(this.area).lineHeight);
   }
@@ -151,7 +155,7 @@ export class Editor {
     if (event.key === "Tab" && !leaving) {
       event.preventDefault();
       this.#tab(column - 1);
-    } else if (event.key === "Enter" && this.inColumns && column > 1) {
+    } else if (event.key === "Enter" && this.inColumns && column > 1 && this.#isAtLineEnd) {
       event.preventDefault();
       this.#insert("\n".padEnd(1 + STOPS[0]));
     }

@@ -37,7 +37,10 @@ onSubmit($("my-word"), () => {
   send("my-word", { word: $("word").value });
   keyboardOf("jotto").elements[0].focus();
 });
-onSubmit($("jotto-again"), () => send("jotto", { strategy: $("strategy").value }));
+onSubmit($("jotto-again"), () => {
+  send("jotto", { strategy: $("strategy").value });
+  keyboardOf("jotto").elements[0].focus();
+});
 
 on("typed", ({ sheet, text, fresh }) => {
   if (!(sheet in papers)) return;

@@ -16,18 +16,20 @@ import { on, send } from "./link.js";
 import { Paper } from "./paper.js";
 
 const KEYSTROKE = 0.03; // Seconds: about three times as fast as the real typewriter.
+const ENDING = 2000; // Milliseconds in which a stray click cannot clear a finished game.
 
 export const paper = new Paper($("sheet-ttt"));
 const stack = new Stack();
 let shippedDecks = [],
   over = false,
+  endedAt = 0,
   training = false;
 
 // A click on a finished game clears the board; a key goes straight on to the next.
 const board = new Board((square) => {
   paper.hurry();
-  if (over && !training) send("new-game");
-  else send("square", { keys: square });
+  if (!over || training) send("square", { keys: square });
+  else if (performance.now() > endedAt + ENDING) send("new-game");
 });
 
 function request(type, members) {
@@ -63,6 +65,7 @@ function showHint({ square }, asked = true) {
 
 function showBoard(state) {
   over = Boolean(state.result);
+  if (over) endedAt = performance.now();
   board.show(state);
   if (state.say) setText($("say"), state.say);
   $("say").setAttribute("aria-busy", training);

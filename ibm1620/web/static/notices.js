@@ -36,4 +36,5 @@ export function dismiss() {
 
 $("notice-close").addEventListener("click", dismiss);
 addEventListener("click", (event) => event.target.closest("button, a") && dismiss(), true);
+addEventListener("drop", dismiss, true);
 addEventListener("keydown", (event) => ["Escape", "Enter"].includes(event.key) && dismiss(), true);

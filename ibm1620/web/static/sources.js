@@ -1,6 +1,6 @@
 // The sources that the workshop can show: those that are shipped, and the person's own.
 
-import { keep, namesIn, recall } from "./store.js";
+import { keep, namesIn, recall, shared } from "./store.js";
 
 const FOLDER = "source/";
 const unstored = new Map(); // So that editing works even where the browser stores nothing.
@@ -14,9 +14,23 @@ export const names = () => [
   ...new Set([...shipped.keys(), ...namesIn(FOLDER), ...unstored.keys()]),
 ];
 export const isShipped = (name) => shipped.has(name);
-export const textOf = (name) => unstored.get(name) ?? recall(FOLDER + name) ?? shipped.get(name);
+const textOf = (name) => unstored.get(name) ?? recall(FOLDER + name) ?? shipped.get(name);
 
-export function write(name, text) {
+/** The text to edit. This tab holds on to it, whatever another does with that name. */
+export function take(name) {
+  unstored.set(name, textOf(name));
+  return textOf(name);
+}
+
+/** If another tab has changed this source, its text is kept too. Returns the name of that copy. */
+export function edit(name, text) {
+  const theirs = shared(FOLDER + name);
+  const copy = theirs !== null && theirs !== textOf(name) ? adopt(name, theirs) : null;
+  write(name, text);
+  return copy;
+}
+
+function write(name, text) {
   unstored.set(name, text);
   keep(FOLDER + name, text);
 }

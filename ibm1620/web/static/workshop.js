@@ -23,7 +23,11 @@ let program = { text: null, statements: [] },
 
 const editor = new Editor($("editor"), {
   onEdit() {
-    sources.write(name, editor.text);
+    const copy = sources.edit(name, editor.text);
+    if (copy) {
+      listSources();
+      notify(`Another tab had changed ${name}. Its version is kept as ${copy}.`);
+    }
     edition++;
     clearTimeout(checking);
     checking = setTimeout(() => sendSource("check", { edition }), PAUSE);
@@ -40,15 +44,19 @@ function sendSource(type, members) {
   else refuse(`A source may have at most ${longest.toLocaleString("en")} characters.`);
 }
 
-function open(newName) {
-  name = newName;
-  keep("open", name);
+function listSources() {
   $("sources").replaceChildren(
     ...sources.names().map((each) => element("option", { value: each }, each)),
   );
   $("sources").value = name;
+}
+
+function open(newName) {
+  name = newName;
+  keep("open", name);
+  listSources();
   $("discard-source").textContent = sources.isShipped(name) ? "Revert" : "Delete";
-  editor.text = sources.textOf(name);
+  editor.text = sources.take(name);
   sendSource("check", { edition: ++edition });
   showMachine();
 }

@@ -158,6 +158,23 @@ def test_two_tabs_keep_their_own_lessons_and_a_third_gets_both(visit):
     expect(third.locator("#lesson-count")).to_have_text("2 lessons")
 
 
+def test_two_tabs_that_edit_one_source_lose_neither_version(visit):
+    first, second = visit("workshop"), visit("workshop")
+    second.fill("#source", "* SECOND")
+    first.wait_for_function("() => localStorage['ibm1620/1/source/first.sps']")
+    first.fill("#source", "* FIRST")
+    first.select_option("#sources", "first-2.sps")
+    expect(first.locator("#source")).to_have_value("* SECOND")
+
+
+def test_a_double_click_does_not_clear_a_win(visit):
+    page = visit()
+    play(page, "917")
+    square(page, 4).dblclick()
+    expect(page.locator(".in-line")).to_have_count(3)
+    expect(page.locator("#sheet-ttt")).to_have_text(re.compile(r"YOU WIN\sNEW GAME\sYOUR PLAY $"))
+
+
 def test_the_guessing_games(visit):
     page = visit("fortyfour")
     button(page, "The published game").click()
@@ -194,11 +211,13 @@ def test_loading_a_deck_by_the_keys(visit):
     expect(page.locator("#indicators")).to_contain_text("No feed: on")
     drop(page, "#room-console", "lessons.txt", b"Q5246J|\n")
     expect(page.locator("#sheet-typewriter")).to_contain_text("YOUR PLAY")
+    expect(page.locator("#keys")).to_be_focused()
 
 
 def test_inserting_a_program_that_types_a_flag(visit):
     page = visit("console")
     button(page, "Insert").click()
+    expect(page.locator("#keys")).to_be_focused()
     page.keyboard.type("38000140010048~7|")
     button(page, "Release").click()
     button(page, "Start").click()
@@ -247,6 +266,9 @@ def test_tab_keeps_to_the_columns_and_escape_leaves(visit):
         page.keyboard.press("Tab")
         page.keyboard.type(field)
     expect(page.locator("#source")).to_have_value("     GO    B   GO\n           DENDGO")
+    page.keyboard.press("Home")
+    page.keyboard.type("     *\n")
+    expect(page.locator("#source")).to_have_value(re.compile(r"\*\n {11}DENDGO"))
     page.keyboard.press("Escape")
     page.keyboard.press("Tab")
     expect(page.locator("#source")).not_to_be_focused()

@@ -97,8 +97,9 @@ def test_a_wrong_request_is_refused_with_its_cause(request_, cause):
 
 def test_the_page_cannot_name_a_file(page):
     Path("deck.txt").write_text("Q5246J|\n")
-    for line in "cards deck.txt", "tape deck.txt", "save out.json", "punch out.txt":
-        assert "is not a command" in page.ask("command", line=line)
+    for line in "cards deck.txt", "tape deck.txt", "save out.json":
+        assert "cannot name a file" in page.ask("command", line=line)
+    assert "is not a command" in page.ask("command", line="punch out.txt")
     assert "shipped decks are" in page.ask("brainwash", deck="deck.txt")
     assert "no deck named" in page.ask("shipped", deck="../programs/ttt")
     assert "empty" in page.upload("deck.txt", b"")
@@ -154,6 +155,28 @@ def test_a_breakpoint_at_the_entry_is_heeded(page):
     page.run(FIRST, breakpoints=[4, 1, 9999])
     assert [page.latest["console"][key] for key in ("line", "breakpoints")] == [4, [4]]
     assert page.paper == ""
+
+
+def test_watches_outlast_an_assembly(page):
+    page.run(FIRST, run=False)
+    for field in "SQUARE", "TITLE":
+        page.ask("command", line=f"watch {field}")
+    page.run(FIRST.replace("TITLE", "WORDS"))
+    assert "SQUARE = 1 " in page.latest["console"]["report"]
+
+
+@pytest.mark.parametrize(
+    ("game", "prompt"), [("ttt", "PUSH START"), ("fortyfour", "SEED "), ("jotto", "SEED ")]
+)
+def test_each_shipped_game_loads_by_the_keys(page, game, prompt):
+    page.ask("shipped", deck=game)
+    page.ask("key", name="load", ticks=500)
+    page.ask("key", name="start", ticks=500)
+    assert page.paper.endswith(prompt)
+
+
+def test_an_empty_file_is_no_brainwash(page):
+    assert "it has no lessons" in page.ask("feed", name="empty.txt", data="")
 
 
 def test_a_source_with_errors_leaves_the_machine(page):
