@@ -1,6 +1,7 @@
 """The page, end to end, in headless Chromium."""
 
 import re
+from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect
@@ -337,3 +338,24 @@ def test_every_room_fits_a_tablet_and_names_its_controls(visit, width):
         assert page.evaluate("document.documentElement.scrollWidth") <= width, room
         tree = page.locator("body").aria_snapshot()
         assert not re.findall(r"- (?:button|textbox|combobox|switch|checkbox|img)\b(?! \").*", tree)
+
+
+def overlap(one, other):
+    return all(
+        one[start] < other[start] + other[size] and other[start] < one[start] + one[size]
+        for start, size in [("x", "width"), ("y", "height")]
+    )
+
+
+@pytest.mark.parametrize("width", [820, 1366])
+def test_no_part_slides_under_another_as_a_room_scrolls(visit, width):
+    page = visit()
+    page.set_viewport_size({"width": width, "height": 700})
+    for room in ROOMS:
+        page.click(f'nav [href="#{room}"]')
+        expect(page.locator(f"#room-{room}")).to_be_visible()
+        page.evaluate("scrollTo(0, document.documentElement.scrollHeight)")
+        parts = page.locator(":is(.unit, .typewriter, .panel, .table):visible")
+        boxes = [part.bounding_box() for part in parts.all()]
+        assert len(boxes) > 1, room
+        assert not [pair for pair in combinations(boxes, 2) if overlap(*pair)], room
