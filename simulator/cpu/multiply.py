@@ -44,10 +44,10 @@ def multiply(cpu: Cpu, p: int, q: int) -> None:
     clear_product_area(cpu)
     if cpu.saved != EMPTY:
         cpu.saved = DESTROYED
+    spend(cpu, 560, 160)
     if not multiply_as_numbers(cpu, p, q):
         cpu.p, cpu.q, cpu.done, cpu.moving = p, q, 0, MULTIPLYING
         cpu.held = FLAG if is_flagged(cpu, p) != is_flagged(cpu, q) else 0
-        spend_on_product(cpu, 0, 0, 0)
         multiply_by_digits(cpu)
 
 
@@ -60,7 +60,7 @@ def multiply_by_digits(cpu: Cpu) -> None:
         check_end(cpu, cpu.done + 1)
         ended = is_flagged(cpu, cpu.q) and cpu.done > 0
         length = add_multiple(cpu, cpu.p, multiplier, offset(cpu, PRODUCT_END, -cpu.done))
-        spend(cpu, 40 + 168 * length, 10 + 40 * (length if multiplier else 1))
+        spend_on_digits(cpu, length, 1, multiplier == 0)
         cpu.q, cpu.done, work = below(cpu, cpu.q), cpu.done + 1, work + length
         if ended:
             cpu.moving = NOT_MOVING
@@ -106,11 +106,12 @@ def finish_product(cpu: Cpu, length: int, negative: bool) -> None:
     set_result(cpu, zero, negative)
 
 
-def spend_on_product(cpu: Cpu, p_length: int, q_length: int, zeros: int) -> None:
+def spend_on_digits(cpu: Cpu, p_length: int, q_length: int, zeros: int) -> None:
+    """The time for `q_length` digits of a multiplier, of which `zeros` are 0."""
     spend(
         cpu,
-        560 + 40 * q_length + 168 * p_length * q_length,
-        160 + 10 * q_length + 40 * zeros + 40 * p_length * (q_length - zeros),
+        40 * q_length + 168 * p_length * q_length,
+        10 * q_length + 40 * zeros + 40 * p_length * (q_length - zeros),
     )
 
 
@@ -142,5 +143,5 @@ def multiply_as_numbers(cpu: Cpu, p: int, q: int) -> bool:
     zeros = 0
     for address in range(q - q_length + 1, q + 1):
         zeros += core[address] & VALUE == 0
-    spend_on_product(cpu, p_length, q_length, zeros)
+    spend_on_digits(cpu, p_length, q_length, zeros)
     return True
