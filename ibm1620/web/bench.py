@@ -18,7 +18,7 @@ from ibm1620.pacing import Pace, parse_speed
 from ibm1620.saving import encode_machine
 from ibm1620.web.protocol import Handler, Replies, download, message, source_in, uploaded
 from ibm1620.web.views import Views
-from programs.drivers.game import Game, shipped_program
+from programs.drivers.game import GAMES, Game, shipped_program
 from programs.lessons import SHIPPED_DECKS, shipped_deck
 from programs.vocabulary import shipped_words
 from simulator.devices.card_unit import CARDS_KEPT
@@ -154,7 +154,7 @@ class Bench:
             return self._add(shipped_deck(deck), deck)
         if deck == "jotto-words":
             return self._add(shipped_words(), deck)
-        if deck not in ("ttt", "fortyfour", "jotto"):
+        if deck not in GAMES:
             raise ValueError(f"no deck named {deck[:40]!a} is shipped")
         program = shipped_program(f"{deck}.sps")
         self.install(self._new_machine(program), program)

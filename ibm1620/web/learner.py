@@ -112,8 +112,10 @@ class Learner:
         if not self._training or self.delay:
             return []
         if not (played := next(self._training, None)):
-            hidden = f" Its random number never leads to the last {count(self._ways(), 'way')}."
-            return self._end_training("The trainer can win no more." + hidden * bool(self._ways()))
+            news = "The trainer can win no more."
+            if ways := self._ways():
+                news += f" Its random number never leads to the last {count(ways, 'way')}."
+            return self._end_training(news)
         self._due = time.monotonic() + TRAINING_GAME
         self.cards += played.punched
         board = _board(played.moves, "A trainer is beating it, over and over.", played.result)

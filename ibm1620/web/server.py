@@ -37,7 +37,7 @@ _LARGEST_REPLY = 200_000_000  # Bytes. A saved machine may hold a full hopper, s
 
 
 class Server:
-    def __init__(self, port: int, most_tabs: int = MOST_TABS) -> None:
+    def __init__(self, port: int) -> None:
         """Port 0 is any that is free."""
         self._socket = socket.create_server((LOOPBACK, port))
         port = self._socket.getsockname()[1]
@@ -45,7 +45,6 @@ class Server:
         self._hosts = {f"{name}:{port}".removesuffix(":80") for name in (LOOPBACK, "localhost")}
         self._files = {path.name: path for path in _STATIC.iterdir() if path.suffix in _TYPES}
         self._tabs: set[web.WebSocketResponse] = set()
-        self._most_tabs = most_tabs
 
     def serve(self, when_ready: Callable[[], None]) -> None:
         """Until Ctrl-C."""
@@ -75,8 +74,8 @@ class Server:
     async def _machine(self, request: web.Request) -> web.WebSocketResponse:
         tab = web.WebSocketResponse(max_msg_size=LARGEST_REQUEST, compress=False, timeout=1)
         await tab.prepare(request)
-        if len(self._tabs) >= self._most_tabs:
-            text = f"All {self._most_tabs} machines are in use. Close another tab of this page."
+        if len(self._tabs) >= MOST_TABS:
+            text = f"All {MOST_TABS} machines are in use. Close another tab of this page."
             await tab.send_json(message("closed", text=text))
             await tab.close(code=WSCloseCode.TRY_AGAIN_LATER)
             return tab

@@ -5,6 +5,7 @@ from typing import Final
 
 from ibm1620 import reports
 from ibm1620.debugger import Debugger
+from ibm1620.fields import Field, Names
 from ibm1620.web.protocol import Message, Replies, card_view, message
 from simulator.isa import INSTRUCTION_LENGTH
 from simulator.log import Log
@@ -27,6 +28,7 @@ _ADVICE = {
 class Views:
     def __init__(self, debugger: Debugger) -> None:
         self._debugger, self._machine = debugger, debugger.machine
+        self._declared = _declared_fields(debugger)
         self._sent: dict[str, Message] = {}
         self._logs: dict[str, Log] = {}
 
@@ -106,20 +108,27 @@ class Views:
         return statement.line if statement and program and statement.file == program.name else None
 
     def _fields(self) -> Message:
-        program, names, fields = self._debugger.program, self._debugger.names, []
-        labelled = (s for s in program.statements if s.label and s.length) if program else ()
-        for statement in [s for s in labelled if not s.is_instruction][:FIELDS_SHOWN]:
-            if 0 <= names.symbols[statement.label] < self._machine.memory:
-                field = names.field(statement.label)
-                shown = (
-                    field if field.length <= _VALUE_SHOWN else field._replace(length=_VALUE_SHOWN)
-                )
-                if shown != field and field.form == "number":
-                    shown = shown._replace(form="digits")
-                value = f"{names.value(shown)}{'…' * (shown != field)}"
-                watched = field.name in self._debugger.watches
-                fields.append([field.name, names.symbols[field.name], value, watched])
+        names, watches = self._debugger.names, self._debugger.watches
+        fields = [
+            [field.name, names.symbols[field.name], _value(names, field), field.name in watches]
+            for field in self._declared
+        ]
         return message("fields", fields=fields)
+
+
+def _declared_fields(debugger: Debugger) -> list[Field]:
+    names, statements = debugger.names, debugger.program.statements if debugger.program else ()
+    labels = [s.label for s in statements if s.label and s.length and not s.is_instruction]
+    in_core = range(debugger.machine.memory)
+    return [names.field(name) for name in labels[:FIELDS_SHOWN] if names.symbols[name] in in_core]
+
+
+def _value(names: Names, field: Field) -> str:
+    """The start of a long number is no number, so it is shown as digits."""
+    if field.length <= _VALUE_SHOWN:
+        return str(names.value(field))
+    form = "digits" if field.form == "number" else field.form
+    return f"{names.value(field._replace(length=_VALUE_SHOWN, form=form))}…"
 
 
 def _media(machine: Machine) -> Message:

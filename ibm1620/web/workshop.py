@@ -13,14 +13,15 @@ from assembler.source import read
 from cards import formats
 from ibm1620.web.bench import Bench
 from ibm1620.web.protocol import Handler, Message, Replies, download, message, source_in, uploaded
-from programs.drivers.game import SOURCES
+from programs.drivers.game import GAMES, SOURCES
+from simulator.isa import INSTRUCTION_LENGTH
 
 _DIAGNOSTICS_SHOWN = 200
 _FIRST_PROGRAM = Path(__file__).with_name("first.sps")
 
 
 def shipped_sources() -> dict[str, str]:
-    paths = [_FIRST_PROGRAM, *(SOURCES / f"{game}.sps" for game in ("ttt", "fortyfour", "jotto"))]
+    paths = [_FIRST_PROGRAM, *(SOURCES / f"{game}.sps" for game in GAMES)]
     return {path.name: path.read_text(encoding="ascii") for path in paths}
 
 
@@ -78,7 +79,7 @@ class Workshop:
         address = debugger.names.address(address)
         statement, name = debugger.statement_at(address), debugger.names.name(address)
         text = f"{address:05d}{'' if name.isdigit() else ' ' + name}: "
-        text += spelled(debugger.machine.core.read(address, 12))
+        text += spelled(debugger.machine.core.read(address, INSTRUCTION_LENGTH))
         return [message("place", text=text + (f"  (line {statement.line})" if statement else ""))]
 
     def download(self, name: str, text: str, what: Literal["deck", "tape", "listing"]) -> Replies:

@@ -11,6 +11,7 @@ from simulator.machine import Machine
 from simulator.stops import Reason
 
 SOURCES: Final = Path(__file__).parent.parent
+GAMES: Final = ("ttt", "fortyfour", "jotto")  # Each has a NAME.sps there.
 LONGEST_ANSWER: Final = 60  # Keys. Each game leaves room in core for this many.
 
 

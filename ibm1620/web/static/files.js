@@ -15,7 +15,7 @@ export function bytesOf(base64) {
   return bytes;
 }
 
-export const base64Of = (blob) =>
+const base64Of = (blob) =>
   new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result.split("base64,")[1] ?? "");

@@ -30,7 +30,7 @@ export function refuse(text) {
   $("alerted").replaceChildren(element("p", {}, text));
 }
 
-export function dismiss() {
+function dismiss() {
   $("notice").hidden = true;
 }
 
