@@ -22,3 +22,15 @@ def corpus_file(repo, path, sha256=None):
         pytest.skip(f"needs a checkout of {repo} under $IBM1620_CORPUS")
     assert sha256 in (None, hashlib.sha256(file.read_bytes()).hexdigest()), f"{file} has changed"
     return file
+
+
+class Clock:
+    """Stands in for the time module. Only sleeping moves it on."""
+
+    now = 0.0
+
+    def monotonic(self):
+        return self.now
+
+    def sleep(self, seconds):
+        self.now += max(seconds, 1e-9)

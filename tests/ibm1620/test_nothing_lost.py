@@ -17,8 +17,8 @@ from hypothesis import settings
 import ibm1620 as api
 from programs.lab import training
 from tests.commandline import COMMAND, environment, ibm1620, in_a_process
+from tests.sources import HELLO
 
-HELLO = "GO WATY TEXT\n H\nTEXT DAC 3,HI@\n DEND GO\n"
 TRAP = b"9\n1\n7\n4\n"
 KILLS = min(settings().max_examples // 10, 200)
 

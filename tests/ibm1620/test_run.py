@@ -10,7 +10,7 @@ from ibm1620 import pacing
 from ibm1620.cli import driving
 from tests.commandline import COMMAND, environment, ibm1620, in_a_process
 from tests.sources import COPY, ECHO, HELLO, SPIN, saved, statements
-from tests.support import ROOT, corpus_file
+from tests.support import ROOT, Clock, corpus_file
 
 
 def test_standard_output_is_the_paper_and_nothing_else():
@@ -162,15 +162,6 @@ def test_margin_and_tabs():
 
 @pytest.mark.parametrize("speed", ["real", "10", "0.5"])
 def test_one_speed_governs_processor_and_devices(speed, monkeypatch):
-    class Clock:
-        now = 0.0
-
-        def monotonic(self):
-            return self.now
-
-        def sleep(self, seconds):
-            self.now += max(seconds, 1e-9)
-
     monkeypatch.setattr(driving, "time", clock := Clock())
     monkeypatch.setattr(pacing, "time", clock)
     lines = " DNTY 19800", " WNCD 0", " WNCD 0", " M 399,399"

@@ -17,7 +17,7 @@ from ibm1620.web import bench, learner, protocol
 from ibm1620.web.tab import Tab
 from ibm1620.web.views import PAPER_SHOWN
 from ibm1620.web.workshop import shipped_sources
-from tests.support import DATA, ROOT
+from tests.support import DATA, ROOT, Clock
 
 FIRST = shipped_sources()["first.sps"]
 PROTOCOL_PAGE = (ROOT / "docs" / "protocol.md").read_text(encoding="utf-8")
@@ -186,12 +186,6 @@ def test_a_source_with_errors_leaves_the_machine(page):
 
 
 def test_real_time_takes_as_long_as_a_1620(page, monkeypatch):
-    class Clock:
-        now = 0.0
-
-        def monotonic(self):
-            return self.now
-
     monkeypatch.setattr(bench, "time", clock := Clock())
     monkeypatch.setattr(pacing, "time", clock)
     page.ask("speed", times="real")
