@@ -2,7 +2,7 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
-COMPILED_FROM := pyproject.toml setup.py translate.py cards/code.py simulator/isa.py \
+COMPILED_FROM := pyproject.toml setup.py tools/translate.py cards/code.py simulator/isa.py \
 	$(wildcard simulator/cpu/*.py)
 
 .PHONY: play web test test-page test-installs lint clean

@@ -12,7 +12,7 @@ for old in Path("build").glob("lib*"):
     shutil.rmtree(old)  # Or a failed compile would ship the extension of an earlier one.
 
 os.environ["IBM1620_INTERPRETED"] = "1"
-name, source = runpy.run_path("translate.py")["translate"]("build/cython")
+name, source = runpy.run_path("tools/translate.py")["translate"]("build/cython")
 flags = [] if os.name == "nt" else ["-O2", "-g0", "-fwrapv"]
 inlining = [] if os.name == "nt" else [("CYTHON_INLINE", "inline __attribute__((always_inline))")]
 [extension] = cythonize(

@@ -40,9 +40,9 @@ def assemble(
     what such a machine lacks; left out, they accept anything, and the Program says what it needs.
     `name` and `patch_name` are the file names that diagnostics and statements carry.
     """
-    from assembler.passes import Assembly
-    from assembler.patch import merge
-    from assembler.source import read
+    from assembler.parse.patch import merge
+    from assembler.parse.source import read
+    from assembler.resolve.passes import Assembly
 
     if not isinstance(text, str):
         raise TypeError("assemble takes the text of a source, and assemble_file a path")

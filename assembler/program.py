@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from assembler.diagnostics import Diagnostic
-from assembler.source import Card, Line
-from assembler.vocabulary import INSTRUCTIONS
+from assembler.parse.operations import INSTRUCTIONS
+from assembler.parse.source import Card, Line
 from cards.code import BY_DIGIT
 
 _CARD_TEXT = {digit: character.text for digit, character in BY_DIGIT.items()}
@@ -87,7 +87,7 @@ class Program:
 
     def listing(self) -> str:
         """Each line beside its address and digits, then the symbols and where they are used."""
-        from assembler.listing import listing
+        from assembler.output.listing import listing
 
         return listing(self)
 
@@ -96,19 +96,19 @@ class Program:
 
         Like `tape` and `image`, raises AssemblyError if a digit is where the start-up code must be.
         """
-        from assembler.objects import deck
+        from assembler.output.objects import deck
 
         return deck(self)
 
     def tape(self) -> bytes:
         """The frames of a self-loading paper tape, to be booted by typing 360000000300."""
-        from assembler.objects import tape
+        from assembler.output.objects import tape
 
         return tape(self)
 
     def image(self) -> bytes:
         """All of core, as loading the deck leaves it if it was clear. It runs from 00000."""
-        from assembler.objects import image
+        from assembler.output.objects import image
 
         return image(self)
 

@@ -8,7 +8,7 @@ import time
 from collections import Counter
 
 import ibm1620
-from programs.vocabulary import shipped_words
+from programs.jotto.vocabulary import shipped_words
 
 GAMES = 20
 

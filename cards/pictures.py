@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from cards.code import BY_COLUMN, COLUMNS, ROWS, rows_of
-from cards.tapes import frame_text
+from cards.tape_files import frame_text
 
 _MARKS = {"|": "‡", "}": "≢"}
 _FLAGGED = {"]": "0", "!": "‡", '"': "≢"}

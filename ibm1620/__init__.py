@@ -11,23 +11,23 @@ if TYPE_CHECKING:
     from assembler import assemble as assemble
     from assembler.diagnostics import AssemblyError as AssemblyError
     from assembler.diagnostics import Diagnostic as Diagnostic
-    from assembler.disassembler import disassemble as disassemble
+    from assembler.disasm.disassembler import disassemble as disassemble
     from assembler.program import Program as Program
     from cards.text import MediaError as MediaError
-    from ibm1620.debugger import Debugger as Debugger
-    from ibm1620.files import assemble_file as assemble_file
-    from ibm1620.files import read_deck as read_deck
-    from ibm1620.files import read_tape as read_tape
-    from ibm1620.lesson_file import read_lessons as read_lessons
-    from ibm1620.operator import Operator as Operator
-    from ibm1620.saving import open_machine as open_machine
-    from ibm1620.saving import save_machine as save_machine
-    from ibm1620.writing import write_deck as write_deck
-    from ibm1620.writing import write_tape as write_tape
-    from programs.drivers.fortyfour import FortyFour as FortyFour
-    from programs.drivers.game import GameError as GameError
-    from programs.drivers.jotto import Jotto as Jotto
-    from programs.drivers.ttt import TicTacToe as TicTacToe
+    from ibm1620.console.operator import Operator as Operator
+    from ibm1620.debug.debugger import Debugger as Debugger
+    from ibm1620.storage.lesson_file import read_lessons as read_lessons
+    from ibm1620.storage.machine_file import open_machine as open_machine
+    from ibm1620.storage.machine_file import save_machine as save_machine
+    from ibm1620.storage.reading import assemble_file as assemble_file
+    from ibm1620.storage.reading import read_deck as read_deck
+    from ibm1620.storage.reading import read_tape as read_tape
+    from ibm1620.storage.writing import write_deck as write_deck
+    from ibm1620.storage.writing import write_tape as write_tape
+    from programs.fortyfour.driver import FortyFour as FortyFour
+    from programs.game import GameError as GameError
+    from programs.jotto.driver import Jotto as Jotto
+    from programs.ttt.driver import TicTacToe as TicTacToe
     from simulator.cpu import COMPILED as COMPILED
     from simulator.devices.typewriter import OperatorError as OperatorError
     from simulator.machine import Machine as Machine
@@ -38,19 +38,19 @@ __version__ = "1.0.0"
 _EXPORTS = {
     "assembler": "assemble",
     "assembler.diagnostics": "AssemblyError Diagnostic",
-    "assembler.disassembler": "disassemble",
+    "assembler.disasm.disassembler": "disassemble",
     "assembler.program": "Program",
     "cards.text": "MediaError",
-    "ibm1620.debugger": "Debugger",
-    "ibm1620.files": "assemble_file read_deck read_tape",
-    "ibm1620.lesson_file": "read_lessons",
-    "ibm1620.operator": "Operator",
-    "ibm1620.saving": "open_machine save_machine",
-    "ibm1620.writing": "write_deck write_tape",
-    "programs.drivers.fortyfour": "FortyFour",
-    "programs.drivers.jotto": "Jotto",
-    "programs.drivers.game": "GameError",
-    "programs.drivers.ttt": "TicTacToe",
+    "ibm1620.debug.debugger": "Debugger",
+    "ibm1620.storage.reading": "assemble_file read_deck read_tape",
+    "ibm1620.storage.lesson_file": "read_lessons",
+    "ibm1620.console.operator": "Operator",
+    "ibm1620.storage.machine_file": "open_machine save_machine",
+    "ibm1620.storage.writing": "write_deck write_tape",
+    "programs.fortyfour.driver": "FortyFour",
+    "programs.jotto.driver": "Jotto",
+    "programs.game": "GameError",
+    "programs.ttt.driver": "TicTacToe",
     "simulator.cpu": "COMPILED",
     "simulator.devices.typewriter": "OperatorError",
     "simulator.machine": "Machine",

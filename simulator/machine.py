@@ -10,7 +10,7 @@ from typing import Protocol
 from cards.code import RECORD_MARK, VALUE
 from simulator import cpu as processor
 from simulator.core import Core, Indicators
-from simulator.cpu import kinds
+from simulator.cpu import c_types
 from simulator.devices.card_unit import CardPunch, CardReader
 from simulator.devices.paper_tape import BINARY_PUNCH, BINARY_READER, TapePunch, TapeReader
 from simulator.devices.printer import Printer
@@ -153,7 +153,7 @@ class Machine:
         clock = self._cpu.clock
         try:
             address = processor.resolve(self._cpu, units % self.memory, 5)
-        except kinds.CheckStop:
+        except c_types.CheckStop:
             return None
         finally:
             self._cpu.clock = clock
@@ -195,7 +195,7 @@ class Machine:
         """Clear a check stop, a SAVE and the indicators, and abandon an unfinished operation."""
         for number in _CLEARED_BY_RESET:
             self.indicators[number] = False
-        self._latched, self._cpu.saved = None, kinds.EMPTY
+        self._latched, self._cpu.saved = None, c_types.EMPTY
         self._abandon()
 
     def press_insert(self) -> None:
@@ -232,17 +232,17 @@ class Machine:
     def run(self, limit: int | None = None, *, microseconds: int | None = None) -> Stop:
         """Press START, and run for at most `limit` steps and about that much 1620 time."""
         cpu = self._cpu
-        last_step = kinds.FOREVER if limit is None else min(cpu.steps + limit, kinds.FOREVER)
-        deadline = kinds.FOREVER
+        last_step = c_types.FOREVER if limit is None else min(cpu.steps + limit, c_types.FOREVER)
+        deadline = c_types.FOREVER
         if microseconds is not None:
             deadline = min(cpu.clock + microseconds, deadline)
         cpu.tables_suspect = True
         stop = self._latched
         while stop is None:
-            if cpu.touched != kinds.EMPTY:
+            if cpu.touched != c_types.EMPTY:
                 message = f"the instruction at {cpu.current:05d} stored into {cpu.touched:05d}"
                 stop = Stop("breakpoint", cpu.ic, message, watched=cpu.touched)
-                cpu.touched = kinds.EMPTY
+                cpu.touched = c_types.EMPTY
             elif cpu.steps >= last_step or cpu.clock >= deadline:
                 stop = Stop("limit", cpu.ic, "the machine is paused")
             elif self._transfer:
@@ -259,24 +259,24 @@ class Machine:
             self.watch.run(
                 last_step, min(deadline, self.printer.ready_at) if printing else deadline
             )
-        except kinds.InvalidOperation:
+        except c_types.InvalidOperation:
             return self._invalid_operation()
-        except kinds.CheckStop as check:
-            cpu.moving = kinds.NOT_MOVING
+        except c_types.CheckStop as check:
+            cpu.moving = c_types.NOT_MOVING
             self._latched = Stop("check", cpu.current, str(check))
             return self._latched
         if printing and cpu.clock >= self.printer.ready_at:
             self.indicators[Indicator.PRINTER_BUSY] = False
-        event, cpu.event = cpu.event, kinds.NO_EVENT
+        event, cpu.event = cpu.event, c_types.NO_EVENT
         match event:
-            case kinds.INPUT_OUTPUT:
+            case c_types.INPUT_OUTPUT:
                 return self._begin_transfer()
-            case kinds.HALTED:
+            case c_types.HALTED:
                 return Stop("halt", cpu.current, "the program has halted")
-            case kinds.AT_BREAKPOINT:
+            case c_types.AT_BREAKPOINT:
                 return Stop("breakpoint", cpu.ic, "breakpoint")
-            case kinds.OVERFLOWED | kinds.EXPONENT_CHECKED:
-                what = "the result" if event == kinds.OVERFLOWED else "the exponent"
+            case c_types.OVERFLOWED | c_types.EXPONENT_CHECKED:
+                what = "the result" if event == c_types.OVERFLOWED else "the exponent"
                 return Stop("check", cpu.current, f"{what} overflowed, with O'FLOW at STOP")
         return None
 
@@ -348,7 +348,7 @@ class Machine:
         return no_feed(f"there is no device {transfer.device:02d}")
 
     def _abandon(self) -> None:
-        self._transfer, self._cpu.moving = None, kinds.NOT_MOVING
+        self._transfer, self._cpu.moving = None, c_types.NOT_MOVING
         self.typewriter.flag_pending = False
         self.stop = self._latched or Stop("halt", self._cpu.ic, "the machine is stopped")
 

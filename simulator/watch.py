@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from simulator import cpu as processor
-from simulator.cpu.kinds import AT_BREAKPOINT, EMPTY
+from simulator.cpu.c_types import AT_BREAKPOINT, EMPTY
 from simulator.isa import TABLES_END
 from simulator.stops import Stop
 

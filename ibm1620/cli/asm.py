@@ -5,11 +5,11 @@ import click
 from assembler.program import Program
 from cards import formats
 from cards.code import TAPE_FEED
-from cards.images import CoreImage
+from cards.image_files import CoreImage
 from ibm1620.cli import examples
 from ibm1620.cli.terminal import notice, write
-from ibm1620.files import assemble_file
-from ibm1620.writing import refuse_overwriting, write_all
+from ibm1620.storage.reading import assemble_file
+from ibm1620.storage.writing import refuse_overwriting, write_all
 from simulator.isa import MEMORY_SIZES
 
 

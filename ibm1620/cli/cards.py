@@ -7,13 +7,13 @@ import click
 
 from cards import formats, pictures
 from cards.code import COLUMNS
-from cards.images import CoreImage, write_core_image
-from cards.tapes import frame_text
+from cards.image_files import CoreImage, write_core_image
+from cards.tape_files import frame_text
 from cards.text import MediaError
 from ibm1620.cli import examples
 from ibm1620.cli.terminal import notice, styled, write
-from ibm1620.files import read_medium
-from ibm1620.writing import refuse_overwriting, write_bytes
+from ibm1620.storage.reading import read_medium
+from ibm1620.storage.writing import refuse_overwriting, write_bytes
 
 _MOST_DRAWN = 2000  # Cards in one picture: a box of them.
 
@@ -154,7 +154,7 @@ def convert(
     A card becomes one record of tape, and a record one card. To make a core image, a deck or tape
     is loaded on the simulator; a core image is made into a deck or tape that loads itself.
     """
-    from ibm1620.conversion import converted
+    from ibm1620.convert.conversion import converted
 
     name = target or output
     if not name or (target and output):

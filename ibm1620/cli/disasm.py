@@ -4,17 +4,17 @@ import textwrap
 
 import click
 
-from assembler.disassembler import disassemble
+from assembler.disasm.disassembler import disassemble
 from cards.formats import Medium
-from cards.images import CoreImage
+from cards.image_files import CoreImage
 from cards.text import MediaError
 from ibm1620.cli import examples
 from ibm1620.cli.cards import spelling_option
 from ibm1620.cli.terminal import write
-from ibm1620.files import is_source_name, read_bytes
-from ibm1620.loading import Build, object_in
-from ibm1620.unloading import contents
-from ibm1620.writing import refuse_overwriting, write_bytes
+from ibm1620.console.startup import Build, object_in
+from ibm1620.convert.extraction import contents
+from ibm1620.storage.reading import is_source_name, read_bytes
+from ibm1620.storage.writing import refuse_overwriting, write_bytes
 from simulator.isa import MEMORY_SIZES
 from simulator.machine import TAPE_BOOT
 

@@ -4,12 +4,12 @@ import re
 import time
 from collections.abc import Callable
 
-from ibm1620 import reports
 from ibm1620.cli.keyboard import Keyboard
 from ibm1620.cli.outputs import Outputs
 from ibm1620.cli.terminal import Terminal
-from ibm1620.debugger import Debugger
-from ibm1620.pacing import TICK, Pace
+from ibm1620.console.pacing import TICK, Pace
+from ibm1620.debug import reports
+from ibm1620.debug.debugger import Debugger
 from simulator.devices.typewriter import OVERBAR
 
 _QUIET = 2.0  # Seconds without typing before progress is shown.

@@ -10,8 +10,8 @@ import click
 from cards.text import count
 from ibm1620.cli import examples
 from ibm1620.cli.terminal import Terminal
-from ibm1620.word_file import read_words
-from programs.drivers.jotto import STRATEGIES, JottoBatch, seed_number
+from ibm1620.storage.word_file import read_words
+from programs.jotto.driver import STRATEGIES, JottoBatch, seed_number
 
 LAST_MOVE = 20
 _ROW = "{:<8}  {:>6}  {:>12}  {:>14}  {:>4}  {:>9}\n"

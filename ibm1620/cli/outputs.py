@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from cards.text import count
-from ibm1620.writing import GrowingFile, append_bytes
+from ibm1620.storage.writing import GrowingFile, append_bytes
 from simulator.devices.card_unit import CardPunch
 from simulator.devices.paper_tape import TapePunch
 from simulator.devices.printer import Printer

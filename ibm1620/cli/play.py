@@ -53,14 +53,14 @@ def play(
         if value not in (None, False) and name not in ("game", *_OPTIONS_OF[game]):
             raise click.UsageError(f"--{name} is not an option of {game}.")
     if game == "fortyfour":
-        from ibm1620.cli.fortyfour_table import FortyFourTable
+        from ibm1620.cli.games.fortyfour import FortyFourTable
 
         FortyFourTable(Terminal(), seed).play()
     elif game == "jotto":
-        from ibm1620.cli.jotto_table import JottoTable
+        from ibm1620.cli.games.jotto import JottoTable
 
         JottoTable(Terminal(), seed, words, strategy or "paper").play()
     else:
-        from ibm1620.cli.ttt_table import TicTacToeTable
+        from ibm1620.cli.games.ttt import TicTacToeTable
 
         TicTacToeTable(Terminal(), lessons, tape).play()

@@ -11,14 +11,16 @@ from typing import Any
 import click
 
 from cards import formats
-from cards.images import CoreImage
+from cards.image_files import CoreImage
 from cards.text import MediaError
-from ibm1620 import files, loading, reports, writing
 from ibm1620.cli import examples
 from ibm1620.cli.session import Session
 from ibm1620.cli.terminal import Terminal, notice
-from ibm1620.operator import Operator
-from ibm1620.pacing import parse_speed
+from ibm1620.console import startup
+from ibm1620.console.operator import Operator
+from ibm1620.console.pacing import parse_speed
+from ibm1620.debug import reports
+from ibm1620.storage import reading, writing
 from simulator.isa import FEATURES, MEMORY_SIZES
 from simulator.machine import TAPE_BOOT, Machine
 
@@ -111,15 +113,15 @@ def debug(**options: Any) -> None:
 
 def _sit(options: SimpleNamespace, debugging: bool) -> int:
     speed = parse_speed(options.speed)
-    item = loading.read_startable(options.names[0], options.spelling) if options.names else None
-    machine, program = _prepare(item, options), loading.program_of(item)
+    item = startup.read_startable(options.names[0], options.spelling) if options.names else None
+    machine, program = _prepare(item, options), startup.program_of(item)
     operator = Operator(machine, program, interval=10_000 if debugging else 1_000_000)
     session = Session(operator, Terminal())
-    _connect_files(session, options, resumed=isinstance(item, loading.SavedMachine))
+    _connect_files(session, options, resumed=isinstance(item, startup.SavedMachine))
     driver = session.driver
     driver.pace.speed = speed
     driver.last_step = None if options.limit is None else machine.steps + options.limit
-    if isinstance(item, loading.SavedMachine):
+    if isinstance(item, startup.SavedMachine):
         if not (debugging or machine.stop.reason in ("halt", "check")):
             operator.debugger.aim()
     elif debugging and item is not None:
@@ -149,20 +151,20 @@ def _sit(options: SimpleNamespace, debugging: bool) -> int:
     return status
 
 
-def _prepare(item: loading.Startable | None, options: SimpleNamespace) -> Machine:
+def _prepare(item: startup.Startable | None, options: SimpleNamespace) -> Machine:
     """The machine, with its program ready to start, its data in place and its switches set."""
-    machine = loading.machine_for(
-        item, loading.Build(options.model, options.memory, options.without)
+    machine = startup.machine_for(
+        item, startup.Build(options.model, options.memory, options.without)
     )
-    if program := loading.program_of(item):
+    if program := startup.program_of(item):
         for warning in program.warnings:
             notice(str(warning))
     if item is not None:
-        for remark in loading.start(machine, item, options.boot):
+        for remark in startup.start(machine, item, options.boot):
             notice(f"{options.names[0]}: {remark}.")
-    tapes = [files.read_tape(options.tape, options.spelling)] if options.tape else []
+    tapes = [reading.read_tape(options.tape, options.spelling)] if options.tape else []
     for name in options.names[1:]:
-        medium = files.read_medium(name, options.spelling)
+        medium = reading.read_medium(name, options.spelling)
         if isinstance(medium, CoreImage):
             raise MediaError(name, "a core image can only be the first file")
         if isinstance(medium, bytes):
@@ -197,7 +199,7 @@ def _set_devices(machine: Machine, options: SimpleNamespace) -> None:
     if options.carriage_tape:
         from cards.carriage import read_carriage_tape
 
-        text = files.read_text(options.carriage_tape)
+        text = reading.read_text(options.carriage_tape)
         machine.printer.carriage_tape = read_carriage_tape(text, options.carriage_tape)
         machine.printer.row = 0
 

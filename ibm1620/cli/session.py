@@ -5,16 +5,16 @@ from collections.abc import Callable
 from pathlib import Path
 
 from cards.text import MediaError, split_lines
-from ibm1620 import reports
 from ibm1620.cli import CHECK_STOP, LIMIT_REACHED
 from ibm1620.cli.driving import Driver
 from ibm1620.cli.outputs import Outputs
 from ibm1620.cli.terminal import Terminal
-from ibm1620.commands import FILES, OPERATING, Commands
-from ibm1620.files import read_text, typed_path
-from ibm1620.operator import Operator
-from ibm1620.pacing import parse_speed
-from ibm1620.writing import refuse_overwriting
+from ibm1620.console.commands import FILES, OPERATING, Commands
+from ibm1620.console.operator import Operator
+from ibm1620.console.pacing import parse_speed
+from ibm1620.debug import reports
+from ibm1620.storage.reading import read_text, typed_path
+from ibm1620.storage.writing import refuse_overwriting
 
 _REPEATABLE = ("step", "next", "back", "reverse")
 

@@ -11,15 +11,16 @@ import click
 
 from cards import formats
 from cards.text import MediaError, count
-from ibm1620 import loading, writing
 from ibm1620.cli import FAILED, examples
 from ibm1620.cli.terminal import Terminal, write
-from ibm1620.lesson_file import read_lessons
-from ibm1620.reports import duration
-from programs.drivers.ttt import ttt_program
-from programs.lab import analysis, charts, training, verifying
-from programs.lessons import SHIPPED_DECKS, lesson_tape, shipped_deck, without_repeats
-from programs.ports.ttt import Verdict
+from ibm1620.console import startup
+from ibm1620.debug.reports import duration
+from ibm1620.storage import writing
+from ibm1620.storage.lesson_file import read_lessons
+from programs.ttt.driver import ttt_program
+from programs.ttt.lab import analysis, charts, training, verifying
+from programs.ttt.lessons import SHIPPED_DECKS, lesson_tape, shipped_deck, without_repeats
+from programs.ttt.port import Verdict
 
 
 @click.group(
@@ -178,10 +179,10 @@ def _every_deck() -> dict[str, list[str]]:
 
 
 def _object_deck(name: str) -> list[str]:
-    item = loading.read_startable(name)
+    item = startup.read_startable(name)
     if isinstance(item, list):
-        return loading.without_title(item)
-    if program := loading.program_of(item):
+        return startup.without_title(item)
+    if program := startup.program_of(item):
         return program.deck()
     raise MediaError(name, "--against takes a deck of cards, or a source")
 

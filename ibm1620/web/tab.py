@@ -9,12 +9,12 @@ from typing import Literal
 import ibm1620
 from assembler.diagnostics import AssemblyError
 from ibm1620.web import protocol
-from ibm1620.web.bench import Bench
-from ibm1620.web.guessing import Guessing
-from ibm1620.web.learner import Learner
+from ibm1620.web.console_room import Bench
+from ibm1620.web.guessing_room import Guessing
 from ibm1620.web.protocol import Handler, Message, Replies, message
-from ibm1620.web.workshop import Workshop, shipped_sources
-from programs.lessons import SHIPPED_DECKS
+from ibm1620.web.ttt_room import Learner
+from ibm1620.web.workshop_room import Workshop, shipped_sources
+from programs.ttt.lessons import SHIPPED_DECKS
 
 
 class Tab:

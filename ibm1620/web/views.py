@@ -3,9 +3,9 @@
 from base64 import b64encode
 from typing import Final
 
-from ibm1620 import reports
-from ibm1620.debugger import Debugger
-from ibm1620.fields import Field, Names
+from ibm1620.debug import reports
+from ibm1620.debug.debugger import Debugger
+from ibm1620.debug.places import Field, Names
 from ibm1620.web.protocol import Message, Replies, card_view, message
 from simulator.isa import INSTRUCTION_LENGTH
 from simulator.log import Log

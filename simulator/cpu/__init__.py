@@ -14,7 +14,7 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from simulator.cpu.sources import EXTENSION, checksum
+from simulator.cpu.manifest import EXTENSION, checksum
 
 
 def _extension_is_usable() -> bool:

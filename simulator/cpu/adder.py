@@ -1,9 +1,23 @@
 """Add, subtract and compare. A Model 1 has no adder: it looks each sum up in core."""
 
 from cards.code import FLAG, RECORD_MARK, VALUE
-from simulator.cpu.kinds import EMPTY, Digits
+from simulator.cpu.c_types import EMPTY, Digits
 from simulator.cpu.moves import fetch_source
 from simulator.cpu.numbers import difference_of, field_word
+from simulator.cpu.packed_digits import (
+    CARRY,
+    FLAGS,
+    VALUES,
+    WORD,
+    add_words,
+    count_digits,
+    load_word,
+    low_digits,
+    plain_length,
+    short_field,
+    store_word,
+    tables_are_standard,
+)
 from simulator.cpu.state import (
     Cpu,
     below,
@@ -17,20 +31,6 @@ from simulator.cpu.state import (
     set_result,
     spend,
     wrote,
-)
-from simulator.cpu.words import (
-    CARRY,
-    FLAGS,
-    VALUES,
-    WORD,
-    add_words,
-    count_digits,
-    load_word,
-    low_digits,
-    plain_length,
-    short_field,
-    store_word,
-    tables_are_standard,
 )
 from simulator.isa import ADD_TABLE, MULTIPLY_TABLE, TABLES_END
 

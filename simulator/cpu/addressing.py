@@ -3,8 +3,8 @@
 from typing import Final
 
 from cards.code import FLAG, VALUE
-from simulator.cpu.forms import place_values
-from simulator.cpu.kinds import CheckStop, Digits, Table
+from simulator.cpu.c_types import CheckStop, Digits, Table
+from simulator.cpu.decode_tables import place_values
 from simulator.cpu.state import Cpu, below, is_flagged, offset, spend
 from simulator.isa import ADD_TABLE
 

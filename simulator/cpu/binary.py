@@ -2,8 +2,8 @@
 
 from cards.code import FLAG, RECORD_MARK, VALUE
 from simulator.cpu.addressing import ENDLESS, checked, jump, resolve
+from simulator.cpu.c_types import CheckStop
 from simulator.cpu.divide import count_subtractions
-from simulator.cpu.kinds import CheckStop
 from simulator.cpu.multiply import add_multiple, clear_product_area, finish_product
 from simulator.cpu.state import (
     Cpu,

@@ -4,17 +4,7 @@ from cards.code import FLAG, GROUP_MARK, RECORD_MARK, VALUE
 from simulator.cpu.adder import add, compare
 from simulator.cpu.addressing import ENDLESS, TENS, UNITS, checked, direct_address, jump, resolve
 from simulator.cpu.binary import branch_on_bits, combine_fields, decimal_to_octal, octal_to_decimal
-from simulator.cpu.divide import divide, load_dividend
-from simulator.cpu.floating import (
-    floating_add,
-    floating_divide,
-    floating_multiply,
-    floating_shift_left,
-    floating_shift_right,
-)
-from simulator.cpu.forms import P_ADDRESS, P_BRANCH, Q_ADDRESS, Q_IMMEDIATE
-from simulator.cpu.index import branch_and_select, index_operation, move_address
-from simulator.cpu.kinds import (
+from simulator.cpu.c_types import (
     DESTROYED,
     EMPTY,
     HALTED,
@@ -27,6 +17,16 @@ from simulator.cpu.kinds import (
     Digits,
     InvalidOperation,
 )
+from simulator.cpu.decode_tables import P_ADDRESS, P_BRANCH, Q_ADDRESS, Q_IMMEDIATE
+from simulator.cpu.divide import divide, load_dividend
+from simulator.cpu.floating import (
+    floating_add,
+    floating_divide,
+    floating_multiply,
+    floating_shift_left,
+    floating_shift_right,
+)
+from simulator.cpu.index import branch_and_select, index_operation, move_address
 from simulator.cpu.moves import (
     ADDRESS_FLAGS,
     EXPONENT_AND_SIGN,

@@ -1,7 +1,7 @@
 """Divide, by repeated subtraction in the product area."""
 
 from simulator.cpu.adder import nines_complement
-from simulator.cpu.kinds import Digits, Number
+from simulator.cpu.c_types import Digits, Number
 from simulator.cpu.moves import SIGN, copy_field
 from simulator.cpu.multiply import accumulate, clear_product_area
 from simulator.cpu.numbers import (
@@ -13,6 +13,7 @@ from simulator.cpu.numbers import (
     store_native,
     store_number,
 )
+from simulator.cpu.packed_digits import plain_length, tables_are_standard
 from simulator.cpu.state import (
     Cpu,
     above,
@@ -29,7 +30,6 @@ from simulator.cpu.state import (
     spend,
     wrote,
 )
-from simulator.cpu.words import plain_length, tables_are_standard
 from simulator.isa import PRODUCT_END
 
 

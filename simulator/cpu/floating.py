@@ -6,10 +6,11 @@ A number is addressed at the last digit of its exponent. Results are cut short, 
 from typing import Final
 
 from cards.code import FLAG, VALUE
+from simulator.cpu.c_types import EXPONENT_CHECKED, CheckStop, Number
 from simulator.cpu.divide import divide, load_dividend
-from simulator.cpu.kinds import EXPONENT_CHECKED, CheckStop, Number
 from simulator.cpu.multiply import multiply
 from simulator.cpu.numbers import all_digits, read_number, store_number
+from simulator.cpu.packed_digits import WORD
 from simulator.cpu.state import (
     Cpu,
     above,
@@ -27,7 +28,6 @@ from simulator.cpu.state import (
     spend,
     wrote,
 )
-from simulator.cpu.words import WORD
 from simulator.isa import PRODUCT_END, Indicator
 
 LONGEST_MANTISSA: Final = 100

@@ -3,7 +3,7 @@
 from cards.code import FLAG, VALUE
 from simulator.cpu.adder import add_by_digits
 from simulator.cpu.addressing import checked, index_register, jump, read_address, register_address
-from simulator.cpu.kinds import EMPTY, CheckStop
+from simulator.cpu.c_types import EMPTY, CheckStop
 from simulator.cpu.moves import fetch_source
 from simulator.cpu.state import Cpu, below, is_flagged, offset, put_flag, put_value, spend
 from simulator.isa import Indicator

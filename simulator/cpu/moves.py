@@ -4,13 +4,22 @@ from typing import Final
 
 from cards.code import FLAG, RECORD_MARK, VALUE
 from simulator.cpu.addressing import jump
-from simulator.cpu.kinds import (
+from simulator.cpu.c_types import (
     EMPTY,
     FIELD_MOVE,
     NOT_MOVING,
     RECORD_MOVE,
     CheckStop,
     Digits,
+)
+from simulator.cpu.packed_digits import (
+    FLAGS,
+    WORD,
+    count_digits,
+    load_word,
+    low_digits,
+    store_word,
+    through_first_flag,
 )
 from simulator.cpu.state import (
     Cpu,
@@ -23,15 +32,6 @@ from simulator.cpu.state import (
     put_flag,
     spend,
     wrote,
-)
-from simulator.cpu.words import (
-    FLAGS,
-    WORD,
-    count_digits,
-    load_word,
-    low_digits,
-    store_word,
-    through_first_flag,
 )
 
 # How many digits at the right of a field may have flags that do not end it.

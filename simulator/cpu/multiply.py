@@ -4,7 +4,7 @@ from typing import Final
 
 from cards.code import FLAG, VALUE
 from simulator.cpu.adder import add_digits
-from simulator.cpu.kinds import DESTROYED, EMPTY, MULTIPLYING, NOT_MOVING, Digits, Number
+from simulator.cpu.c_types import DESTROYED, EMPTY, MULTIPLYING, NOT_MOVING, Digits, Number
 from simulator.cpu.numbers import (
     NATIVE_DIGITS,
     is_zero,
@@ -13,6 +13,7 @@ from simulator.cpu.numbers import (
     store_native,
     store_number,
 )
+from simulator.cpu.packed_digits import WORD, plain_length, tables_are_standard
 from simulator.cpu.state import (
     Cpu,
     below,
@@ -26,7 +27,6 @@ from simulator.cpu.state import (
     spend,
     wrote,
 )
-from simulator.cpu.words import WORD, plain_length, tables_are_standard
 from simulator.isa import MULTIPLY_TABLE, PRODUCT_END, PRODUCT_START
 
 MOST_PRODUCTS: Final = 250_000  # Of two digits, in one step: fields of 500 digits each.

@@ -5,8 +5,8 @@ The digits must leave a whole word of core below them, and so cannot wrap round 
 
 from typing import Final
 
-from simulator.cpu.kinds import Digits, Number
-from simulator.cpu.words import VALUES, WORD, load_word, low_digits, non_digits, store_word
+from simulator.cpu.c_types import Digits, Number
+from simulator.cpu.packed_digits import VALUES, WORD, load_word, low_digits, non_digits, store_word
 
 WORD_LIMIT: Final = 10**WORD
 NATIVE_DIGITS: Final = 2 * WORD  # These fit in a 64-bit integer.

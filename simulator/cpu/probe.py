@@ -2,8 +2,8 @@
 
 from typing import Final
 
+from simulator.cpu.c_types import AT_BREAKPOINT, BUFFER, EMPTY, NO_EVENT, Digits, Table, Tally
 from simulator.cpu.cycle import run
-from simulator.cpu.kinds import AT_BREAKPOINT, BUFFER, EMPTY, NO_EVENT, Digits, Table, Tally
 from simulator.cpu.state import Cpu, offset
 from simulator.isa import INSTRUCTION_LENGTH
 

@@ -1,8 +1,7 @@
 """Core, the registers and the indicators, and the small steps that every operation takes."""
 
 from cards.code import FLAG, VALUE
-from simulator.cpu.forms import decoding_forms
-from simulator.cpu.kinds import (
+from simulator.cpu.c_types import (
     BUFFER,
     EMPTY,
     NO_EVENT,
@@ -12,6 +11,7 @@ from simulator.cpu.kinds import (
     Digits,
     Table,
 )
+from simulator.cpu.decode_tables import decoding_forms
 from simulator.isa import (
     MULTIPLY_TABLE,
     TABLES_END,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from cards.code import BY_COLUMN, BY_DIGIT, BY_PAIR, BY_TEXT, COLUMNS, FLAG, NUMERIC_BLANK, rows_of
-from cards.decks import as_deck
+from cards.deck_files import as_deck
 from simulator.devices.transfer import (
     DUMP,
     READS,

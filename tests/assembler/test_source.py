@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from assembler import assemble
 from assembler.diagnostics import AssemblyError
-from assembler.vocabulary import OPERATIONS
+from assembler.parse.operations import OPERATIONS
 from tests.assembler.helpers import cards, errors
 from tests.support import DATA
 

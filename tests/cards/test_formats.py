@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cards import decks, formats, tapes
+from cards import deck_files, formats, tape_files
 from cards.carriage import read_carriage_tape
 from cards.code import BY_TEXT, column_of
-from cards.images import CoreImage
+from cards.image_files import CoreImage
 from cards.text import MediaError
 from tests.machines import prepared, ran
 from tests.support import DATA, corpus_file
@@ -95,8 +95,8 @@ def test_the_core_image():
     assert medium("core.cmem") == CoreImage(bytes(core), tuple(EXPECTED["core.cmem"]["tabs"]))
 
 
-any_deck = st.lists(st.text(list(BY_TEXT), max_size=80).map(decks.as_card), max_size=4)
-DECK_WAYS = [("cards", spelling) for spelling in decks.CARD_SPELLINGS]
+any_deck = st.lists(st.text(list(BY_TEXT), max_size=80).map(deck_files.as_card), max_size=4)
+DECK_WAYS = [("cards", spelling) for spelling in deck_files.CARD_SPELLINGS]
 DECK_WAYS += [("binary-cards", "standard"), ("column-binary", "standard")]
 
 
@@ -112,10 +112,12 @@ def test_binary_formats_keep_any_holes(holes, way):
 
 
 @given(
-    st.data(), st.sampled_from(list(tapes.TAPE_SPELLINGS)), st.sampled_from(formats.TAPE_FORMATS)
+    st.data(),
+    st.sampled_from(list(tape_files.TAPE_SPELLINGS)),
+    st.sampled_from(formats.TAPE_FORMATS),
 )
 def test_tapes_round_trip(data, spelling, form):
-    frames = st.sampled_from(sorted(set(tapes.TAPE_SPELLINGS[spelling].values())))
+    frames = st.sampled_from(sorted(set(tape_files.TAPE_SPELLINGS[spelling].values())))
     tape = bytes(data.draw(st.lists(frames))) + b"\x80"
     written = formats.encode(tape, "tape", form, spelling)
     assert formats.read(written, "tape", spelling, "ascii-tape") == tape
@@ -217,7 +219,7 @@ def test_any_bytes_give_a_medium_or_a_media_error(data, spelling, as_tape):
     with suppress(MediaError):
         found = formats.read(data, "file", spelling, "ascii-tape" if as_tape else None)
         if isinstance(found, list):
-            assert found == [decks.as_card(card) for card in found]
+            assert found == [deck_files.as_card(card) for card in found]
         for form in formats.FORMATS:
             with suppress(MediaError):
                 formats.encode(found, "file", form, spelling)

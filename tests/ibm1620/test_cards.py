@@ -7,10 +7,10 @@ from xml.etree import ElementTree
 import pytest
 
 from cards import formats
-from cards.images import CoreImage
+from cards.image_files import CoreImage
 from ibm1620 import Machine, assemble, read_deck, write_deck
-from ibm1620.files import read_medium
-from ibm1620.loading import start
+from ibm1620.console.startup import start
+from ibm1620.storage.reading import read_medium
 from tests.commandline import ibm1620
 
 HELLO = assemble("GO WATY M\n H\nM DAC 6,HELLO@\n DEND GO")

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ibm1620
-from ibm1620 import history
-from ibm1620.commands import Commands
+from ibm1620.console.commands import Commands
+from ibm1620.debug import history
 from tests import commandline
 from tests.sources import BUSY, HELLO, SPIN, saved
 

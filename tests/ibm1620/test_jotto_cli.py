@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ibm1620.cli.jotto import summary
-from ibm1620.coach import shared_letters
-from ibm1620.word_file import read_words
-from programs.ports import jotto as port
+from ibm1620.storage.word_file import read_words
+from programs.jotto import port
+from programs.jotto.coach import shared_letters
 from tests.commandline import ibm1620
 
 FEW = ["SNARK", "BLAST", "GLYPH", "RAINS", "EERIE", "QUIET", "REEKS", "LEVEE"]

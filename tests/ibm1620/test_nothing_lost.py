@@ -15,7 +15,7 @@ import pytest
 from hypothesis import settings
 
 import ibm1620 as api
-from programs.lab import training
+from programs.ttt.lab import training
 from tests.commandline import COMMAND, environment, ibm1620, in_a_process
 from tests.sources import HELLO
 

@@ -6,11 +6,11 @@ import sys
 
 import pytest
 
-from ibm1620.files import read_deck
-from ibm1620.writing import write_deck
-from programs.lab.search import wins
-from programs.lessons import shipped_deck
-from programs.ports.ttt import TicTacToe
+from ibm1620.storage.reading import read_deck
+from ibm1620.storage.writing import write_deck
+from programs.ttt.lab.search import wins
+from programs.ttt.lessons import shipped_deck
+from programs.ttt.port import TicTacToe
 from tests.programs.ttt_helpers import TRAP, on_paper
 from tests.support import ROOT
 

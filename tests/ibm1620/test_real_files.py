@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ibm1620 as api
-from cards.decks import write_text_deck
+from cards.deck_files import write_text_deck
 from cards.text import LARGEST_FILE
 from tests.commandline import ibm1620
 from tests.support import DATA

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import ibm1620 as api
-from ibm1620 import pacing
 from ibm1620.cli import driving
+from ibm1620.console import pacing
 from tests.commandline import COMMAND, environment, ibm1620, in_a_process
 from tests.sources import COPY, ECHO, HELLO, SPIN, saved, statements
 from tests.support import ROOT, Clock, corpus_file

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ibm1620
-from ibm1620.saving import decode_machine
+from ibm1620.storage.machine_file import decode_machine
 from tests import commandline
 from tests.sources import BUSY, saved
 from tests.support import DATA

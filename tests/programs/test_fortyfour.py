@@ -9,10 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assembler import assemble
-from programs.drivers import fortyfour as driver
-from programs.drivers.fortyfour import FortyFour
-from programs.drivers.game import LONGEST_ANSWER
-from programs.ports import fortyfour as port
+from programs.fortyfour import driver, port
+from programs.fortyfour.driver import FortyFour
+from programs.game import LONGEST_ANSWER
 from tests.support import ROOT
 
 SOURCE = (ROOT / "programs" / "fortyfour.sps").read_text()

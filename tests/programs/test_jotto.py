@@ -10,11 +10,10 @@ from hypothesis import strategies as st
 
 from assembler import assemble
 from cards.text import MediaError
-from programs.drivers import jotto as driver
-from programs.drivers.game import SOURCES, shipped_program
-from programs.drivers.jotto import STRATEGIES, Jotto, JottoBatch
-from programs.ports import jotto as port
-from programs.vocabulary import CAPACITY, playable_words, shipped_words
+from programs.game import SOURCES, shipped_program
+from programs.jotto import driver, port
+from programs.jotto.driver import STRATEGIES, Jotto, JottoBatch
+from programs.jotto.vocabulary import CAPACITY, playable_words, shipped_words
 from simulator.cpu import COMPILED
 from simulator.machine import Machine
 

@@ -5,10 +5,10 @@ from itertools import islice
 
 import pytest
 
-from programs.drivers.ttt import TicTacToe
-from programs.lab import analysis, search, training
-from programs.lessons import shipped_deck
-from programs.ports import ttt as port
+from programs.ttt import port
+from programs.ttt.driver import TicTacToe
+from programs.ttt.lab import analysis, search, training
+from programs.ttt.lessons import shipped_deck
 
 UNBEATABLE = shipped_deck("unbeatable")
 

@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import pytest
 
-from programs.drivers.game import LONGEST_ANSWER, SOURCES
-from programs.drivers.ttt import TicTacToe, Turn, ttt_program
-from programs.lab.search import wins
-from programs.ports.ttt import CAPACITY, SQUARES, Lesson
+from programs.game import LONGEST_ANSWER, SOURCES
+from programs.ttt.driver import TicTacToe, Turn, ttt_program
+from programs.ttt.lab.search import wins
+from programs.ttt.port import CAPACITY, SQUARES, Lesson
 from tests.programs.ttt_helpers import RECORDINGS, TRAP, Lockstep, replay
 
 both_versions = pytest.mark.parametrize("tape", [False, True], ids=["cards", "tape"])

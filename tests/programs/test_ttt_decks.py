@@ -3,10 +3,10 @@
 import pytest
 
 from cards.text import MediaError
-from programs.lab.search import wins
-from programs.lab.training import hunter
-from programs.lessons import SHIPPED_DECKS, check_lessons, shipped_deck, without_repeats
-from programs.ports import ttt as port
+from programs.ttt import port
+from programs.ttt.lab.search import wins
+from programs.ttt.lab.training import hunter
+from programs.ttt.lessons import SHIPPED_DECKS, check_lessons, shipped_deck, without_repeats
 
 
 def test_the_decks_are_what_the_program_punches_as_it_is_trained():

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from assembler import assemble
-from programs.drivers.game import LONGEST_ANSWER, SOURCES
-from programs.drivers.ttt import TicTacToe
-from programs.lab.search import free_keys, wins
-from programs.lessons import shipped_deck
-from programs.ports.ttt import Lesson
+from programs.game import LONGEST_ANSWER, SOURCES
+from programs.ttt.driver import TicTacToe
+from programs.ttt.lab.search import free_keys, wins
+from programs.ttt.lessons import shipped_deck
+from programs.ttt.port import Lesson
 from tests.programs.ttt_helpers import RECORDINGS, Lockstep, replay
 
 TRAINED = shipped_deck("trained")

@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from ibm1620.files import read_deck
-from ibm1620.loading import without_title
-from programs.drivers.ttt import NEW_GAME, TicTacToe, ttt_program
-from programs.lab.search import way_to_win
-from programs.lessons import shipped_deck
-from programs.ports import ttt as port
+from ibm1620.console.startup import without_title
+from ibm1620.storage.reading import read_deck
+from programs.ttt import port
+from programs.ttt.driver import NEW_GAME, TicTacToe, ttt_program
+from programs.ttt.lab.search import way_to_win
+from programs.ttt.lessons import shipped_deck
 from tests.programs.ttt_helpers import RECORDINGS, replay
 from tests.simh import simh
 from tests.support import corpus_file, needs_simh

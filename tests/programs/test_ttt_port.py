@@ -6,8 +6,8 @@ from collections import Counter
 
 import pytest
 
-from programs.ports import ttt
-from programs.ports.ttt import CAPACITY, INSIDE, SQUARES, Lesson, TicTacToe, Verdict
+from programs.ttt import port as ttt
+from programs.ttt.port import CAPACITY, INSIDE, SQUARES, Lesson, TicTacToe, Verdict
 from tests.support import DATA
 
 RECORDINGS = json.loads((DATA / "ttt-recordings.json").read_text())

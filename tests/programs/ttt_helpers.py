@@ -3,8 +3,8 @@
 import json
 import re
 
-from programs.drivers.ttt import TicTacToe
-from programs.ports import ttt as port
+from programs.ttt import port
+from programs.ttt.driver import TicTacToe
 from tests.support import DATA
 
 TRAP = "9174"  # From a fresh load these keys win at play 7.

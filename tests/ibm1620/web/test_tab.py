@@ -12,11 +12,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ibm1620
-from ibm1620 import pacing
-from ibm1620.web import bench, learner, protocol
+from ibm1620.console import pacing
+from ibm1620.web import console_room, protocol, ttt_room
 from ibm1620.web.tab import Tab
 from ibm1620.web.views import PAPER_SHOWN
-from ibm1620.web.workshop import shipped_sources
+from ibm1620.web.workshop_room import shipped_sources
 from tests.support import DATA, ROOT, Clock
 
 FIRST = shipped_sources()["first.sps"]
@@ -107,7 +107,7 @@ def test_the_page_cannot_name_a_file(page):
 
 
 def test_the_hopper_is_capped(page, monkeypatch):
-    monkeypatch.setattr(bench, "CARDS_KEPT", 15)
+    monkeypatch.setattr(console_room, "CARDS_KEPT", 15)
     assert not page.ask("shipped", deck="novice")
     assert "at most 15 cards" in page.ask("shipped", deck="novice")
     assert page.latest["media"]["hopper"] == 10
@@ -131,7 +131,7 @@ def test_a_hint_leaves_no_trace_on_the_game(page):
 
 
 def test_training_punches_the_trained_deck(page, monkeypatch):
-    monkeypatch.setattr(learner, "TRAINING_GAME", 0)
+    monkeypatch.setattr(ttt_room, "TRAINING_GAME", 0)
     page.ask("train", on=True, ticks=3)
     assert "stop the training" in page.ask("square", keys="5", ticks=200)
     page.ask("download-lessons")
@@ -186,7 +186,7 @@ def test_a_source_with_errors_leaves_the_machine(page):
 
 
 def test_real_time_takes_as_long_as_a_1620(page, monkeypatch):
-    monkeypatch.setattr(bench, "time", clock := Clock())
+    monkeypatch.setattr(console_room, "time", clock := Clock())
     monkeypatch.setattr(pacing, "time", clock)
     page.ask("speed", times="real")
     page.run(FIRST, ticks=0)

@@ -1,0 +1,1 @@
+"""Turning digits back into SPS."""

@@ -1,0 +1,86 @@
+"""The listing: each line beside what it assembled to, then the symbols and their uses.
+
+Digits are spelled as on cards: ] is a flagged 0, J to R a flagged 1 to 9, and | a record mark.
+"""
+
+import re
+from collections.abc import Iterator
+
+from assembler.parse.source import Line
+from assembler.program import Program, Statement, as_columns
+from simulator.isa import INSTRUCTION_LENGTH
+
+_DIGITS_WIDTH = 20
+_ROW_OF_USES = re.compile(r"\S.{0,63}(?= |$)")
+_PATCH_MARK = "+"
+
+
+def listing(program: Program) -> str:
+    rows = (*_heading(program), "", *_source(program), "", *_symbols(program))
+    return "\n".join(map(str.rstrip, rows)) + "\n"
+
+
+def _heading(program: Program) -> Iterator[str]:
+    needs = f"Model {program.model}, {program.memory} digits"
+    yield f"{program.name}: entry {program.entry:05}, {needs}"
+    for file in {line.file for line in program._lines} - {program.name}:
+        yield f"A line number with {_PATCH_MARK} is in {file}."
+
+
+def _source(program: Program) -> Iterator[str]:
+    statements = {statement._card.line: statement for statement in program.statements}
+    warnings: dict[tuple[str, int], list[str]] = {}
+    for warning in program.warnings:
+        text = f"warning[{warning.code}]: {warning.message}"
+        warnings.setdefault((warning.file, warning.line), []).append(text)
+
+    yield _row("LINE", "ADDR", "DIGITS", "SOURCE")
+    for line in program._lines:
+        first, *others = _results(statements[line]) if line in statements else [("", "")]
+        yield _row(_number(program, line), *first, line.text)
+        for other in others:
+            yield _row("", *other, "")
+        for text in warnings.get(line[:2], ()):
+            yield _row("", "*****", text, "")
+
+
+def _results(statement: Statement) -> list[tuple[str, str]]:
+    """The address and the digits of each row that a statement takes."""
+    if statement.operation in ("HEAD", "SEND"):
+        return [("", "")]
+    if not statement.digits:
+        return [(_address(statement.address), f"({statement.length})" if statement.length else "")]
+    text, is_instruction = as_columns(statement.digits), statement.is_instruction
+    width = 5 if statement.operation == "DSA" else _DIGITS_WIDTH
+    width = INSTRUCTION_LENGTH if is_instruction else width
+    rows = []
+    for at in range(0, len(text), width):
+        row = text[at : at + width]
+        row = f"{row[:2]} {row[2:7]} {row[7:]}" if is_instruction else row
+        rows.append((_address(statement.address + at), row))
+    return rows
+
+
+def _symbols(program: Program) -> Iterator[str]:
+    order = {line: position for position, line in enumerate(program._lines)}
+    yield f"{'SYMBOL':7} {'VALUE':>6} {'LENGTH':>6} {'LINE':>6}  USED ON"
+    for name, value in sorted(program.symbols.items()):
+        defined = _number(program, program.definition(name)._card.line)
+        lines = sorted(set(program._uses.get(name, ())), key=order.__getitem__)
+        uses = " ".join(_number(program, line) for line in lines)
+        start = f"{name:7} {_address(value):>6} {program.lengths[name]:6} {defined:>6}"
+        for row in _ROW_OF_USES.findall(uses) or [""]:
+            yield f"{start}  {row}"
+            start = " " * len(start)
+
+
+def _row(number: str, address: str, digits: str, source: str) -> str:
+    return f"{number:>5} {address:>6}  {digits:{_DIGITS_WIDTH}}  {source}"
+
+
+def _number(program: Program, line: Line) -> str:
+    return f"{'' if line.file == program.name else _PATCH_MARK}{line.number}"
+
+
+def _address(value: int) -> str:
+    return f"{value:06}" if value < 0 else f"{value:05}"

@@ -1,0 +1,162 @@
+"""Checks of a card's label and operation, which is where a slip of one column shows."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from typing import Final
+
+from assembler.diagnostics import Diagnostic
+from assembler.parse.operations import NUMERIC, OPERATIONS, UNSUPPORTED
+from assembler.parse.source import LABEL, OPERANDS, OPERATION, Card
+from assembler.parse.spelling import Speller
+from cards.text import upper
+
+SYMBOL_LENGTH: Final = 6
+
+_GLUED_LABELS = (SYMBOL_LENGTH, SYMBOL_LENGTH + 1)  # Lengths at which one touches the operation.
+_NOT_IN_SYMBOL = re.compile(r"[^A-Z0-9./=@]")
+_WORD = re.compile(r"[^ ]+")
+
+# What programmers of other machines write, and SPS's word for it.
+_HABITS = {"JMP": "B", "HALT": "H", "HLT": "H", "END": "DEND", "ORG": "DORG", "EQU": "DS"}
+_HABITS |= {"ADD": "A", "SUB": "S", "MUL": "M", "CMP": "C", "MOV": "TF", "RET": "BB"}
+
+
+def describe(character: str) -> str:
+    """A character as a message shows it. A foreign one may look like ours, or like nothing."""
+    if character == " ":
+        return "a blank"
+    if character.isascii() and character.isprintable():
+        return f"'{character}'"
+    identity = f"U+{ord(character):04X} {unicodedata.name(character, '')}".rstrip()
+    return f"'{character}' ({identity})" if character.isprintable() else identity
+
+
+def foreign_character(card: Card, at: int) -> Diagnostic:
+    character = describe(card.line.text[at])
+    message = f"{character} in column {at + 1} is not a character that SPS can assemble"
+    hint = "SPS has letters, digits, the blank and . , ( ) + - * / = $ @ ]"
+    if card.line.text[at] in "|‡":
+        hint = "write a record mark as a final @"
+    return card.line.diagnose("error", at, at + 1, "bad-character", message, hint)
+
+
+def check(card: Card) -> list[Diagnostic]:
+    """What is wrong with the fields. After an error, the card cannot be assembled."""
+    if card.operation not in OPERATIONS or _operation_starts_early(card):
+        return [_misplaced_operation(card) or _unknown_operation(card)]
+    if card.operation in UNSUPPORTED:
+        message = f"{card.operation} needs {UNSUPPORTED[card.operation]}, which is not included"
+        return [card.line.diagnose("error", *card.operation_span, "unsupported", message)]
+    if fault := card.label and _label_fault(card.label):
+        hint = "a label is 1 to 6 of A-Z 0-9 . / = @, and not all digits"
+        message = f"the label {card.label} {fault}"
+        return [card.line.diagnose("error", *card.label_span, "bad-label", message, hint)]
+    return list(_stray_fields(card)) if card.in_columns else []
+
+
+def likely_labels(card: Card) -> list[str]:
+    """What a card that cannot be assembled may have been meant to define."""
+    start = LABEL if card.line.sequence is not None else 0
+    first = upper(card.line.text[start:]).split()[:1]
+    words = [card.label, *first, *(word[:n] for word in first for n in _GLUED_LABELS)]
+    return [word for word in words if word]
+
+
+def _label_fault(label: str) -> str | None:
+    if wrong := _NOT_IN_SYMBOL.search(label):
+        return f"holds {describe(wrong[0])}, which a symbol may not"
+    if len(label) > SYMBOL_LENGTH:
+        return "has more than six characters"
+    return "is a number" if label.isdigit() else None
+
+
+def _operation_starts_early(card: Card) -> bool:
+    """TD from column 11 would otherwise pass for the label T and the operation D."""
+    touches = card.label_at == OPERATION - 1 and card.operation_at == OPERATION
+    return card.in_columns and touches and card.label + card.operation in OPERATIONS
+
+
+def _stray_fields(card: Card) -> Iterator[Diagnostic]:
+    def warn(start: int, end: int, message: str, hint: str) -> Diagnostic:
+        return card.line.diagnose("warning", start, end, "wrong-column", message, hint)
+
+    text = card.line.text
+    if text[LABEL - 1].isalpha() and not text[0].isdigit():
+        start = len(text) - len(text.lstrip())
+        message = "columns 1-5 are ignored, so " + (
+            f"this label reads as {card.label}" if card.label else "this statement has no label"
+        )
+        yield warn(start, card.label_span[1], message, "start the label in column 6")
+    elif card.label_at != LABEL:
+        message = f"the label {card.label} starts in column {card.label_at + 1}"
+        yield warn(*card.label_span, message, "start it in column 6")
+    if card.operation_at != OPERATION:
+        message = f"the operation {card.operation} starts in column {card.operation_at + 1}"
+        yield warn(*card.operation_span, message, "start it in column 12")
+
+
+def _misplaced_operation(card: Card) -> Diagnostic | None:
+    """The error for a card that has a good operation, but not where operations go."""
+    slip = _slip_in_columns(card) if card.in_columns else _slip_in_free_form(card)
+    if slip is None:
+        return None
+    start, end, message, hint = slip
+    return card.line.diagnose("error", start, end, "wrong-column", message, hint)
+
+
+def _slip_in_free_form(card: Card) -> tuple[int, int, str, str] | None:
+    if card.label in OPERATIONS:
+        message = f"{card.label} starts in column 1, so it reads as a label"
+        return *card.label_span, message, "put a blank or a tab before it"
+    if not card.label and card.operands.partition(" ")[0] in OPERATIONS:
+        message = f"{card.operation} is indented, so it reads as an operation"
+        return *card.operation_span, message, "in free form, a label starts in column 1"
+    return None
+
+
+def _slip_in_columns(card: Card) -> tuple[int, int, str, str] | None:
+    text = upper(card.line.text)
+    words = list(_WORD.finditer(text, 0 if card.line.sequence is None else LABEL))[:2]
+    for word in words:
+        start, name = word.start(), word[0]
+        if start == OPERATION:
+            if name not in OPERATIONS:
+                return None
+            early = _WORD.search(text, word.end())
+            at = early.start() if early else word.end()
+            return at, at + 1, f"the operands start in column {at + 1}", "start them in column 16"
+        if abs(start - OPERATION) == 1 and name[:4] in OPERATIONS:
+            name = name[:4]
+        if name in OPERATIONS and start != LABEL:
+            message = f"the operation {name} starts in column {start + 1}"
+            return start, start + len(name), message, "start it in column 12"
+    shifted = text[OPERATION + 1 : OPERANDS + 1].strip()
+    if len(card.label) == SYMBOL_LENGTH and shifted in OPERATIONS:
+        message = f"the label {text[LABEL : OPERATION + 1]} runs into column 12"
+        return LABEL, OPERATION + 1, message, "a label has at most six characters"
+    return None
+
+
+def _unknown_operation(card: Card) -> Diagnostic:
+    name, (start, end) = card.operation, card.operation_span
+    if not name:
+        where = " in columns 12-15" if card.in_columns else ""
+        hint = "DS with no length labels a place; * before the label makes a comment"
+        message = f"the statement has no operation{where}"
+        return card.line.diagnose("error", start, start + 4, "missing-operation", message, hint)
+    for at, character in enumerate(name, start):
+        if not character.isascii():
+            return foreign_character(card, at)
+    meant = _HABITS.get(name) or _speller().nearest(name)
+    hint = f"did you mean {meant}?" if meant else ""
+    if card.in_columns and meant and name[:-1] == meant and card.line.text[end : end + 1].strip():
+        hint = f"if this is {meant}, start its operands in column 16"
+    message = f"{name} is not an operation"
+    return card.line.diagnose("error", start, end, "unknown-operation", message, hint)
+
+
+@cache
+def _speller() -> Speller:
+    return Speller(sorted(OPERATIONS - {*NUMERIC, *UNSUPPORTED}))

@@ -1,0 +1,178 @@
+"""From text to lines, and from a line to the label, operation and operands of its card.
+
+In fixed form, columns 1-5 hold a sequence number, 6-11 the label, 12-15 the operation and 16-75
+the operands. In free form a label starts in column 1, and blanks part the fields.
+"""
+
+import re
+from typing import Final, NamedTuple
+
+from assembler.diagnostics import AssemblyError, Diagnostic, Severity
+from assembler.parse.operations import OPERATIONS
+from cards.text import upper
+
+ORIGIN: Final = 402
+MONITOR_ORIGIN: Final = 2402
+LONGEST_LINE: Final = 10_000
+
+# Where the fields of a card start, and where the last ends, counting from 0.
+LABEL, OPERATION, OPERANDS, END = 5, 11, 15, 75
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_COLD_START = re.compile(r"34000[0-9]{7}")
+_SPS_JOB_CARD = re.compile(r"(^|[\r\n])\|\|SPS", re.IGNORECASE)
+_SEQUENCE = re.compile(r"[0-9 ]{0,5}")
+_TABBED_CARD = re.compile(r"([0-9]{5}| {5}(?=\S))\S* *\t\s*(?P<operation>\S+)")
+_FREE_FIELDS = re.compile(r"([^ ]*) *([^ ]*) *(.*)")
+
+
+class Line(NamedTuple):
+    file: str
+    number: int
+    text: str  # With tabs expanded, so that an index is a column.
+    is_fixed: bool
+    has_tab: bool = False  # Whether a tab came before the operands.
+
+    @property
+    def sequence(self) -> int | None:
+        """The page and line number in columns 1-5."""
+        field = self.text[:LABEL].ljust(LABEL)
+        if self.is_fixed and field.strip() and _SEQUENCE.fullmatch(field):
+            return int(field.replace(" ", "0"))
+        return None
+
+    def diagnose(
+        self, severity: Severity, start: int, end: int, code: str, message: str, hint: str = ""
+    ) -> Diagnostic:
+        """A diagnostic that points at `text[start:end]`."""
+        width = max(end - start, 1)
+        return Diagnostic(
+            self.file, self.number, start + 1, width, severity, code, message, hint, self.text
+        )
+
+    def cite(self, reader: "Line") -> str:
+        """How a diagnostic about the line `reader` names this one."""
+        return f"line {self.number}" + ("" if self.file == reader.file else f" of {self.file}")
+
+
+class Card(NamedTuple):
+    """A statement's fields, in capitals, and the index in its line at which each starts."""
+
+    line: Line
+    label: str
+    operation: str
+    operands: str
+    label_at: int
+    operation_at: int
+    operands_at: int
+    in_columns: bool
+
+    @property
+    def label_span(self) -> tuple[int, int]:
+        return self.label_at, self.label_at + len(self.label)
+
+    @property
+    def operation_span(self) -> tuple[int, int]:
+        return self.operation_at, self.operation_at + len(self.operation)
+
+
+class Source(NamedTuple):
+    lines: list[Line]
+    origin: int
+
+
+def read(text: str, file: str) -> Source:
+    """The lines of a source as any editor may have saved it, without Monitor's job cards."""
+    text = text.removeprefix("\ufeff").rstrip("\x1a\r\n")
+    rows = {
+        number: row.rstrip()
+        for number, row in enumerate(_LINE_END.split(text), 1)
+        if not row.startswith("||") and not (number == 1 and _COLD_START.match(row))
+    }
+    for number, row in rows.items():
+        if len(row) > LONGEST_LINE:
+            start = Line(file, number, row[:END].expandtabs(), is_fixed=False)
+            message = f"a line may have at most {LONGEST_LINE:,} characters, not {len(row):,}"
+            raise AssemblyError([start.diagnose("error", 0, 1, "long-line", message)])
+    is_job = "||" in text and _SPS_JOB_CARD.search(text)
+    is_fixed = _is_fixed([upper(row) for row in rows.values() if row and row[0] != "*"])
+    lines = [
+        Line(file, number, row.expandtabs(), is_fixed, "\t" in row[:OPERANDS])
+        for number, row in rows.items()
+    ]
+    return Source(lines or [Line(file, 1, "", is_fixed)], MONITOR_ORIGIN if is_job else ORIGIN)
+
+
+def split(line: Line) -> Card | None:
+    """The fields of a statement, or None for a comment or a blank line."""
+    text = upper(line.text)
+    if not line.is_fixed:
+        return None if text.lstrip()[:1] in ("", "*") else _split_at_blanks(line, text, 0)
+    if not text[LABEL:END].strip() and _SEQUENCE.fullmatch(text[:LABEL]):
+        return None
+    if text[LABEL : LABEL + 1] == "*" or text[:OPERATION].lstrip("0123456789 ").startswith("*"):
+        return None
+    if line.has_tab and not _fits_columns(text, has_tab=True):
+        return _split_at_tabs(line, text)
+    label, operation = text[LABEL:OPERATION], text[OPERATION:OPERANDS]
+    return Card(
+        line,
+        label.strip(" "),
+        operation.strip(" "),
+        text[OPERANDS:END].rstrip(),
+        LABEL + _indent(label),
+        OPERATION + _indent(operation),
+        OPERANDS,
+        in_columns=True,
+    )
+
+
+def _indent(field: str) -> int:
+    return len(field) - len(field.lstrip(" ")) if field.strip(" ") else 0
+
+
+def _split_at_blanks(line: Line, text: str, start: int) -> Card:
+    fields = _FREE_FIELDS.match(text, start)
+    assert fields
+    label, operation, operands = fields.groups()
+    starts = fields.start(1), fields.start(2), fields.start(3)
+    return Card(line, label, operation, operands, *starts, in_columns=False)
+
+
+def _split_at_tabs(line: Line, text: str) -> Card:
+    """In a fixed-form source, a line whose tabs miss the card's columns is read in free form."""
+    has_sequence = text[:LABEL].isdigit()
+    has_label_in_place = not text[:LABEL].strip() and text[LABEL] != " "
+    return _split_at_blanks(line, text, LABEL if has_sequence or has_label_in_place else 0)
+
+
+def _is_fixed(rows: list[str]) -> bool:
+    """Whether as many of these statements fit fixed form as fit free form."""
+    fixed = sum(map(_fits_fixed, rows))
+    return fixed == len(rows) or fixed >= sum(map(_fits_free, rows))
+
+
+def _fits_fixed(row: str) -> bool:
+    if "\t" not in row[:OPERANDS]:
+        return _fits_columns(row, has_tab=False)
+    tabbed = _TABBED_CARD.match(row)
+    if tabbed and tabbed["operation"] in OPERATIONS:
+        return True
+    return _fits_columns(row.expandtabs(), has_tab=True)
+
+
+def _fits_columns(row: str, has_tab: bool) -> bool:
+    """Tabs fit only if they land on the columns, as when an editor has put them for blanks."""
+    label = row[LABEL:OPERATION].rstrip()
+    if not _SEQUENCE.fullmatch(row[:LABEL]):
+        return False
+    if label.startswith("*"):
+        return True
+    return row[OPERATION:OPERANDS].rstrip() in OPERATIONS and not (has_tab and " " in label)
+
+
+def _fits_free(row: str) -> bool:
+    """A line that is indented with a tab reads the same in both forms, so it tells nothing."""
+    words = row.split(maxsplit=2)
+    operation = words[:1] if row[0].isspace() else words[1:2]
+    return not row.lstrip(" ").startswith("\t") and not OPERATIONS.isdisjoint(operation)

@@ -1,0 +1,1 @@
+"""Giving each statement its address and its digits, and warning of likely mistakes."""

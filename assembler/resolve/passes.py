@@ -1,0 +1,271 @@
+"""The two passes. The first gives each statement its address, and the second its digits."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from assembler.diagnostics import AssemblyError, Diagnostic
+from assembler.parse import card_checks
+from assembler.parse.operations import INSTRUCTIONS
+from assembler.parse.source import OPERANDS, OPERATION, Card, Line, split
+from assembler.parse.syntax import BLANK, Operand, Shape
+from assembler.program import Program, Segment, Statement
+from assembler.resolve import instructions, requirements, warnings
+from assembler.resolve.declaratives import DECLARATIVES
+from assembler.resolve.expressions import Abandoned, Findings, Layout, Scope
+from assembler.resolve.symbols import Symbol, full_name
+from simulator.isa import MEMORY_SIZES, MNEMONICS
+
+LAST_ADDRESS = 99_999
+
+_MODEL_2_OPERATIONS = {"DOT", *(name for name in MNEMONICS if MNEMONICS[name].model == 2)}
+_DEFINE_NO_LABEL = ("DEND", "HEAD", "TCD", "SEND")
+
+
+class _Placed(NamedTuple):
+    """A statement between the passes."""
+
+    scope: Scope
+    label: str
+    address: int
+    length: int = 0
+    digits: Callable[[], bytes | bytearray] | None = None
+    moves_counter: bool = False
+    entry: Operand | None = None  # Of a TCD or the DEND.
+    new_origin: bool = False  # Whether it is a DORG that does not go by `*`.
+
+
+class Assembly:
+    """One run of the assembler."""
+
+    def __init__(self, origin: int, model: int | None, memory: int | None) -> None:
+        if not 0 <= origin <= LAST_ADDRESS:
+            raise ValueError(f"origin must be from 0 to {LAST_ADDRESS}, not {origin}")
+        if model not in (None, 1, 2):
+            raise ValueError(f"model must be 1 or 2, not {model}")
+        if memory not in (None, *MEMORY_SIZES):
+            raise ValueError(f"memory must be 20000, 40000 or 60000, not {memory}")
+        self._model, self._memory = model, memory
+        self._findings = Findings()
+        self._counter = origin
+        self._region = ""
+        self._model_needed = 1
+        self._digits_needed = 0
+        self._has_overflowed = False  # Since the last DORG; once is enough to say so.
+
+    def run(self, lines: list[Line], name: str) -> Program:
+        placed, lines = self._first_pass(lines)
+        segments = tuple(map(self._second_pass, _split_at_entries(placed)))
+        for scope, operand, term in self._findings.missing:
+            scope.explain_missing(operand, term)
+        diagnostics = self._findings.diagnostics
+        if any(diagnostic.severity == "error" for diagnostic in diagnostics):
+            raise AssemblyError(_in_order(diagnostics, lines))
+
+        table = self._findings.symbols
+        opening = requirements.of_opening(segments[0])
+        if self._model is None:
+            self._model_needed = max(self._model_needed, opening.model)
+        if opening.digits <= (self._memory or MEMORY_SIZES[-1]):
+            self._digits_needed = max(self._digits_needed, opening.digits)
+        memory = min(size for size in MEMORY_SIZES if size >= self._digits_needed)
+        program = Program(
+            name=name,
+            entry=segments[-1].entry,
+            model=self._model_needed,
+            memory=memory,
+            symbols={name: symbol.value or 0 for name, symbol in table.defined.items()},
+            lengths={name: symbol.length for name, symbol in table.defined.items()},
+            statements=tuple(s for segment in segments for s in segment.statements),
+            segments=segments,
+            warnings=(),
+            _lines=tuple(lines),
+            _uses=table.uses,
+            _core_size=self._memory or memory,
+        )
+        diagnostics += warnings.find(program, self._model)
+        return replace(program, warnings=_in_order(diagnostics, lines))
+
+    def _first_pass(self, lines: list[Line]) -> tuple[list[_Placed], list[Line]]:
+        """The statements with their addresses, and the lines as far as they were read."""
+        placed = []
+        may_have_ended = False
+        for read, line in enumerate(lines, 1):
+            if (card := split(line)) is None:
+                continue
+            faults = card_checks.check(card)
+            self._findings.diagnostics += faults
+            if faults and faults[0].severity == "error":
+                self._findings.symbols.doubtful.update(card_checks.likely_labels(card))
+                may_have_ended = "END" in line.text.upper()
+            elif statement := self._place_or_report(card):
+                placed.append(statement)
+            if card.operation == "DEND":
+                return placed, lines[:read]
+        if not may_have_ended:
+            self._findings.diagnostics.append(_missing_dend(lines))
+        return placed, lines
+
+    def _place_or_report(self, card: Card) -> _Placed | None:
+        label = card.label and full_name(card.label, self._region)
+        if card.operation in _DEFINE_NO_LABEL:
+            label = ""
+        is_instruction = card.operation in INSTRUCTIONS
+        here = self._counter + self._counter % 2 if is_instruction else self._counter - 1
+        scope = Scope(card, self._findings, self._region, here)
+        try:
+            if is_instruction:
+                return self._place(scope, label, instructions.lay_out(scope))
+            if card.operation in DECLARATIVES:
+                return self._place(scope, label, DECLARATIVES[card.operation](scope))
+            return self._control(scope, label)
+        except AssemblyError as error:
+            self._findings.diagnostics += error.diagnostics
+        except Abandoned:
+            pass
+        self._define(card, label, None, 0)
+        return None
+
+    def _place(self, scope: Scope, label: str, layout: Layout) -> _Placed:
+        moves_counter = layout.address is None
+        if layout.address is None:
+            first = self._counter + (self._counter % 2 if layout.is_even else 0)
+            self._counter = first + layout.length
+        else:
+            first = layout.address - layout.label
+        value = first + layout.label
+        self._define(scope.card, label, value, layout.field or layout.length)
+        if not layout.length:
+            return _Placed(scope, label, value)
+        self._claim(scope, first, layout)
+        return _Placed(scope, label, first, layout.length, layout.digits, moves_counter)
+
+    def _claim(self, scope: Scope, first: int, layout: Layout) -> None:
+        """See that a statement fits in core. An area at a given address may be only a name."""
+        end, size = first + layout.length, self._memory or MEMORY_SIZES[-1]
+        if first >= 0 and end <= size:
+            self._digits_needed = max(self._digits_needed, end)
+        elif layout.address is None and self._has_overflowed:
+            pass
+        elif layout.address is None or layout.digits:
+            self._has_overflowed |= layout.address is None
+            message = f"this statement reaches {end - 1:05}, but core ends at {size - 1:05}"
+            if first < 0:
+                message = f"this statement starts at {first}, below the first address"
+            fits = [size for size in MEMORY_SIZES if first >= 0 and end <= size]
+            hint = f"it would fit in {fits[0]} digits" if fits else ""
+            scope.report("error", BLANK, "outside-core", message, hint)
+
+    def _control(self, scope: Scope, label: str) -> _Placed:
+        match scope.card.operation:
+            case "DORG":
+                (origin,) = scope.parse(Shape.ONE)
+                self._counter = scope.number(origin, "an address", 0, LAST_ADDRESS)
+                self._has_overflowed = False
+                self._define(scope.card, label, self._counter, 0)
+                is_new = all(scope.word(t) != "*" for p in origin.products for t in p.terms)
+                return _Placed(scope, label, self._counter, new_origin=is_new)
+            case "TCD" | "DEND":
+                return _Placed(scope, label, self._counter, entry=scope.parse(Shape.ONE)[0])
+            case "HEAD":
+                (operand,) = scope.parse(Shape.WORD)
+                region = scope.text(operand)
+                self._region = region[:1]
+                if region and not (len(region) == 1 and region.isascii() and region.isalnum()):
+                    message = f"HEAD takes one letter or digit, not {region}"
+                    raise scope.abandon(operand, "bad-region", message)
+        return _Placed(scope, label, self._counter)
+
+    def _define(self, card: Card, label: str, value: int | None, length: int) -> None:
+        defined = self._findings.symbols.defined
+        if label in defined:
+            message = f"{card.label} is already defined, on {defined[label].line.cite(card.line)}"
+            hint = "give one of the two another name"
+            error = card.line.diagnose("error", *card.label_span, "duplicate-label", message, hint)
+            self._findings.diagnostics.append(error)
+        elif label:
+            defined[label] = Symbol(value, length, card.line)
+
+    def _second_pass(self, placed: list[_Placed]) -> Segment:
+        entry, last = 0, placed[-1]
+        if last.entry is not None:
+            with suppress(Abandoned):
+                entry = last.scope.number(last.entry, "an entry", 0, LAST_ADDRESS)
+            placed[-1] = last._replace(address=entry)
+        relocatable = _relocatable(placed) if entry else set()
+        statements = (self._statement(p, n in relocatable) for n, p in enumerate(placed))
+        return Segment(entry, tuple(statements))
+
+    def _statement(self, placed: _Placed, is_relocatable: bool) -> Statement:
+        scope, card = placed.scope, placed.scope.card
+        try:
+            digits = bytes(placed.digits()) if placed.digits else b""
+        except Abandoned:
+            digits = b""
+        if card.operation in _MODEL_2_OPERATIONS:
+            self._need_model_2(scope, card.operation)
+        elif scope.uses_index:
+            self._need_model_2(scope, "an index register")
+        return Statement(
+            file=card.line.file,
+            line=card.line.number,
+            text=card.line.text,
+            label=placed.label,
+            operation=card.operation,
+            address=placed.address,
+            length=placed.length,
+            digits=digits,
+            _card=card,
+            _moves_counter=placed.moves_counter,
+            _is_relocatable=is_relocatable,
+        )
+
+    def _need_model_2(self, scope: Scope, what: str) -> None:
+        self._model_needed = 2
+        if self._model == 1:
+            message = f"{what} needs a Model 2, and this assembly is for a Model 1"
+            scope.report("error", BLANK, "needs-model-2", message)
+
+
+def _split_at_entries(placed: list[_Placed]) -> Iterator[list[_Placed]]:
+    """The statements of each segment. Only after an error can the last lack its DEND."""
+    start = 0
+    for end, statement in enumerate(placed, 1):
+        if statement.entry is not None or end == len(placed):
+            yield placed[start:end]
+            start = end
+
+
+def _relocatable(segment: list[_Placed]) -> set[int]:
+    """Which statements of a segment are in relocatable routines.
+
+    Blocks that each begin with DORG 0 cannot all be loaded there. If a segment has several, and
+    is entered elsewhere, they are routines that the program reads and relocates by itself.
+    """
+    routines: list[list[int]] = []
+    in_routine = False
+    for position, statement in enumerate(segment):
+        if statement.new_origin and (in_routine := statement.address == 0):
+            routines.append([])
+        if in_routine and statement.length:
+            routines[-1].append(position)
+    with_digits = [r for r in routines if any(segment[position].digits for position in r)]
+    return {position for r in with_digits for position in r} if len(with_digits) > 1 else set()
+
+
+def _missing_dend(lines: list[Line]) -> Diagnostic:
+    last = next((line for line in reversed(lines) if line.text), lines[0])
+    span = (OPERATION, OPERANDS) if last.is_fixed and last.text else (0, len(last.text))
+    message = "the source ends without a DEND statement"
+    hint = "after this line, add DEND and the label to start at"
+    return last.diagnose("error", *span, "missing-dend", message, hint)
+
+
+def _in_order(diagnostics: list[Diagnostic], lines: list[Line]) -> tuple[Diagnostic, ...]:
+    """Each diagnostic once, in the order of the lines, which a patch interleaves."""
+    if not diagnostics:
+        return ()
+    positions = {(line.file, line.number): position for position, line in enumerate(lines)}
+    distinct = dict.fromkeys(diagnostics)
+    return tuple(sorted(distinct, key=lambda d: (positions[d.file, d.line], d.column)))

@@ -1,0 +1,36 @@
+"""Forty-Four at the terminal: how to play, and words for two of the calculator's keys."""
+
+from ibm1620.cli.games.screen import Table
+from ibm1620.cli.terminal import Terminal
+from programs.fortyfour.driver import FortyFour
+
+WELCOME = """\
+The 1620 hides four digits, repeats allowed. Type four digits and press Enter.
+The count says how many of yours it has, then how many are in the right place:
+31 means three are right, and one of those is in place. 44 wins.
+You can also type: new, help, quit."""
+
+
+class FortyFourTable(Table):
+    help = """\
+  four digits       guess: the count is digits in common, then digits in place
+  R2, or rcl 2      recall guess 2; the last ten are kept, so R0 is guess 10
+  A                 start the published game, with the seed .7058031
+  B, or new         give up this target, and hide another
+  C                 show one random digit
+  D                 start with a seed of your own, which it then asks for
+  help, quit"""
+
+    def __init__(self, terminal: Terminal, seed: str | None) -> None:
+        super().__init__(terminal, FortyFour(seed))
+        self.commands |= {"new": self.new_target, "rcl": self.recall}
+
+    def play(self) -> None:
+        self.terminal.notice(WELCOME)
+        super().play()
+
+    def new_target(self, _: str) -> None:
+        self.answer("B")
+
+    def recall(self, digit: str) -> None:
+        self.answer(f"R{digit}")

@@ -1,0 +1,63 @@
+"""Where a person sits to play a game: lines are typed on the 1620, unless they are commands."""
+
+from collections.abc import Callable
+
+from ibm1620.cli.terminal import Terminal
+from programs.game import Game, GameError
+from simulator.cpu import COMPILED
+
+
+class Table:
+    """A subclass adds its game's help, commands and pictures."""
+
+    help = ""
+
+    def __init__(self, terminal: Terminal, game: Game) -> None:
+        self.terminal, self.game = terminal, game
+        self.commands: dict[str, Callable[[str], None]] = {"help": self.show_help}
+        self._shown = 0
+
+    def play(self) -> None:
+        if not COMPILED:
+            self.terminal.notice("The processor is interpreted, so the 1620 will think slowly.")
+        self.show_paper()
+        while (line := self._read()) is not None:
+            word, _, argument = line.strip().partition(" ")
+            if word.lower() in ("quit", "exit"):
+                break
+            try:
+                if command := self.commands.get(word.lower()):
+                    command(argument.strip())
+                else:
+                    self.answer(line.strip())
+            except GameError:
+                self.terminal.leave_line()
+                raise
+            except ValueError as error:
+                self.terminal.notice(f"{error}. Type help for help.")
+            self.show_paper()
+        self.terminal.paper("\n")
+
+    def _read(self) -> str | None:
+        try:
+            return self.terminal.read_keys(self.complete)
+        except KeyboardInterrupt:
+            return None
+
+    def complete(self, line: str) -> list[str]:
+        return [word for word in (*self.commands, "quit") if word.startswith(line)]
+
+    def answer(self, keys: str) -> None:
+        self.game.type(keys)
+
+    def show_help(self, _: str) -> None:
+        self.terminal.notice(self.help)
+
+    def take_paper(self) -> str:
+        """What has been typed since this was last called."""
+        typewriter = self.game.machine.typewriter
+        text, self._shown = typewriter.paper_since(self._shown), typewriter.log.end
+        return text
+
+    def show_paper(self) -> None:
+        self.terminal.paper(self.take_paper())

@@ -1,0 +1,96 @@
+"""Tic-tac-toe at the terminal: the board, the cards, and the file of lessons."""
+
+from cards.text import MediaError, count
+from ibm1620.cli.cards import card_picture
+from ibm1620.cli.games.screen import Table
+from ibm1620.cli.terminal import Terminal, styled
+from ibm1620.storage.lesson_file import open_lessons, read_lessons
+from ibm1620.storage.reading import typed_path
+from programs.game import GameError
+from programs.ttt.driver import TicTacToe, Turn
+from programs.ttt.lessons import SHIPPED_DECKS, without_repeats
+
+
+def board_picture(moves: str) -> list[str]:
+    def square(name: str) -> str:
+        if name not in moves:
+            return styled(name, "2")
+        return styled("O", "1;31") if moves.index(name) % 2 else styled("X", "1;36")
+
+    top, middle, bottom = ("     " + " │ ".join(map(square, row)) for row in ("123", "456", "789"))
+    rule = "    ───┼───┼───"
+    return ["", top, rule, middle, rule, bottom, ""]
+
+
+class TicTacToeTable(Table):
+    help = f"""\
+  1 to 9            play that square: you are X, and you always open
+  new               abandon this game and start another
+  brainwash         make it forget; its old lessons are set aside, not deleted
+  brainwash DECK    and then feed it DECK: a file, or one of
+                    {", ".join(SHIPPED_DECKS)}
+  help, quit"""
+
+    game: TicTacToe
+
+    def __init__(self, terminal: Terminal, path: str | None, tape: bool) -> None:
+        self.lessons = open_lessons(path)
+        super().__init__(terminal, TicTacToe(without_repeats(self.lessons.cards), tape=tape))
+        self.commands |= {"new": self.new_game, "brainwash": self.brainwash}
+        known = count(len(without_repeats(self.lessons.cards)), "lesson")
+        terminal.notice(f"It knows {known}. Its cards are kept in {self.lessons.path}")
+        if terminal.interactive:
+            terminal.notice("Type a square and press Enter, or: new, brainwash, help, quit.")
+
+    def answer(self, keys: str) -> None:
+        turn = self.game.play(keys)
+        if turn.punched:
+            self._keep(turn.punched)
+        if turn.result:
+            self._show_ending(turn)
+
+    def _keep(self, cards: list[str]) -> None:
+        """A lesson is on the disk before anything says that it was learned."""
+        try:
+            self.lessons.add(cards)
+        except MediaError as error:
+            lost = "\n".join(card.rstrip() for card in cards)
+            raise GameError(f"{error}. To keep this lesson, add this line to it:\n{lost}") from None
+
+    def _show_ending(self, turn: Turn) -> None:
+        ending, newline, rest = self.take_paper().partition("\n")
+        self.terminal.paper(ending)
+        self.terminal.picture(board_picture(turn.moves))
+        for card in turn.punched:
+            if not self.game.tape:
+                self.terminal.picture(card_picture(card, in_colour=True))
+            medium = "the tape" if self.game.tape else "a card"
+            self.terminal.notice(f"It punched lesson {card[:6]} on {medium}, and will remember.")
+        self._show(newline + rest)
+
+    def show_paper(self) -> None:
+        self._show(self.take_paper())
+
+    def _show(self, text: str) -> None:
+        """The board goes just above the line that asks for a play."""
+        before, newline, prompt = text.rpartition("\n")
+        self.terminal.paper(before)
+        if newline:
+            self.terminal.picture(board_picture(self.game.moves))
+        self.terminal.paper(newline + prompt)
+
+    def new_game(self, _: str) -> None:
+        self.game.new_game()
+
+    def brainwash(self, deck: str) -> None:
+        cards = read_lessons(typed_path(deck)) if deck else []
+        aside = self.lessons.replace(cards)
+        self.game.brainwash(without_repeats(cards))
+        if aside:
+            self.terminal.notice(f"Its old lessons are set aside in {aside}")
+        self.terminal.notice(f"It now knows {count(len(without_repeats(cards)), 'lesson')}.")
+
+    def complete(self, line: str) -> list[str]:
+        if line.startswith("brainwash "):
+            return [name for name in SHIPPED_DECKS if name.startswith(line.split(" ")[-1])]
+        return super().complete(line)

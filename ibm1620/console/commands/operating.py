@@ -1,0 +1,57 @@
+"""The operator's actions, as commands."""
+
+from cards.text import count
+from ibm1620.console.commands.arguments import ON_OFF, Rows, choice_in, count_in, unquoted
+from ibm1620.console.operator import Operator
+from ibm1620.debug import reports
+
+_STOP_PROGRAM = {"stop": True, "program": False}
+
+
+class Operating:
+    def __init__(self, operator: Operator) -> None:
+        self.operator, self.debugger, self.machine = operator, operator.debugger, operator.machine
+
+    def rows(self) -> Rows:
+        operator, machine = self.operator, self.machine
+        return (
+            ("start", "press START; so does an empty line, at a halt", lambda _: operator.start()),
+            ("type [TEXT]", "type at a read, then RELEASE and START", self._type),
+            ("release", "RELEASE and START, to leave a read", lambda _: operator.release()),
+            ("insert DIGITS", "RESET, INSERT, type, RELEASE, START", operator.insert),
+            ("load", "RESET, and LOAD on the card reader", lambda _: operator.load()),
+            ("reset", "press RESET", lambda _: machine.press_reset()),
+            ("save-key", "press SAVE: the next BB comes back here", lambda _: machine.press_save()),
+            ("switch N on|off", "set a program switch", self._switch),
+            ("overflow stop|program", "set the O'FLOW switch", self._overflow),
+            ("io-check stop|program", "set the I/O CHECK switch", self._io_check),
+            ("runout", "take the unread cards out of the hopper", self._run_out),
+            ("refeed", "move the punched cards to the hopper", self._refeed),
+            ("status", "show the switches, indicators and counts", self._status),
+        )
+
+    def _type(self, text: str) -> None:
+        self.operator.type(unquoted(text))
+
+    def _status(self, _: str) -> str:
+        return reports.status_report(self.debugger)
+
+    def _switch(self, argument: str) -> None:
+        number, _, setting = " ".join(argument.split()).partition(" ")
+        self.operator.switch(count_in(number, 0), choice_in(setting, ON_OFF))
+
+    def _overflow(self, setting: str) -> None:
+        self.machine.stop_on_overflow = choice_in(setting, _STOP_PROGRAM)
+
+    def _io_check(self, setting: str) -> None:
+        self.machine.stop_on_io_check = choice_in(setting, _STOP_PROGRAM)
+
+    def _run_out(self, _: str) -> str:
+        return f"Took {count(len(self.machine.reader.run_out()), 'card')} out of the hopper."
+
+    def _refeed(self, _: str) -> str:
+        if not self.machine.punch.stacker:
+            raise ValueError("there are no punched cards in the stacker")
+        cards = self.machine.punch.take()
+        self.operator.cards(cards)
+        return f"Moved {count(len(cards), 'card')} to the hopper."

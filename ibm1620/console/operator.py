@@ -1,0 +1,98 @@
+"""The operator: a person's actions at the console, refused when they do not fit the machine."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from ibm1620.debug.debugger import Debugger
+from simulator.devices.typewriter import CORRECTION_KEY, OperatorError
+from simulator.machine import Machine
+from simulator.stops import Stop
+
+if TYPE_CHECKING:
+    from assembler.program import Program
+
+
+class Operator:
+    """An action that resumes the machine only says so: `run` then runs it to its next stop."""
+
+    def __init__(
+        self, machine: Machine, program: Program | None = None, *, interval: int = 10_000
+    ) -> None:
+        self.machine = machine
+        self.debugger = Debugger(machine, program, interval=interval)
+
+    def run(self, limit: int | None = None) -> Stop:
+        return self.debugger.advance(limit) if self.debugger.running else self.machine.stop
+
+    def start(self) -> None:
+        if self.machine.needs_reset:
+            raise self._misfit("START does nothing until reset or insert clears the check")
+        if self.machine.stop.reason == "typewriter":
+            raise self._misfit("type something, or release")
+        if self.machine.stop.reason == "no-feed":
+            raise self._misfit("give it what it needs, or release")
+        self.debugger.aim()
+
+    def press(self, keys: str) -> None:
+        """Type at a read, and leave it waiting for more. < is the Model 2's correction key."""
+        if self.machine.stop.reason != "typewriter":
+            raise self._misfit("the typewriter is not reading")
+        self.machine.type(keys.replace("<", CORRECTION_KEY))
+
+    def type(self, keys: str) -> None:
+        """Type at a read, then press RELEASE and START."""
+        self.press(keys)
+        self.machine.press_release()
+        self.debugger.running = True
+
+    def release(self) -> None:
+        """Press RELEASE and START, to leave a read or a write unfinished."""
+        if self.machine.unfinished is None:
+            raise self._misfit("there is no read or write to release")
+        self.machine.press_release()
+        self.debugger.running = True
+
+    def insert(self, digits: str) -> None:
+        """Press RESET and INSERT, type, and press RELEASE and START."""
+        machine, before = self.machine, self.machine.snapshot()
+        machine.press_reset()
+        machine.press_insert()
+        try:
+            machine.type(digits.replace("<", CORRECTION_KEY))
+        except OperatorError:
+            machine.restore(before)
+            raise
+        machine.press_release()
+        self.debugger.aim()
+
+    def load(self) -> None:
+        """Press RESET, and the card reader's LOAD key."""
+        if not self.machine.reader.waiting:
+            raise OperatorError("there is no card in the hopper to load")
+        self.machine.press_reset()
+        self.machine.press_load()
+        self.debugger.aim()
+
+    def switch(self, number: int, on: bool) -> None:
+        if number not in range(1, 5):
+            raise OperatorError(f"the program switches are 1 to 4, not {number}")
+        self.machine.indicators[number] = on
+
+    def cards(self, deck: Iterable[str]) -> None:
+        """Add cards to the hopper. A read that was waiting for one goes on."""
+        self.machine.add_cards(deck)
+        self.device_ready(self.machine.reader.name)
+
+    def tape(self, frames: bytes) -> None:
+        """Mount a tape. A read that was waiting for one goes on."""
+        self.machine.tape_reader.mount(frames)
+        self.device_ready(self.machine.tape_reader.name)
+
+    def device_ready(self, name: str) -> None:
+        if self.machine.stop.device == name:
+            self.debugger.running = True
+
+    def _misfit(self, advice: str) -> OperatorError:
+        return OperatorError(f"{advice}: {self.machine.stop}")

@@ -1,0 +1,273 @@
+"""Getting a program out of a deck or a tape, by letting it load itself on the simulator.
+
+Nothing here knows the layout of a card, so any loader will do. Loading is over when the last card
+that the machine asks for has been read, and control has passed out of the loader.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Final
+
+from assembler.disasm.decoding import Instruction
+from assembler.disasm.tracing import Trace
+from assembler.parse.source import ORIGIN
+from cards.code import RECORD_MARK
+from cards.formats import Deck, Medium, Tape
+from cards.image_files import CoreImage
+from cards.text import MediaError
+from ibm1620.console.startup import Build, start, without_title
+from simulator.isa import (
+    ADD_TABLE,
+    INSTRUCTION_LENGTH,
+    MEMORY_SIZES,
+    MULTIPLY_TABLE,
+    PRODUCT_START,
+    TABLES,
+    TABLES_END,
+    Indicator,
+)
+from simulator.machine import TAPE_BOOT, Machine
+from simulator.snapshot import Snapshot
+from simulator.stops import Stop
+
+#: The halt and the branch to the entry, and the last branch of our loader.
+START_UP: Final = range(19)
+FINISH: Final = range(72, 79)
+FINISH_DIGITS: Final = bytes([4, 9, 0, 0, 0, 0, 0])
+
+PATIENCE: Final = 1_000_000  # Instructions between two reads; clearing all of core takes far fewer.
+_START_UP_STEPS = 3
+_FILLER = 7
+_CLEAR_STRETCH = re.compile(b"(?<=\0{%d})\0{80,}(?:\\Z|(?=\0\0))" % INSTRUCTION_LENGTH)
+
+
+@dataclass(frozen=True)
+class Load:
+    """What came of loading a deck or a tape."""
+
+    build: Build
+    entry: int
+    core: bytes  # As it is at `restart`.
+    restart: Snapshot  # After the last read and before any halt; at 00000, if it went there.
+    restart_address: int
+    unread: Deck | Tape
+    ran_early: bool  # Whether something above the tables ran before the last read.
+    wrote_early: bool  # Whether it typed, printed or punched before `restart`.
+
+
+@dataclass(frozen=True)
+class Contents:
+    """A program without its loader, and what a reader should know of how it was found."""
+
+    digits: dict[int, int]
+    entry: int
+    notes: tuple[str, ...]
+
+
+def load(medium: Deck | Tape, name: str, least: Build, boot: str = TAPE_BOOT) -> Load:
+    """Load on the smallest machine that will do, from `least` upward."""
+    failures = []
+    for model, memory in product(range(least.model, 3), MEMORY_SIZES):
+        if memory >= least.memory:
+            try:
+                return _Loading(medium, name, Build(model, memory)).run(boot)
+            except MediaError as failure:
+                failures.append(failure)
+    raise failures[0]
+
+
+def contents(medium: Medium, name: str, least: Build, boot: str = TAPE_BOOT) -> Contents:
+    """The digits that a deck, a tape or a core image defines, and its entry."""
+    notes = []
+    if isinstance(medium, CoreImage):
+        core, entry = medium.digits, 0
+        addresses = set(range(len(core)))
+    else:
+        loaded = load(medium, name, least, boot)
+        core, entry = loaded.core, loaded.entry
+        addresses = _stored(medium, name, loaded, boot)
+        if loaded.ran_early:
+            notes.append(
+                "An overlay, or a loader above 00401, ran before the end of the load. This is "
+                "core as the last part left it. What that replaced is not shown."
+            )
+        if isinstance(loaded.unread, list) and loaded.unread:
+            notes.append(f"Loading left {len(loaded.unread)} of the cards, as data or overlays.")
+        elif loaded.unread:
+            notes.append("The end of the tape was left unread, as data or overlays.")
+    if len(addresses) > 0.9 * len(core):  # All of core was cleared, or copied.
+        notes.append("Long stretches of zeros are left out, so core must be clear.")
+        for stretch in _CLEAR_STRETCH.finditer(core):
+            addresses.difference_update(range(*stretch.span()))
+    digits = {address: core[address] for address in sorted(addresses)}
+    for address in list(_not_the_program(core, digits, entry)):
+        digits.pop(address, None)
+    return Contents(digits, entry, tuple(notes))
+
+
+def _stored(medium: Deck | Tape, name: str, loaded: Load, boot: str) -> set[int]:
+    """The addresses that end up the same whatever core held before."""
+    everything = set(range(len(loaded.core)))
+    try:
+        again = _Loading(medium, name, loaded.build, _FILLER).run(boot)
+    except MediaError:
+        return everything  # This loader needs a clear core.
+    if (again.entry, again.unread) != (loaded.entry, loaded.unread):
+        return everything
+    return {address for address in everything if again.core[address] == loaded.core[address]}
+
+
+def _not_the_program(core: bytes, digits: dict[int, int], entry: int) -> Iterable[int]:
+    """The standard tables, and what the loader left below them unless the program uses it."""
+    standard = bytes(MULTIPLY_TABLE) + TABLES + bytes([RECORD_MARK])
+    for first, end in ((MULTIPLY_TABLE, ADD_TABLE), (ADD_TABLE, TABLES_END), (TABLES_END, 401)):
+        if core[first:end] == standard[first:end]:
+            yield from range(first, end)
+    is_our_loader = core[FINISH.start : FINISH.stop] == FINISH_DIGITS
+    if entry >= ORIGIN or is_our_loader:
+        yield from FINISH
+    if entry >= ORIGIN:
+        if is_our_loader:  # It leaves zeros wherever the program defines nothing.
+            is_used = any(core[START_UP.stop : FINISH.start] + core[FINISH.stop : MULTIPLY_TABLE])
+        else:
+            is_used = _relies_on(Trace(digits, entry), range(START_UP.stop, PRODUCT_START))
+        yield from START_UP if is_used else range(MULTIPLY_TABLE)
+
+
+def _relies_on(trace: Trace, area: range) -> bool:
+    """Whether a program uses an area that it does not fill for itself."""
+    fills = ("TD", "TDM", "TF", "TFM", "TR", "RN", "RA")
+    is_scratch = any(code.name in fills and code.p.value in area for code in trace.code.values())
+    return not is_scratch and not trace.uses.keys().isdisjoint(area)
+
+
+class _Loading:
+    """Feeds a machine one card or one record at a time, so as to see each read."""
+
+    def __init__(self, medium: Deck | Tape, name: str, build: Build, filler: int = 0) -> None:
+        self._name, self._build = name, build
+        self._machine = Machine(*build)
+        self._machine.core[:] = bytes([filler]) * build.memory
+        self._is_deck = isinstance(medium, list)
+        self._cards = without_title(medium) if isinstance(medium, list) else []
+        self._records = re.findall(b"[^\x80]*\x80", medium) if isinstance(medium, bytes) else []
+        self._count = len(self._cards) + len(self._records)
+        self._title_cards = len(medium) - self._count if self._is_deck else 0
+        self._fed = 0
+
+    def run(self, boot: str) -> Load:
+        machine = self._machine
+        if not self._count:
+            raise MediaError(self._name, "there is no card or record in it to load")
+        start(machine, self._cards[:1] if self._is_deck else self._records[0], boot)
+        self._note_fed()
+        if not self._is_deck:
+            machine.run(1)  # The read that was typed in.
+        after_read, reader = machine.snapshot(), 0
+        while self._wants_more(stop := machine.run(PATIENCE)):
+            if self._is_deck:
+                machine.add_cards([self._cards[self._fed]])
+            else:
+                machine.tape_reader.mount(self._records[self._fed])
+            machine.run(1)
+            self._note_fed()
+            after_read, reader = machine.snapshot(), stop.address
+        if self._has_failed(stop):
+            raise self._failure(stop)
+
+        machine.restore(after_read)
+        ran = self._ran_so_far(boot)
+        # A loader that reads from low core lives there; an overlay may reuse any other address.
+        loaded = self._find_entry(loader=ran if reader >= ORIGIN else set())
+        is_cut_short = self._is_reading(stop) and max(stop.address, loaded.entry) < ORIGIN
+        if is_cut_short and self._count > 1:
+            raise self._failure(stop)
+        return replace(loaded, ran_early=max(ran, default=0) >= ORIGIN)
+
+    def _ran_so_far(self, boot: str) -> set[int]:
+        """The address of each instruction that has been run."""
+        again = Machine(*self._build)
+        start(again, self._cards if self._is_deck else b"".join(self._records), boot)
+        again.watch.profiling = True
+        again.run(self._machine.instructions)
+        return set(again.watch.profile())
+
+    def _note_fed(self) -> None:
+        self._fed += 1
+        self._machine.indicators[Indicator.LAST_CARD] = self._fed == len(self._cards)
+
+    def _wants_more(self, stop: Stop) -> bool:
+        """An alphameric read above the tables is the program's, of its data."""
+        is_data = stop.address >= ORIGIN and self._operation_at(stop.address) == "RA"
+        return self._is_reading(stop) and self._fed < self._count and not is_data
+
+    def _has_failed(self, stop: Stop) -> bool:
+        """Whether the loader went wrong, as against a program that had already started."""
+        is_in_low_core = stop.address < ORIGIN
+        if stop.reason == "check" or not self._operation_at(stop.address):
+            return is_in_low_core or bool(self._unread())
+        is_stuck = stop.reason in ("limit", "no-feed") and not self._is_reading(stop)
+        return is_stuck and is_in_low_core and bool(self._unread())
+
+    def _is_reading(self, stop: Stop) -> bool:
+        reader = self._machine.reader if self._is_deck else self._machine.tape_reader
+        return stop.reason == "no-feed" and stop.device == reader.name
+
+    def _operation_at(self, address: int) -> str:
+        operation = Instruction(self._machine.core.read(address, 2)).operation
+        return operation.mnemonic if operation else ""
+
+    def _find_entry(self, loader: set[int]) -> Load:
+        """Run on from the last read, through the loader's halt, until it leaves the loader."""
+        machine = self._machine
+        machine.watch.breakpoints = {0, *range(ORIGIN, machine.memory, 2)} - (loader - {0})
+        stop = machine.run(PATIENCE)
+        if stop.reason not in ("halt", "breakpoint"):
+            raise self._failure(stop)
+        if stop.address == 0:
+            return self._start_up()
+        loaded = self._here(stop.address)
+        if stop.reason == "halt" and machine.run(_START_UP_STEPS).reason == "breakpoint":
+            return replace(loaded, entry=machine.ic)
+        return loaded
+
+    def _start_up(self) -> Load:
+        """At 00000 there is either a halt and a branch to the entry, or the program itself."""
+        at_zero = self._here(0)
+        for _ in range(_START_UP_STEPS):
+            operation = self._operation_at(self._machine.ic)
+            if operation not in ("H", "NOP", "B") or (operation, self._machine.ic) == ("B", 0):
+                break
+            self._machine.watch.pass_breakpoint()
+            self._machine.run(1)
+            if self._machine.ic >= ORIGIN:
+                return replace(at_zero, entry=self._machine.ic)
+        return at_zero
+
+    def _here(self, address: int) -> Load:
+        machine = self._machine
+        wrote = any(output(machine))
+        core, moment = bytes(machine.core), machine.snapshot()
+        return Load(self._build, address, core, moment, address, self._unread(), False, wrote)
+
+    def _unread(self) -> Deck | Tape:
+        if self._is_deck:
+            return [card for card in self._cards[self._fed :] if card.strip()]
+        return b"".join(self._records[self._fed :])
+
+    def _failure(self, stop: Stop) -> MediaError:
+        kind, unit = ("deck", "card") if self._is_deck else ("tape", "record")
+        cause = f"this {kind} does not load itself: {stop}"
+        if self._is_reading(stop):
+            cause = f"the {kind} ends while its loader is still reading"
+        elif stop.reason == "limit":
+            cause = f"this {kind} does not load itself: its loader never finishes"
+        return MediaError(self._name, cause, f"{unit} {self._title_cards + self._fed}")
+
+
+def output(machine: Machine) -> tuple[str, ...]:
+    """All that a machine has typed, punched and printed."""
+    logs = (machine.punch.log, machine.tape_punch.log, machine.printer.log)
+    return machine.paper, *("".join(log.since()) for log in logs)

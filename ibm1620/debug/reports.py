@@ -1,0 +1,177 @@
+"""What the debugger sees, put into words."""
+
+from typing import Final
+
+from assembler.disasm.decoding import Instruction, spelled
+from ibm1620.debug.debugger import Debugger
+from ibm1620.debug.places import Field
+from simulator.isa import INSTRUCTION_LENGTH, MEMORY_SIZES, TABLES, TABLES_END, Indicator, Use
+from simulator.machine import Machine
+
+_ADDRESSES_DATA: Final = (Use.DIGIT, Use.FIELD, Use.FLOAT, Use.RECORD, Use.TEXT)
+_UNITS = (("days", 86_400e6, 2), ("h", 3600e6, 2), ("min", 60e6, 2), ("s", 1e6, 1))
+_WIDEST = 64  # The characters of a field that fit in an explanation.
+
+
+def duration(microseconds: float) -> str:
+    for unit, size, least in _UNITS:
+        if microseconds >= least * size:
+            return f"{microseconds / size:,.1f} {unit}"
+    return f"{microseconds / 1000:.2f} ms"
+
+
+def progress(machine: Machine) -> str:
+    return f"{machine.instructions:,} instructions, {duration(machine.microseconds)}"
+
+
+def instruction_line(debugger: Debugger, address: int) -> str:
+    instruction = Instruction(debugger.machine.core.read(address, INSTRUCTION_LENGTH))
+    return f"{address:05d}  {instruction!s:18} {debugger.names.instruction_text(address)}"
+
+
+def instruction_lines(debugger: Debugger, address: int) -> list[str]:
+    """The instruction that is in core, and under it the line that it was assembled from."""
+    lines = [instruction_line(debugger, address)]
+    if statement := debugger.statement_at(address):
+        in_core = debugger.machine.core.read(statement.address, statement.length)
+        if statement.digits and statement.digits != in_core:
+            lines[0] += "   (changed since it was assembled)"
+        lines.append(f"{statement.file}:{statement.line} | {statement.text.strip()}")
+    return lines
+
+
+def field_line(debugger: Debugger, field: Field) -> str:
+    names = debugger.names
+    if field.form == "instruction":
+        return "\n".join(instruction_lines(debugger, field.first))
+    digits = spelled(names.digits(field))
+    last = (field.first + field.length - 1) % debugger.machine.memory
+    span = f"{field.first:05d}-{last:05d}" if field.length > 1 else f"{last:05d}"
+    if field.form == "text":
+        return f'{field.name} = "{names.value(field)}"   ({span})'
+    if field.form == "digits" or field.length > _WIDEST or isinstance(names.value(field), str):
+        return f"{field.name} = {digits}   ({span})"
+    return f"{field.name} = {names.value(field)}   ({digits} at {span})"
+
+
+def operand_lines(debugger: Debugger, address: int) -> list[str]:
+    """The data that an instruction's P and Q lead to."""
+    machine, lines = debugger.machine, []
+    operation = Instruction(machine.core.read(address, INSTRUCTION_LENGTH)).operation
+    for role, use, units in (("P", operation.p, 6), ("Q", operation.q, 11)) if operation else ():
+        target = machine.effective_address(address + units)
+        if use in _ADDRESSES_DATA and target is not None:
+            field = debugger.names.operand(target, use)
+            line = field_line(debugger, field)
+            declared = debugger.program.lengths.get(field.name, 0) if debugger.program else 0
+            if use is Use.FIELD and 0 < declared < field.length:
+                line += f"   (declared with {declared} digits, but no flag ends it there)"
+            if len(line) >= 2 * _WIDEST:
+                line = f"{line[:40]} ... {line[-50:]}"
+            lines.append(f"{role}: {line}")
+    return lines
+
+
+def stop_report(debugger: Debugger) -> str:
+    machine = debugger.machine
+    stop = machine.stop
+    if stop.reason == "check":
+        return _check_report(debugger)
+    if stop.needs_operator:
+        statement = debugger.statement_at(stop.address)
+        line = f", {statement.file}:{statement.line}" if statement else ""
+        return f"{stop.message[0].upper()}{stop.message[1:]} (at {stop.address:05d}{line})."
+    lines = []
+    if stop.watched is not None:
+        lines = [f"Watchpoint: {stop.message}."]
+        lines += [field_line(debugger, field) for field in debugger.watches_at(stop.watched)]
+    elif stop.reason == "breakpoint" and stop.address in debugger.breakpoints:
+        lines = [f"Breakpoint at {debugger.names.name(stop.address)}."]
+    if machine.unfinished is not None:
+        lines.append("This instruction is under way, and has not found its end:")
+    return "\n".join(lines + instruction_lines(debugger, debugger.address))
+
+
+def _check_report(debugger: Debugger) -> str:
+    machine = debugger.machine
+    stop = machine.stop
+    lines = [*instruction_lines(debugger, stop.address), *operand_lines(debugger, stop.address)]
+    statement = debugger.statement_at(stop.address)
+    is_code = statement is not None and statement.is_instruction
+    if debugger.program and debugger.program.entry == stop.address == 0 and not statement:
+        lines.append("DEND names no entry, so the program started at 00000. Write DEND START.")
+    elif "op code" in stop.message and debugger.program and not is_code:
+        lines.append("The source has no instruction here. Is an H or a branch missing before it?")
+    if "is beyond the" in stop.message and machine.memory < MEMORY_SIZES[-1]:
+        lines.append("If the program was written for a larger core, give it more memory.")
+    tables = machine.core[100 : TABLES_END if machine.model == 1 else 300]
+    if not TABLES.startswith(tables) and ("arithmetic" in stop.message or "flag" in stop.message):
+        lines.append("The arithmetic tables at 00100-00399 are missing or have been changed.")
+    return "\n  ".join([f"Check stop at {stop.address:05d}: {stop.message}.", *lines])
+
+
+def status_report(debugger: Debugger) -> str:
+    machine = debugger.machine
+    switches = " ".join(f"{n}:{'on' if machine.indicators[n] else 'off'}" for n in range(1, 5))
+    lit = [Indicator(n).name.lower().replace("_", " ") for n in machine.indicators.on() if n > 4]
+    checks = [
+        "stop" if on else "program" for on in (machine.stop_on_overflow, machine.stop_on_io_check)
+    ]
+    return "\n".join(
+        (
+            f"Model {machine.model}, {machine.memory:,} digits. Next instruction {machine.ic:05d}."
+            + (f" Band {machine.band}." if machine.band else ""),
+            f"{progress(machine)} of 1620 time.",
+            f"Switches {switches}; overflow {checks[0]}; io-check {checks[1]}.",
+            f"Indicators on: {', '.join(lit) or 'none'}.",
+            f"Cards: {machine.reader.waiting} in the hopper, "
+            f"{len(machine.punch.stacker)} in the stacker.",
+        )
+    )
+
+
+def source_report(debugger: Debugger, address: int, around: int = 5) -> str:
+    """The statements near an address; or without a source, the instructions from it on."""
+    statement, here = debugger.statement_at(address), debugger.address
+
+    def margin(at: int) -> str:
+        return ("*" if at in debugger.breakpoints else " ") + (">" if at == here else " ")
+
+    if not (statement and debugger.program):
+        following = range(address, address + 2 * around * INSTRUCTION_LENGTH, INSTRUCTION_LENGTH)
+        wrapped = (at % debugger.machine.memory for at in following)
+        return "\n".join(f"{margin(at)} {instruction_line(debugger, at)}" for at in wrapped)
+    statements = debugger.program.statements
+    index = statements.index(statement)
+    return "\n".join(
+        f"{margin(s.address) if s.is_instruction else '  '} {s.address:05d} {s.line:4} | {s.text}"
+        for s in statements[max(index - around, 0) : index + around + 1]
+    )
+
+
+def branch_report(debugger: Debugger, count: int) -> str:
+    name = debugger.names.name
+    lines = (
+        f"{source:05d} -> {target:05d}  {name(target):10}"
+        + (f"  from line {s.line}" if (s := debugger.statement_at(source)) else "")
+        for source, target in debugger.branches(count)
+    )
+    return "\n".join(lines) or "No branch has been taken lately."
+
+
+def profile_report(debugger: Debugger, count: int) -> str:
+    costs = debugger.profile()
+    total = sum(cost.microseconds for cost in costs)
+    if not (total or debugger.profiling):
+        return "Profiling is off: type profile on."
+    if not total:
+        return "Nothing has run yet."
+    lines = [f"{'1620 time':>12} {'share':>6} {'count':>12}  line"]
+    for address, statement, instructions, time in costs[:count]:
+        where = (
+            f"{statement.line:4} | {statement.text.strip()}"
+            if statement
+            else instruction_line(debugger, address)
+        )
+        lines.append(f"{duration(time):>12} {time / total:6.1%} {instructions:12,}  {where}")
+    return "\n".join(lines)

@@ -1,0 +1,108 @@
+"""The file in which the tic-tac-toe learner's lessons are kept between runs."""
+
+import itertools
+import os
+from pathlib import Path
+
+from cards import formats
+from cards.text import MediaError
+from ibm1620.storage.reading import FileName, explained, read_bytes, read_medium
+from ibm1620.storage.writing import GrowingFile, replacing, write_deck
+from programs.ttt.lessons import (
+    SHIPPED_DECKS,
+    check_lessons,
+    lesson_cards,
+    lesson_tape,
+    shipped_deck,
+)
+
+
+def _in_data_folder(name: str) -> Path:
+    import platformdirs
+
+    folder = platformdirs.user_data_path("ibm1620", appauthor=False)
+    with explained(folder, "made"):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder / name
+
+
+def open_lessons(name: str | None) -> "LessonFile":
+    """The named file, or the usual one. A shipped deck is copied, so that it can go on learning."""
+    if name and (name.lower() not in SHIPPED_DECKS or os.path.lexists(name)):
+        return LessonFile(name)
+    try:
+        path = _in_data_folder(f"ttt-{name.lower() if name else 'lessons'}.txt")
+        if name and not os.path.lexists(path):
+            write_deck(path, shipped_deck(name.lower()))
+        return LessonFile(path)
+    except MediaError as error:
+        cause = f"{error.cause}. To keep the lessons elsewhere, use --lessons FILE"
+        raise MediaError(error.name, cause, error.place) from None
+
+
+def lessons_in(medium: formats.Medium, name: str) -> list[str]:
+    """The lessons on a deck of cards, or on a tape that the tape version punched."""
+    if isinstance(medium, bytes):
+        medium = lesson_cards(medium, name)
+    if not isinstance(medium, list):
+        raise MediaError(name, f"this is {formats.describe(medium)}, not lessons")
+    return check_lessons(medium, name)
+
+
+def read_lessons(deck: FileName) -> list[str]:
+    """The cards of a lesson file or, if there is no such file, of the shipped deck of that name."""
+    name = os.fspath(deck)
+    if not os.path.lexists(name):
+        if name.lower() in SHIPPED_DECKS:
+            return shipped_deck(name.lower())
+        shipped = ", ".join(SHIPPED_DECKS)
+        raise MediaError(name, f"there is no such file, and the shipped decks are {shipped}")
+    return lessons_in(read_medium(name), name)
+
+
+class LessonFile:
+    """Cards are only ever added to it. It is checked, and found writable, when it is opened."""
+
+    def __init__(self, path: FileName) -> None:
+        self.path = Path(path)
+        self.cards = read_lessons(path) if os.path.lexists(path) else []
+        data, name = read_bytes(path) if self.path.is_file() else b"", os.fspath(path)
+        self._is_tape = formats.detect_format(data, name) in formats.TAPE_FORMATS
+        self._file = GrowingFile(path, tape=self._is_tape)
+
+    def _medium(self, cards: list[str]) -> formats.Deck | formats.Tape:
+        return lesson_tape(cards) if self._is_tape else cards
+
+    def add(self, cards: list[str]) -> None:
+        """When this returns, the cards are on the disk."""
+        self._file.add(self._medium(cards), durably=True)
+        self.cards += cards
+
+    def replace(self, cards: list[str]) -> Path | None:
+        """Start again with these cards. Return where the old ones were put, if there were any."""
+        aside = None
+        with replacing(self.path) as new, explained(self.path, "written"):
+            new.write(formats.encode(self._medium(cards), str(self.path), self._file.format))
+            new.flush()
+            if self.path.is_file() and read_bytes(self.path):
+                aside = self._set_aside()
+        self.cards = list(cards)
+        return aside
+
+    def _set_aside(self) -> Path:
+        """A second name for the same file keeps even a card that another game is adding now."""
+        path = self.path.resolve()
+        for number in itertools.count(1):
+            aside = path.with_name(f"{path.stem}.old{number}{path.suffix}")
+            try:
+                try:
+                    aside.hardlink_to(path)
+                except FileExistsError:
+                    raise
+                except OSError:  # This file system has no links.
+                    with aside.open("xb") as copy:
+                        copy.write(read_bytes(path))
+            except FileExistsError:
+                continue
+            break
+        return aside

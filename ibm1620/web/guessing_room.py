@@ -1,0 +1,63 @@
+"""Forty-Four and JOTTO for the page. Both are conversations at the typewriter."""
+
+from typing import Literal, TypeAlias
+
+from ibm1620.web.protocol import Handler, Message, Replies, message
+from programs.fortyfour.driver import FortyFour
+from programs.game import Game
+from programs.jotto.coach import Coach
+from programs.jotto.driver import Jotto
+
+Name: TypeAlias = Literal["fortyfour", "jotto"]
+
+
+class Guessing:
+    def __init__(self) -> None:
+        self._games: dict[str, Game] = {}
+        self._coach: Coach | None = None
+
+    def handlers(self) -> dict[str, Handler]:
+        return {
+            "fortyfour": self.fortyfour,
+            "jotto": self.jotto,
+            "answer": self.answer,
+            "my-word": self.my_word,
+        }
+
+    def game(self, name: str) -> Game:
+        if name not in self._games:
+            raise ValueError(f"{name} has not been loaded")
+        return self._games[name]
+
+    def fortyfour(self, seed: str = "") -> Replies:
+        return self._begin("fortyfour", FortyFour(seed or None))
+
+    def jotto(self, seed: str = "", strategy: str = "paper") -> Replies:
+        self._coach = Coach(Jotto(seed=seed or None, strategy=strategy))
+        return [*self._begin("jotto", self._coach.game), self._advice()]
+
+    def _begin(self, name: Name, game: Game) -> Replies:
+        self._games[name] = game
+        return [message("typed", sheet=name, text=game.paper, fresh=True)]
+
+    def answer(self, game: Name, keys: str) -> Replies:
+        typewriter = self.game(game).machine.typewriter
+        mark, advice = typewriter.log.end, []
+        if game == "jotto" and self._coach:
+            advice = [self._advice(self._coach.type(keys))]
+        else:
+            self.game(game).type(keys)
+        return [
+            message("typed", sheet=game, text=typewriter.paper_since(mark), fresh=False),
+            *advice,
+        ]
+
+    def my_word(self, word: str) -> Replies:
+        if not self._coach:
+            raise ValueError("jotto has not been loaded")
+        return [self._advice(self._coach.keep(word))]
+
+    def _advice(self, news: str = "") -> Message:
+        assert self._coach
+        text = f"{news}\n{self._coach.count()}".strip()
+        return message("advice", text=text, word=self._coach.own_word)

@@ -1,1 +1,0 @@
-"""Drivers work the console for a player. The rules of each game are in its SPS."""

@@ -1,0 +1,1 @@
+"""Forty-Four, the number game: its driver and its port."""

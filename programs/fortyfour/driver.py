@@ -1,0 +1,37 @@
+"""Forty-Four on the 1620. The driver loads the program and types its first seed."""
+
+import secrets
+
+from programs.game import Game, GameError, shipped_program
+from simulator.machine import Machine
+
+
+def _fresh_seed() -> str:
+    """Seven decimals that share no factor with ten, which have the longest period."""
+    return f".{secrets.randbelow(1_000_000):06}{secrets.choice('1379')}"
+
+
+class FortyFour(Game):
+    """The game, freshly loaded and waiting for the first guess.
+
+    `seed` is typed as it stands, such as ".7058031". Without one, each game differs.
+    """
+
+    def __init__(self, seed: str | None = None) -> None:
+        if not isinstance(seed, str | None):
+            raise ValueError(f"a seed must be text, such as '.7058031', not {seed!r}")
+        program = shipped_program("fortyfour.sps")
+        super().__init__(Machine(), program)
+        self._load(program.deck())
+        self._start("typewriter")
+        try:
+            self.type(_fresh_seed() if seed is None else seed)
+        except GameError:
+            raise
+        except ValueError:
+            pass  # It could not even be typed, so the program is still asking.
+        if self.paper.endswith("\nSEED "):
+            raise ValueError(
+                "a seed must be a fraction between 0 and 1 with up to ten decimals, "
+                f"such as .7058031, not {seed!r}"
+            )

@@ -1,0 +1,65 @@
+"""Help with counting and spelling, for a person who plays JOTTO. The 1620 sees none of it."""
+
+import re
+
+from programs.jotto.driver import Jotto
+
+_WORD = re.compile("[A-Za-z]{5}")
+
+
+def shared_letters(guess: str, word: str) -> list[str]:
+    """The letters of a guess that can be matched, one for one, in a word."""
+    return [
+        letter
+        for place, letter in enumerate(guess)
+        if guess[:place].count(letter) < word.count(letter)
+    ]
+
+
+class Coach:
+    """Each method returns what there is to tell the player, which may be nothing."""
+
+    def __init__(self, game: Jotto) -> None:
+        self.game = game
+        self.own_word = self._last_guess = ""
+
+    def keep(self, text: str) -> str:
+        """Remember the player's hidden word until this game ends."""
+        word = _five_letters("mine", text)
+        if word not in self.game.words:
+            return f"The 1620 does not know {word}, so hiding it would lose."
+        self.own_word = word
+        return f"Your replies will be counted against {word} for this game."
+
+    def look_up(self, text: str) -> str:
+        word = _five_letters("know", text)
+        return f"The 1620 {'knows' if word in self.game.words else 'does not know'} {word}."
+
+    def type(self, keys: str) -> str:
+        """Type an answer, unless it is a losing guess that the player has not been warned of."""
+        if self.game.paper.endswith("\nYOUR GUESS ") and _WORD.fullmatch(keys):
+            warned, self._last_guess = self._last_guess == keys.upper(), keys.upper()
+            if keys.upper() not in self.game.words and not warned:
+                return (
+                    f"The 1620 does not know {keys.upper()}, so that guess would lose at the "
+                    "audit.\nTry another, or type it again to play it anyway."
+                )
+        if "I HAVE HIDDEN" in self.game.type(keys):
+            self.own_word = ""
+        return ""
+
+    def count(self) -> str:
+        """The right reply, if the 1620 is waiting for one."""
+        paper = self.game.paper
+        if not (self.own_word and paper.endswith("\nHOW MANY IN COMMON ")):
+            return ""
+        guess = paper.rpartition("\nMY GUESS IS ")[2][:5]
+        letters = shared_letters(guess, self.own_word)
+        shared = " ".join(letters) or "no letters"
+        return f"{guess} and your {self.own_word} share {shared}: reply {len(letters)}"
+
+
+def _five_letters(command: str, text: str) -> str:
+    if not _WORD.fullmatch(text):
+        raise ValueError(f"{command} needs a word of five letters, as in: {command} apple")
+    return text.upper()

@@ -1,0 +1,71 @@
+"""JOTTO on the 1620. All that the driver knows of a game, it reads off the paper."""
+
+import random
+import re
+from collections.abc import Iterable
+from typing import Final
+
+from programs.game import Game, shipped_program
+from programs.jotto.vocabulary import playable_words, shipped_words
+from simulator.machine import Machine
+
+STRATEGIES: Final = ("paper", "sieve", "best")
+SEEDS: Final = 10**9
+
+_SIEVE_SWITCH, _BEST_SWITCH, _BATCH_SWITCH = 1, 2, 3
+
+
+def seed_number(seed: int | str | None) -> int:
+    """The seed to type: this one if it will do, and without one a different one each time."""
+    if seed is None:
+        return random.SystemRandom().randrange(SEEDS)
+    if not re.fullmatch("[0-9]{1,9}", str(seed)):
+        raise ValueError(f"a seed is a whole number of 1 to 9 digits, not {seed!r}")
+    return int(seed)
+
+
+class Jotto(Game):
+    """The game, freshly loaded with `words` or the shipped deck, and asking who goes first.
+
+    `words` are taken like the lines of a word list. `strategy` is "paper", "sieve" or "best".
+    """
+
+    patience = 60_000_000  # In batch, one answer starts a whole game.
+    _batch = False
+
+    def __init__(
+        self,
+        words: Iterable[str] | None = None,
+        *,
+        seed: int | str | None = None,
+        strategy: str = "paper",
+    ) -> None:
+        if strategy not in STRATEGIES:
+            raise ValueError(f"the strategies are {', '.join(STRATEGIES)}, not {strategy!r}")
+        if isinstance(words, str):
+            raise ValueError("words must be a list of words, not one string")
+        self.words = shipped_words() if words is None else playable_words(words)
+        number = seed_number(seed)
+        program = shipped_program("jotto.sps")
+        super().__init__(Machine(memory=60_000), program)
+        self._load(program.deck())
+        self.machine.reader.run_out()
+        self.machine.add_cards(self.words)
+        self.machine.indicators[_SIEVE_SWITCH] = strategy == "sieve"
+        self.machine.indicators[_BEST_SWITCH] = strategy == "best"
+        self.machine.indicators[_BATCH_SWITCH] = self._batch
+        self._start("typewriter")
+        self.type(str(number))
+
+
+class JottoBatch(Jotto):
+    """With switch 3 on, the program is told the hidden word, and replies to its own guesses."""
+
+    _batch = True
+
+    def guesses(self, hidden: str) -> int | None:
+        """How many guesses it takes to get a 5; None if it runs out of moves."""
+        if not re.fullmatch("[A-Za-z]{5}", hidden):
+            raise ValueError(f"a hidden word has five letters, unlike {hidden!r}")
+        found = re.search(r"FOUND IN MOVE (\d+)", self.type(hidden))
+        return int(found[1]) if found else None

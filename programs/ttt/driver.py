@@ -1,0 +1,115 @@
+"""Tic-tac-toe on the 1620. All that the driver knows of a game, it reads off the paper."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Final, NamedTuple
+
+from assembler.program import Program
+from cards.deck_files import as_deck
+from programs.game import Game, shipped_program
+from programs.ttt.lessons import lesson_cards, lesson_tape
+from simulator.machine import TAPE_BOOT, Machine
+
+NEW_GAME: Final = 1446
+BRAINWASH: Final = 1302
+
+_REFUSAL = "ILLEGAL,TRY AGAINYOUR PLAY "
+_RESULT = re.compile("I WIN|YOU WIN|TIE GAME")
+_REPLY = re.compile(r"MY PLAY IS (\d)")
+
+
+class Turn(NamedTuple):
+    """What came of one answer. The result is in the machine's words, and empty in mid-game."""
+
+    typed: str
+    moves: str  # The squares of this game so far, the person's first.
+    result: str
+    punched: list[str]
+
+
+def ttt_program(tape: bool = False) -> Program:
+    return shipped_program("ttt.sps", "ttt-tape.sps" if tape else None)
+
+
+class TicTacToe(Game):
+    """The learner, freshly loaded and fed `lessons`, from cards or as the paper tape version.
+
+    `program` stands in for the shipped one; `deck` is an object deck to load in its place.
+    """
+
+    def __init__(
+        self,
+        lessons: Iterable[str] = (),
+        *,
+        tape: bool = False,
+        program: Program | None = None,
+        deck: Sequence[str] | None = None,
+    ) -> None:
+        super().__init__(Machine(), None if deck else program or ttt_program(tape))
+        self.tape = tape
+        self.moves = ""
+        if self.program and tape:
+            self.machine.tape_reader.mount(self.program.tape())
+            self.machine.boot(TAPE_BOOT)
+            self._start("halt")
+        else:
+            self._load(self.program.deck() if self.program else deck or ())
+        self._start("halt")
+        self._feed(lessons)
+
+    @property
+    def punched(self) -> list[str]:
+        """The lessons that it has punched. From tape, each record is copied onto a card."""
+        return self._punched_since(0)
+
+    def exchange(self, keys: str) -> tuple[str, list[str]]:
+        """Type an answer. Return what was typed and punched, without reading anything into it."""
+        mark = (self.machine.tape_punch if self.tape else self.machine.punch).log.end
+        return super().type(keys), self._punched_since(mark)
+
+    def play(self, keys: str) -> Turn:
+        typed, punched = self.exchange(keys)
+        words = typed.replace("\n", "").lstrip()  # Tabs may come first, and wrap the line.
+        if words.endswith(_REFUSAL):
+            return Turn(typed, self.moves, "", [])
+        moves = self.moves + words[0] + "".join(_REPLY.findall(words))
+        result = "".join(_RESULT.findall(words))
+        self.moves = "" if result else moves
+        return Turn(typed, moves, result, punched)
+
+    def type(self, keys: str) -> str:
+        return self.play(keys).typed
+
+    def new_game(self) -> str:
+        """Abandon this game, by branching to 01446 from the console. Return what was typed."""
+        mark = self.machine.typewriter.log.end
+        self._insert(f"49{NEW_GAME:05d}")
+        self._start("typewriter")
+        self.moves = ""
+        return self.machine.typewriter.paper_since(mark)
+
+    def brainwash(self, lessons: Iterable[str] = ()) -> None:
+        """Make it forget, by branching to 01302 from the console, and feed it other lessons."""
+        cards = as_deck(lessons)
+        self._insert(f"49{BRAINWASH:05d}")
+        self._start("halt")
+        self._feed(cards)
+
+    def _feed(self, lessons: Iterable[str]) -> None:
+        machine, cards = self.machine, as_deck(lessons)
+        machine.indicators[1] = bool(cards)
+        if cards and self.tape:
+            machine.tape_reader.mount(lesson_tape(cards))
+            self._start("no-feed")
+            machine.indicators[1] = False
+            machine.press_release()
+        else:
+            machine.reader.run_out()  # Some object decks end with a card that no loader reads.
+            machine.add_cards(cards)
+        self._start("typewriter")
+        self.moves = ""
+
+    def _punched_since(self, mark: int) -> list[str]:
+        if not self.tape:
+            return self.machine.punch.log.since(mark)
+        return lesson_cards(self.machine.tape_punch.tape_since(mark))
