@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from cards.errors import UserError
+
 Severity = Literal["error", "warning"]
 
 
@@ -34,7 +36,7 @@ class Diagnostic:
         return "\n".join(row.rstrip() for row in rows)
 
 
-class AssemblyError(Exception):
+class AssemblyError(UserError):
     """The source has errors. `diagnostics` holds them all, with any warnings, in source order."""
 
     def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:

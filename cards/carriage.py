@@ -9,7 +9,7 @@ import json
 import re
 from typing import Final
 
-from cards.text import MediaError
+from cards.errors import MediaError
 
 CHANNELS: Final = 12
 LONGEST_FORM: Final = 1000  # Lines. Far more than the 132 of a 22-inch form.

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import Final
 
 from cards.code import BY_COLUMN, BY_TEXT, COLUMNS, column_of, holes_of, is_column, rows_of
-from cards.text import MediaError, show_character, split_lines, upper
+from cards.errors import MediaError, UserError
+from cards.text import show_character, split_lines, upper
 
 BINARY_CARD: Final = 2 * COLUMNS
 
@@ -25,11 +26,11 @@ def as_card(text: str) -> str:
     """Pad text to a card, or say which column cannot be punched."""
     card = upper(text).rstrip(" ").ljust(COLUMNS)
     if len(card) > COLUMNS:
-        raise ValueError(f"a card has {COLUMNS} columns, and this has {len(card)}")
+        raise UserError(f"a card has {COLUMNS} columns, and this has {len(card)}")
     if not BY_TEXT.keys() >= set(card):
         for number, column in enumerate(card, 1):
             if not is_column(column):
-                raise ValueError(f"column {number}: {show_character(column)} cannot be punched")
+                raise UserError(f"column {number}: {show_character(column)} cannot be punched")
     return card
 
 

@@ -5,8 +5,9 @@ from pathlib import PurePath
 from typing import Final, TypeAlias
 
 from cards import deck_files, image_files, tape_files
+from cards.errors import MediaError
 from cards.image_files import CoreImage
-from cards.text import MediaError, decode_text, is_wide_text
+from cards.text import decode_text, is_wide_text
 
 Deck: TypeAlias = list[str]
 Tape: TypeAlias = bytes

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Final
 
 from cards.code import VALUE
-from cards.text import MediaError, split_lines
+from cards.errors import MediaError
+from cards.text import split_lines
 
 LARGEST_CORE: Final = 60_000
 _MODULE = 20_000

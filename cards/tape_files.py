@@ -3,7 +3,8 @@
 from typing import Final
 
 from cards.code import BY_FRAME, BY_TEXT, END_OF_LINE, TAPE_FEED
-from cards.text import MediaError, show_character, upper
+from cards.errors import MediaError
+from cards.text import show_character, upper
 
 _COMMON = {text: c.frame for text, c in BY_TEXT.items() if text not in ']|!}"'} | {
     "^": 0x3E,

@@ -5,6 +5,8 @@ import re
 import string
 from typing import Final
 
+from cards.errors import MediaError
+
 LARGEST_FILE: Final = 32_000_000  # Bytes: 200,000 binary cards, or a hundred boxes.
 MOST_LINES: Final = 400_000  # As many full cards as such a file holds in text.
 
@@ -18,14 +20,6 @@ _SIGNATURES = {
 }
 _CAPITALS = str.maketrans(string.ascii_lowercase, string.ascii_uppercase)
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1b-\x1f]")
-
-
-class MediaError(ValueError):
-    """A file does not hold what it must. The message gives the place and the cause."""
-
-    def __init__(self, name: str, cause: str, place: str = "") -> None:
-        super().__init__(f"{name}{', ' if place else ''}{place}: {cause}")
-        self.name, self.cause, self.place = name, cause, place
 
 
 def decode_text(data: bytes, name: str, most_lines: int = MOST_LINES) -> str:

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from assembler.diagnostics import Diagnostic as Diagnostic
     from assembler.disasm.disassembler import disassemble as disassemble
     from assembler.program import Program as Program
-    from cards.text import MediaError as MediaError
+    from cards.errors import MediaError as MediaError
+    from cards.errors import OperatorError as OperatorError
     from ibm1620.console.operator import Operator as Operator
     from ibm1620.debug.debugger import Debugger as Debugger
     from ibm1620.storage.lesson_file import read_lessons as read_lessons
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
     from programs.jotto.driver import Jotto as Jotto
     from programs.ttt.driver import TicTacToe as TicTacToe
     from simulator.cpu import COMPILED as COMPILED
-    from simulator.devices.typewriter import OperatorError as OperatorError
     from simulator.machine import Machine as Machine
     from simulator.stops import Stop as Stop
 
@@ -40,7 +40,7 @@ _EXPORTS = {
     "assembler.diagnostics": "AssemblyError Diagnostic",
     "assembler.disasm.disassembler": "disassemble",
     "assembler.program": "Program",
-    "cards.text": "MediaError",
+    "cards.errors": "MediaError OperatorError",
     "ibm1620.debug.debugger": "Debugger",
     "ibm1620.storage.reading": "assemble_file read_deck read_tape",
     "ibm1620.storage.lesson_file": "read_lessons",
@@ -52,7 +52,6 @@ _EXPORTS = {
     "programs.game": "GameError",
     "programs.ttt.driver": "TicTacToe",
     "simulator.cpu": "COMPILED",
-    "simulator.devices.typewriter": "OperatorError",
     "simulator.machine": "Machine",
     "simulator.stops": "Stop",
 }

@@ -7,6 +7,7 @@ from typing import Final
 
 from assembler import assemble
 from assembler.program import Program
+from cards.errors import UserError
 from simulator.machine import Machine
 from simulator.stops import Reason
 
@@ -15,7 +16,7 @@ GAMES: Final = ("ttt", "fortyfour", "jotto")  # Each has a NAME.sps there.
 LONGEST_ANSWER: Final = 60  # Keys. Each game leaves room in core for this many.
 
 
-class GameError(ValueError):
+class GameError(UserError):
     """The program on the 1620 did not do what its driver must wait for."""
 
 
@@ -48,7 +49,7 @@ class Game:
         if not isinstance(keys, str):
             raise TypeError(f"keys are text, such as '5', not {keys!r}")
         if len(keys) > LONGEST_ANSWER:
-            raise ValueError(f"an answer may have {LONGEST_ANSWER} characters, not {len(keys)}")
+            raise UserError(f"an answer may have {LONGEST_ANSWER} characters, not {len(keys)}")
         mark = self.machine.typewriter.log.end
         self.machine.type(keys)
         self.machine.press_release()

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import overload
 
 from cards.code import FLAG, VALUE
+from cards.errors import UserError
 from simulator.cpu import Cpu, read_indicator
 from simulator.isa import Indicator
 
@@ -40,18 +41,18 @@ class Core:
     def __setitem__(self, where: int | slice, value: int | Iterable[int]) -> None:
         digits = bytes([value] if isinstance(value, int) else value)
         if digits.translate(None, bytes(range((FLAG | VALUE) + 1))):
-            raise ValueError(f"a digit of core is 0x00 to 0x1F, not {max(digits):#x}")
+            raise UserError(f"a digit of core is 0x00 to 0x1F, not {max(digits):#x}")
         if not isinstance(where, slice):
             self._digits[where] = digits[0]
         elif len(digits) == len(self._digits[where]):
             self._digits[where] = digits
         else:
-            raise ValueError(f"{len(digits)} digits do not fit {len(self._digits[where])} places")
+            raise UserError(f"{len(digits)} digits do not fit {len(self._digits[where])} places")
 
     def read(self, first: int, count: int) -> bytes:
         """Digits from `first` upward, wrapping at the top of core as the machine does."""
         if count < 0:
-            raise ValueError(f"a count of digits cannot be {count}")
+            raise UserError(f"a count of digits cannot be {count}")
         first %= len(self)
         digits = bytes(self._digits[first : first + count])
         laps, rest = divmod(count - len(digits), len(self))
@@ -80,7 +81,7 @@ class Indicators:
     def __setitem__(self, number: int, on: bool) -> None:
         if number not in _STORED:
             why = "only follows other state" if number in _DERIVED else "does not exist"
-            raise ValueError(f"indicator {number} {why}, so it cannot be set")
+            raise UserError(f"indicator {number} {why}, so it cannot be set")
         self._cpu.indicator_bytes[number] = bool(on)
 
     def on(self) -> list[int]:

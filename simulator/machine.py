@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import Protocol
 
 from cards.code import RECORD_MARK, VALUE
+from cards.errors import OperatorError, UserError
 from simulator import cpu as processor
 from simulator.core import Core, Indicators
 from simulator.cpu import c_types
@@ -25,10 +26,10 @@ from simulator.devices.transfer import (
     Wait,
     no_feed,
 )
-from simulator.devices.typewriter import INSERT_LENGTH, OperatorError, Typewriter
+from simulator.devices.typewriter import INSERT_LENGTH, Typewriter
 from simulator.isa import FEATURES, MEMORY_SIZES, MULTIPLY_TABLE, OPERATIONS, TABLES, Indicator
 from simulator.snapshot import REGISTERS, TRANSFER_FIELDS, Snapshot, read_registers
-from simulator.stops import Stop
+from simulator.stops import Cause, Stop
 from simulator.watch import Watch
 
 TYPEWRITER, TAPE_PUNCH, TAPE_READER, CARD_PUNCH, CARD_READER, DISK, PRINTER = 1, 2, 3, 4, 5, 7, 9
@@ -56,12 +57,12 @@ class Machine:
 
     def __init__(self, model: int = 1, memory: int = 20_000, without: Iterable[str] = ()) -> None:
         if model not in FEATURES:
-            raise ValueError(f"there is a Model 1 and a Model 2, but no Model {model!r}")
+            raise UserError(f"there is a Model 1 and a Model 2, but no Model {model!r}")
         if memory not in MEMORY_SIZES:
-            raise ValueError(f"core has 20000, 40000 or 60000 digits, not {memory!r}")
+            raise UserError(f"core has 20000, 40000 or 60000 digits, not {memory!r}")
         without = {without} if isinstance(without, str) else set(without)
         if unknown := without - set(FEATURES[model]):
-            raise ValueError(
+            raise UserError(
                 f"{min(unknown)} is not a special feature of the Model {model}, "
                 f"whose features are {', '.join(FEATURES[model])}"
             )
@@ -98,7 +99,7 @@ class Machine:
     @ic.setter
     def ic(self, address: int) -> None:
         if not 0 <= address < self.memory:
-            raise ValueError(f"{address} is not an address in {self.memory:,} digits of core")
+            raise UserError(f"{address} is not an address in {self.memory:,} digits of core")
         if not self.needs_reset:  # A Model 2 that has halted on op code 00 can still be led away.
             self._latched = None
         self._cpu.ic = address
@@ -162,7 +163,7 @@ class Machine:
     def load(self, program: Loadable) -> None:
         """Put a program and the arithmetic tables straight into core, ready to run."""
         if (top := max(program.loaded_digits, default=0)) >= self.memory:
-            raise ValueError(f"the program reaches {top}, and core has {self.memory:,} digits")
+            raise UserError(f"the program reaches {top}, and core has {self.memory:,} digits")
         self.core.write(MULTIPLY_TABLE, TABLES + bytes([RECORD_MARK]))
         image = bytearray(self.core)
         for address, digit in program.loaded_digits.items():
@@ -263,7 +264,7 @@ class Machine:
             return self._invalid_operation()
         except c_types.CheckStop as check:
             cpu.moving = c_types.NOT_MOVING
-            self._latched = Stop("check", cpu.current, str(check))
+            self._latched = Stop("check", cpu.current, str(check), cause=check.cause)
             return self._latched
         if printing and cpu.clock >= self.printer.ready_at:
             self.indicators[Indicator.PRINTER_BUSY] = False
@@ -290,7 +291,7 @@ class Machine:
             feature = operation.model_1 if self.model == 1 else operation.model_2
             needs = f"the {feature} feature" if feature else "a Model 2"
             cause = f"op code {code} ({operation.mnemonic}) needs {needs}"
-        self._latched = Stop("check", at, cause)
+        self._latched = Stop("check", at, cause, cause=Cause.BAD_OP_CODE)
         if self.model == 2 and code == "00":
             return Stop("halt", at, "op code 00 halts a Model 2, and START will then check-stop")
         return self._latched
@@ -374,7 +375,7 @@ class Machine:
     def restore(self, snapshot: Snapshot) -> None:
         """Go back, or forward, to a snapshot of a machine of this build. Breakpoints stay."""
         if snapshot.build != (self.model, self.memory, self.features):
-            raise ValueError("the snapshot is of a machine with another model, core or features")
+            raise UserError("the snapshot is of a machine with another model, core or features")
         cpu = self._cpu
         cpu.core_bytes[: self.memory] = snapshot.core
         cpu.indicator_bytes[:40] = snapshot.indicators

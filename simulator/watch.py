@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from cards.errors import UserError
 from simulator import cpu as processor
 from simulator.cpu.c_types import AT_BREAKPOINT, EMPTY
 from simulator.isa import TABLES_END
@@ -57,7 +58,7 @@ class Watch:
     def _mark(self, marks: bytearray, old: frozenset[int], new: Iterable[int]) -> frozenset[int]:
         addresses = frozenset(new)
         if outside := [address for address in addresses if not 0 <= address < self._cpu.size]:
-            raise ValueError(
+            raise UserError(
                 f"{min(outside)} is not an address in {self._cpu.size:,} digits of core"
             )
         for address in old ^ addresses:

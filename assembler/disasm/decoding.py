@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from cards.code import FLAG, VALUE
+from cards.errors import UserError
 from simulator.isa import INSTRUCTION_LENGTH, MNEMONICS, OPERATIONS, Mnemonic, Operation
 
 _DIGIT_TEXT = "0123456789|B@DE}"
@@ -31,9 +32,7 @@ def parse_digits(text: str) -> bytes:
     """The reverse of `spelled`."""
     text = text.upper().replace(" ", "")
     if not re.fullmatch(r"(~?[0-9|B@DE}])+", text):
-        raise ValueError(
-            f"expected digits, with ~ for a flag and | for a record mark, not {text!r}"
-        )
+        raise UserError(f"expected digits, with ~ for a flag and | for a record mark, not {text!r}")
     pairs = re.findall("(~?)(.)", text)
     return bytes(_DIGIT_TEXT.index(digit) | (FLAG if flag else 0) for flag, digit in pairs)
 

@@ -22,6 +22,7 @@ from assembler.disasm.tracing import (
 from assembler.parse.source import END, ORIGIN
 from assembler.resolve.declaratives import LONGEST_CONSTANT, ODD_DIGITS
 from cards.code import BY_PAIR, FLAG, GROUP_MARK, NUMERIC_BLANK, RECORD_MARK, VALUE, is_mark
+from cards.errors import UserError
 from simulator.isa import (
     CARRIAGE_CODES,
     INDEX_OPERATIONS,
@@ -51,10 +52,10 @@ def disassemble(digits: Mapping[int, int] | bytes, entry: int = 0) -> str:
     by_address = dict(digits) if isinstance(digits, Mapping) else dict(enumerate(digits))
     for address in (entry, *by_address):
         if not 0 <= address < MEMORY_SIZES[-1]:
-            raise ValueError(f"no 1620 has an address {address}")
+            raise UserError(f"no 1620 has an address {address}")
     for address, digit in by_address.items():
         if not 0 <= digit <= FLAG | VALUE:
-            raise ValueError(f"a digit of core is 0x00 to 0x1F, not {digit:#x} (at {address:05})")
+            raise UserError(f"a digit of core is 0x00 to 0x1F, not {digit:#x} (at {address:05})")
     return _Writer(Trace(by_address, entry), entry).source()
 
 

@@ -15,6 +15,7 @@ from assembler.resolve import instructions, requirements, warnings
 from assembler.resolve.declaratives import DECLARATIVES
 from assembler.resolve.expressions import Abandoned, Findings, Layout, Scope
 from assembler.resolve.symbols import Symbol, full_name
+from cards.errors import UserError
 from simulator.isa import MEMORY_SIZES, MNEMONICS
 
 LAST_ADDRESS = 99_999
@@ -41,11 +42,11 @@ class Assembly:
 
     def __init__(self, origin: int, model: int | None, memory: int | None) -> None:
         if not 0 <= origin <= LAST_ADDRESS:
-            raise ValueError(f"origin must be from 0 to {LAST_ADDRESS}, not {origin}")
+            raise UserError(f"origin must be from 0 to {LAST_ADDRESS}, not {origin}")
         if model not in (None, 1, 2):
-            raise ValueError(f"model must be 1 or 2, not {model}")
+            raise UserError(f"model must be 1 or 2, not {model}")
         if memory not in (None, *MEMORY_SIZES):
-            raise ValueError(f"memory must be 20000, 40000 or 60000, not {memory}")
+            raise UserError(f"memory must be 20000, 40000 or 60000, not {memory}")
         self._model, self._memory = model, memory
         self._findings = Findings()
         self._counter = origin

@@ -8,6 +8,7 @@ from typing import Final
 import click
 
 from assembler.diagnostics import AssemblyError
+from cards.errors import UserError
 from ibm1620.cli.terminal import notice
 
 COMMANDS: Final = ("play", "asm", "run", "debug", "disasm", "cards", "ttt", "jotto", "web")
@@ -62,7 +63,7 @@ def _report(error: Exception) -> int:
     if isinstance(error, AssemblyError):
         notice(str(error))
         return FAILED
-    if not isinstance(error, ValueError):
+    if not isinstance(error, UserError):
         raise error
     notice(f"error: {error}")
     return WRONG_CALL

@@ -7,9 +7,9 @@ import click
 
 from cards import formats, pictures
 from cards.code import COLUMNS
+from cards.errors import MediaError, UserError
 from cards.image_files import CoreImage, write_core_image
 from cards.tape_files import frame_text
-from cards.text import MediaError
 from ibm1620.cli import examples
 from ibm1620.cli.terminal import notice, styled, write
 from ibm1620.storage.reading import read_medium
@@ -70,7 +70,7 @@ def show(
     medium = _read(file, spelling, text_is)
     if isinstance(medium, CoreImage):
         if only or holes or output:
-            raise ValueError(f"{file}: a core image has no cards or holes")
+            raise UserError(f"{file}: a core image has no cards or holes")
         write(write_core_image(medium))
     elif isinstance(medium, bytes):
         records = re.findall(b"[^\x80]*\x80|[^\x80]+", medium)
@@ -115,7 +115,7 @@ def _chosen(only: str | None, count: int, things: str) -> slice:
         return slice(None)
     span = re.fullmatch("([0-9]{1,9})(?:-([0-9]{1,9}))?", only)
     if not span or not 1 <= int(span[1]) <= int(span[2] or span[1]) <= count:
-        raise ValueError(f"--only {only}: give N or N-M, where the {things} are 1 to {count}")
+        raise UserError(f"--only {only}: give N or N-M, where the {things} are 1 to {count}")
     return slice(int(span[1]) - 1, int(span[2] or span[1]))
 
 

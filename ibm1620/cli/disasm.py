@@ -5,9 +5,9 @@ import textwrap
 import click
 
 from assembler.disasm.disassembler import disassemble
+from cards.errors import MediaError
 from cards.formats import Medium
 from cards.image_files import CoreImage
-from cards.text import MediaError
 from ibm1620.cli import examples
 from ibm1620.cli.cards import spelling_option
 from ibm1620.cli.terminal import write

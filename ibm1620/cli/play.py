@@ -53,14 +53,14 @@ def play(
         if value not in (None, False) and name not in ("game", *_OPTIONS_OF[game]):
             raise click.UsageError(f"--{name} is not an option of {game}.")
     if game == "fortyfour":
-        from ibm1620.cli.games.fortyfour import FortyFourTable
+        from ibm1620.cli.games.fortyfour import FortyFourScreen
 
-        FortyFourTable(Terminal(), seed).play()
+        FortyFourScreen(Terminal(), seed).play()
     elif game == "jotto":
-        from ibm1620.cli.games.jotto import JottoTable
+        from ibm1620.cli.games.jotto import JottoScreen
 
-        JottoTable(Terminal(), seed, words, strategy or "paper").play()
+        JottoScreen(Terminal(), seed, words, strategy or "paper").play()
     else:
-        from ibm1620.cli.games.ttt import TicTacToeTable
+        from ibm1620.cli.games.ttt import TicTacToeScreen
 
-        TicTacToeTable(Terminal(), lessons, tape).play()
+        TicTacToeScreen(Terminal(), lessons, tape).play()

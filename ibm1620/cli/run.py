@@ -11,8 +11,8 @@ from typing import Any
 import click
 
 from cards import formats
+from cards.errors import MediaError, UserError
 from cards.image_files import CoreImage
-from cards.text import MediaError
 from ibm1620.cli import examples
 from ibm1620.cli.session import Session
 from ibm1620.cli.terminal import Terminal, notice
@@ -123,12 +123,12 @@ def _sit(options: SimpleNamespace, debugging: bool) -> int:
     driver.last_step = None if options.limit is None else machine.steps + options.limit
     if isinstance(item, startup.SavedMachine):
         if not (debugging or machine.stop.reason in ("halt", "check")):
-            operator.debugger.aim()
+            operator.debugger.set_run_target()
     elif debugging and item is not None:
         has_loader = machine.ic == 0 and not isinstance(item, CoreImage)
         operator.debugger.run_loader(1_000_000 if has_loader else 0)
     elif item is not None:
-        operator.debugger.aim()
+        operator.debugger.set_run_target()
     if debugging:
         operator.debugger.profiling = True
     with ExitStack() as closing:
@@ -182,7 +182,7 @@ def _prepare(item: startup.Startable | None, options: SimpleNamespace) -> Machin
 def _set_switches(machine: Machine, options: SimpleNamespace) -> None:
     if options.switches is not None:
         if len(options.switches) != 4 or options.switches.strip("01"):
-            raise ValueError(f"--switches takes four digits, each 0 or 1, not {options.switches!r}")
+            raise UserError(f"--switches takes four digits, each 0 or 1, not {options.switches!r}")
         for number, setting in enumerate(options.switches, 1):
             machine.indicators[number] = setting == "1"
     if options.overflow:

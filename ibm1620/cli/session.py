@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 
-from cards.text import MediaError, split_lines
+from cards.errors import MediaError, UserError
+from cards.text import split_lines
 from ibm1620.cli import CHECK_STOP, LIMIT_REACHED
 from ibm1620.cli.driving import Driver
 from ibm1620.cli.outputs import Outputs
@@ -80,7 +81,7 @@ class Session:
             if line.strip() and not line.lstrip().startswith("#"):
                 try:
                     command, argument = self.commands.parse(line)
-                except ValueError as error:
+                except UserError as error:
                     raise MediaError(name, str(error), f"line {number}") from None
                 if command.usage in ("cards FILE", "tape FILE"):
                     files.append(self.commands.find(argument))
@@ -159,7 +160,7 @@ class Session:
         number, line = script.popleft()
         try:
             self._execute(line)
-        except ValueError as error:
+        except UserError as error:
             raise MediaError(self._script_name, str(error), f"line {number}") from None
 
     def _take_line(self) -> None:
@@ -185,7 +186,7 @@ class Session:
             terminal.notice(
                 "\nThe read is still waiting: continue goes back to it." if typing else ""
             )
-        except ValueError as error:
+        except UserError as error:
             if not terminal.interactive:
                 raise MediaError("standard input", str(error), f"line {self._lines_read}") from None
             terminal.notice(f"error: {error}" + ". Ctrl-C gives the prompt." * typing)

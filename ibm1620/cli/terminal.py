@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import TextIO
 
+from cards.errors import UserError
 from cards.text import decode_text, split_lines
 
 LONGEST_LINE = 100_000  # Bytes of standard input. A 1620 cannot hold so many characters.
@@ -64,7 +65,7 @@ def piped_lines() -> Iterator[str]:
         return
     while data:
         if len(data) == LONGEST_LINE:
-            raise ValueError(f"standard input: a line may have at most {LONGEST_LINE:,} bytes")
+            raise UserError(f"standard input: a line may have at most {LONGEST_LINE:,} bytes")
         yield from split_lines(decode_text(data, "standard input"))
         data = stream.readline(LONGEST_LINE)
 

@@ -10,7 +10,8 @@ from itertools import islice
 import click
 
 from cards import formats
-from cards.text import MediaError, count
+from cards.errors import MediaError
+from cards.text import count
 from ibm1620.cli import FAILED, examples
 from ibm1620.cli.terminal import Terminal, write
 from ibm1620.console import startup

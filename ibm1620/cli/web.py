@@ -7,6 +7,7 @@ from threading import Thread
 
 import click
 
+from cards.errors import UserError
 from ibm1620.cli import examples
 from ibm1620.cli.terminal import notice, write
 
@@ -26,14 +27,14 @@ def web(port: int, no_browser: bool) -> None:
     The page is served to this computer alone, until Ctrl-C.
     """
     if not find_spec("aiohttp"):
-        raise ValueError('the page needs the web extra: in the checkout, pip install ".[web]"')
+        raise UserError('the page needs the web extra: in the checkout, pip install ".[web]"')
     from ibm1620.web.server import Server
 
     try:
         server = Server(port)
     except OSError as error:
         cause = "is in use" if error.errno == errno.EADDRINUSE else f"cannot be used ({error})"
-        raise ValueError(f"port {port} {cause}; choose another with --port") from None
+        raise UserError(f"port {port} {cause}; choose another with --port") from None
 
     def announce() -> None:
         write(f"{server.url}\n")

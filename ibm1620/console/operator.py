@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from cards.errors import OperatorError
 from ibm1620.debug.debugger import Debugger
-from simulator.devices.typewriter import CORRECTION_KEY, OperatorError
+from simulator.devices.typewriter import CORRECTION_KEY
 from simulator.machine import Machine
 from simulator.stops import Stop
 
@@ -28,17 +29,19 @@ class Operator:
 
     def start(self) -> None:
         if self.machine.needs_reset:
-            raise self._misfit("START does nothing until reset or insert clears the check")
+            raise self._wrong_state_error(
+                "START does nothing until reset or insert clears the check"
+            )
         if self.machine.stop.reason == "typewriter":
-            raise self._misfit("type something, or release")
+            raise self._wrong_state_error("type something, or release")
         if self.machine.stop.reason == "no-feed":
-            raise self._misfit("give it what it needs, or release")
-        self.debugger.aim()
+            raise self._wrong_state_error("give it what it needs, or release")
+        self.debugger.set_run_target()
 
     def press(self, keys: str) -> None:
         """Type at a read, and leave it waiting for more. < is the Model 2's correction key."""
         if self.machine.stop.reason != "typewriter":
-            raise self._misfit("the typewriter is not reading")
+            raise self._wrong_state_error("the typewriter is not reading")
         self.machine.type(keys.replace("<", CORRECTION_KEY))
 
     def type(self, keys: str) -> None:
@@ -50,7 +53,7 @@ class Operator:
     def release(self) -> None:
         """Press RELEASE and START, to leave a read or a write unfinished."""
         if self.machine.unfinished is None:
-            raise self._misfit("there is no read or write to release")
+            raise self._wrong_state_error("there is no read or write to release")
         self.machine.press_release()
         self.debugger.running = True
 
@@ -65,7 +68,7 @@ class Operator:
             machine.restore(before)
             raise
         machine.press_release()
-        self.debugger.aim()
+        self.debugger.set_run_target()
 
     def load(self) -> None:
         """Press RESET, and the card reader's LOAD key."""
@@ -73,7 +76,7 @@ class Operator:
             raise OperatorError("there is no card in the hopper to load")
         self.machine.press_reset()
         self.machine.press_load()
-        self.debugger.aim()
+        self.debugger.set_run_target()
 
     def switch(self, number: int, on: bool) -> None:
         if number not in range(1, 5):
@@ -94,5 +97,5 @@ class Operator:
         if self.machine.stop.device == name:
             self.debugger.running = True
 
-    def _misfit(self, advice: str) -> OperatorError:
+    def _wrong_state_error(self, advice: str) -> OperatorError:
         return OperatorError(f"{advice}: {self.machine.stop}")

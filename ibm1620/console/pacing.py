@@ -4,6 +4,7 @@ import math
 import time
 from typing import Final
 
+from cards.errors import UserError
 from simulator.devices.typewriter import CHARACTER_TIME
 from simulator.machine import SLICE, Machine
 
@@ -17,7 +18,7 @@ def parse_speed(text: str) -> float:
     except ValueError:
         speed = 0
     if not speed >= 0.001:
-        raise ValueError(f"a speed is full, real or a number from 0.001 up, not {text[:40]!r}")
+        raise UserError(f"a speed is full, real or a number from 0.001 up, not {text[:40]!r}")
     return speed
 
 

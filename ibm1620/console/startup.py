@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from cards import formats
 from cards.code import BY_COLUMN, VALUE
+from cards.errors import MediaError
 from cards.image_files import CoreImage
-from cards.text import MediaError, decode_text
+from cards.text import decode_text
 from ibm1620.storage.reading import FileName, assemble_file, is_source_name, read_bytes
 from simulator.isa import OPERATIONS
 from simulator.machine import TAPE_BOOT, Machine

@@ -14,9 +14,9 @@ from assembler.parse.source import ORIGIN
 from assembler.program import Program
 from cards import formats
 from cards.code import BY_COLUMN, BY_DIGIT, BY_FRAME, COLUMNS, END_OF_LINE, RECORD_MARK, TAPE_FEED
+from cards.errors import MediaError
 from cards.formats import Deck, Medium, Tape
 from cards.image_files import CoreImage
-from cards.text import MediaError
 from ibm1620.console.startup import Build, start
 from ibm1620.convert.extraction import FINISH, FINISH_DIGITS, PATIENCE, Load, load, output
 from simulator.isa import INSTRUCTION_LENGTH, TABLES_END

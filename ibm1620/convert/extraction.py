@@ -14,9 +14,9 @@ from assembler.disasm.decoding import Instruction
 from assembler.disasm.tracing import Trace
 from assembler.parse.source import ORIGIN
 from cards.code import RECORD_MARK
+from cards.errors import MediaError
 from cards.formats import Deck, Medium, Tape
 from cards.image_files import CoreImage
-from cards.text import MediaError
 from ibm1620.console.startup import Build, start, without_title
 from simulator.isa import (
     ADD_TABLE,

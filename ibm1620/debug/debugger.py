@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import MutableSet
 from typing import TYPE_CHECKING, NamedTuple
 
+from cards.errors import UserError
 from ibm1620.debug.history import History
 from ibm1620.debug.places import Field, Names
 from simulator.isa import CALLS, INSTRUCTION_LENGTH, TABLES_END
@@ -66,14 +67,14 @@ class Debugger:
     def add_breakpoint(self, place: str | int) -> int:
         address = self.names.address(place)
         if address % 2:
-            raise ValueError(f"{address:05d} is odd, so no instruction can start there")
+            raise UserError(f"{address:05d} is odd, so no instruction can start there")
         self._breakpoints.add(address)
         self._arm()
         return address
 
     def remove_breakpoint(self, place: str | int) -> None:
         if (address := self.names.address(place)) not in self._breakpoints:
-            raise ValueError(f"there is no breakpoint at {address:05d}")
+            raise UserError(f"there is no breakpoint at {address:05d}")
         self._breakpoints.remove(address)
         self._arm()
 
@@ -85,7 +86,7 @@ class Debugger:
 
     def remove_watch(self, place: str | int) -> None:
         if not self._watches.pop(str(place).strip().upper(), None):
-            raise ValueError(f"{place} is not being watched")
+            raise UserError(f"{place} is not being watched")
         self._arm()
 
     def watches_at(self, address: int) -> list[Field]:
@@ -112,19 +113,19 @@ class Debugger:
         self.machine.core.write(field.first, self.names.encode(field, value))
 
     def step(self, count: int = 1) -> Stop:
-        self.aim(steps=count)
+        self.set_run_target(steps=count)
         return self.advance()
 
     def step_over(self, limit: int | None = None) -> Stop:
         """One instruction; or, from a BT or its kin, on to the instruction after it."""
-        self.aim(steps=1, over=True)
+        self.set_run_target(steps=1, over=True)
         return self.advance(limit)
 
     def resume(self, limit: int | None = None) -> Stop:
-        self.aim()
+        self.set_run_target()
         return self.advance(limit)
 
-    def aim(self, *, steps: int | None = None, over: bool = False) -> None:
+    def set_run_target(self, *, steps: int | None = None, over: bool = False) -> None:
         """Say how far to go. A host that must stay responsive then calls `advance` in slices."""
         machine, old = self.machine, self._return_to
         self._last_step = None if steps is None else machine.steps + steps

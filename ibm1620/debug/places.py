@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from assembler.disasm.decoding import Instruction, number, parse_digits, spelled, values
 from cards.code import BY_PAIR, BY_TEXT, FLAG, VALUE, is_mark
+from cards.errors import UserError
 from cards.text import show_character
 from simulator.isa import INSTRUCTION_LENGTH, Use
 from simulator.machine import Machine
@@ -52,11 +53,11 @@ class Names:
             return self._address_of_line(int(line[1]))
         terms = re.fullmatch(r"([^-+ ]+)((?: *[-+] *[0-9]{1,9})*)", text)
         if not terms:
-            raise ValueError(f"expected a label, an address or 'line N', not {text or 'nothing'}")
+            raise UserError(f"expected a label, an address or 'line N', not {text or 'nothing'}")
         offsets = re.findall("[-+][0-9]+", terms[2].replace(" ", ""))
         address = self._value(terms[1]) + sum(map(int, offsets))
         if not 0 <= address < self.machine.memory:
-            raise ValueError(
+            raise UserError(
                 f"{address} is not an address in {self.machine.memory:,} digits of core"
             )
         return address
@@ -67,21 +68,21 @@ class Names:
         if term in self.symbols:
             return self.symbols[term]
         if not self.program:
-            raise ValueError(f"{term} is not an address, and without a source there are no symbols")
+            raise UserError(f"{term} is not an address, and without a source there are no symbols")
         from difflib import get_close_matches
 
         close = get_close_matches(term, self.symbols, 1)
         hint = f"; did you mean {close[0]}?" if close else ""
-        raise ValueError(f"{term} is not defined{hint}")
+        raise UserError(f"{term} is not defined{hint}")
 
     def _address_of_line(self, line: int) -> int:
         if not self.program:
-            raise ValueError("without a source there are no lines")
+            raise UserError("without a source there are no lines")
         for statement in self.program.statements:
             in_source = statement.file == self.program.name
             if in_source and statement.line >= line and statement.is_instruction:
                 return statement.address
-        raise ValueError(f"there is no instruction at line {line} or after it")
+        raise UserError(f"there is no instruction at line {line} or after it")
 
     def name(self, address: int) -> str:
         """A symbol, a symbol and an offset within its statement, or else the address."""
@@ -99,14 +100,14 @@ class Names:
     def field(self, place: str | int, form: str | None = None, length: int | None = None) -> Field:
         """As it was declared; or else a number through its flag, or a record through its mark."""
         if form not in (None, *FORMS):
-            raise ValueError(f"a field can be shown as {', '.join(FORMS)}, but not as {form}")
+            raise UserError(f"a field can be shown as {', '.join(FORMS)}, but not as {form}")
         if length is not None and not 1 <= length <= self.machine.memory // 2:
-            raise ValueError(f"a length is from 1 to {self.machine.memory // 2}, not {length}")
+            raise UserError(f"a length is from 1 to {self.machine.memory // 2}, not {length}")
         address, name = self.address(place), str(place).strip().upper()
         declared = self._declared(name, address)
         if declared and length is None and form != "instruction":
             if form == "text" and declared.length % 2:
-                raise ValueError(f"{name} has an odd number of digits, so it cannot be text")
+                raise UserError(f"{name} has an odd number of digits, so it cannot be text")
             return declared._replace(form=form or declared.form)
         form = form or (declared.form if declared else "number")
         if form == "instruction":
@@ -202,7 +203,7 @@ class Names:
         else:
             new = parse_digits(str(value))
         if not 0 < len(new) <= field.length:
-            raise ValueError(
+            raise UserError(
                 f"{field.name} has {field.length} digits, and that value has {len(new)}"
             )
         return new
@@ -216,9 +217,9 @@ class Names:
         try:
             program = assemble(f" {statement}\n{equates} DEND", origin=address)
         except AssemblyError as error:
-            raise ValueError(error.diagnostics[0].message) from None
+            raise UserError(error.diagnostics[0].message) from None
         if not program.statements[0].is_instruction or program.statements[0].address != address:
-            raise ValueError("expected an instruction, at an even address")
+            raise UserError("expected an instruction, at an even address")
         return program.statements[0].digits
 
 
@@ -233,7 +234,7 @@ def text_of(digits: bytes) -> str:
 def _number_digits(text: str, field: Field) -> bytes:
     magnitude = text.lstrip("+-0").zfill(field.length)
     if len(magnitude) > field.length:
-        raise ValueError(f"{text} does not fit in the {field.length} digits of {field.name}")
+        raise UserError(f"{text} does not fit in the {field.length} digits of {field.name}")
     digits = bytearray(map(int, magnitude))
     digits[0] |= FLAG if field.length > 1 else 0
     digits[-1] |= FLAG if text.startswith("-") else 0
@@ -242,5 +243,5 @@ def _number_digits(text: str, field: Field) -> bytes:
 
 def _text_digits(text: str) -> bytes:
     if strangers := [c for c in text.upper() if c not in BY_TEXT]:
-        raise ValueError(f"{show_character(strangers[0])} is not a 1620 character")
+        raise UserError(f"{show_character(strangers[0])} is not a 1620 character")
     return bytes(half for c in text.upper() for half in divmod(BY_TEXT[c].pair, 16))

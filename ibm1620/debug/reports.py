@@ -7,9 +7,11 @@ from ibm1620.debug.debugger import Debugger
 from ibm1620.debug.places import Field
 from simulator.isa import INSTRUCTION_LENGTH, MEMORY_SIZES, TABLES, TABLES_END, Indicator, Use
 from simulator.machine import Machine
+from simulator.stops import Cause
 
 _ADDRESSES_DATA: Final = (Use.DIGIT, Use.FIELD, Use.FLOAT, Use.RECORD, Use.TEXT)
 _UNITS = (("days", 86_400e6, 2), ("h", 3600e6, 2), ("min", 60e6, 2), ("s", 1e6, 1))
+_CAUSES_OF_BAD_TABLES = (Cause.NON_DIGIT_IN_ARITHMETIC, Cause.FIELD_WITHOUT_FLAG)
 _WIDEST = 64  # The characters of a field that fit in an explanation.
 
 
@@ -100,12 +102,12 @@ def _check_report(debugger: Debugger) -> str:
     is_code = statement is not None and statement.is_instruction
     if debugger.program and debugger.program.entry == stop.address == 0 and not statement:
         lines.append("DEND names no entry, so the program started at 00000. Write DEND START.")
-    elif "op code" in stop.message and debugger.program and not is_code:
+    elif stop.cause is Cause.BAD_OP_CODE and debugger.program and not is_code:
         lines.append("The source has no instruction here. Is an H or a branch missing before it?")
-    if "is beyond the" in stop.message and machine.memory < MEMORY_SIZES[-1]:
+    if stop.cause is Cause.ADDRESS_BEYOND_CORE and machine.memory < MEMORY_SIZES[-1]:
         lines.append("If the program was written for a larger core, give it more memory.")
     tables = machine.core[100 : TABLES_END if machine.model == 1 else 300]
-    if not TABLES.startswith(tables) and ("arithmetic" in stop.message or "flag" in stop.message):
+    if not TABLES.startswith(tables) and stop.cause in _CAUSES_OF_BAD_TABLES:
         lines.append("The arithmetic tables at 00100-00399 are missing or have been changed.")
     return "\n  ".join([f"Check stop at {stop.address:05d}: {stop.message}.", *lines])
 

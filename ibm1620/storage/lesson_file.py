@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from cards import formats
-from cards.text import MediaError
+from cards.errors import MediaError
 from ibm1620.storage.reading import FileName, explained, read_bytes, read_medium
 from ibm1620.storage.writing import GrowingFile, replacing, write_deck
 from programs.ttt.lessons import (

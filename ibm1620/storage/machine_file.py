@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, Final, get_args
 
 from assembler.disasm.decoding import parse_digits, spelled
 from cards.deck_files import as_card
-from cards.text import LARGEST_FILE, MediaError, decode_text
+from cards.errors import MediaError
+from cards.text import LARGEST_FILE, decode_text
 from ibm1620.console.startup import SavedMachine
 from ibm1620.storage.reading import FileName, read_bytes
 from ibm1620.storage.writing import write_bytes

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 
 from assembler import assemble
 from cards import formats
+from cards.errors import MediaError
 from cards.formats import Deck, Medium, Tape
-from cards.text import LARGEST_FILE, MediaError, decode_text
+from cards.text import LARGEST_FILE, decode_text
 
 if TYPE_CHECKING:
     from assembler.program import Program

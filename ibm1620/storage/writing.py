@@ -9,8 +9,9 @@ from typing import BinaryIO
 
 from cards import formats
 from cards.deck_files import as_deck
+from cards.errors import MediaError
 from cards.formats import Deck, Tape
-from cards.text import MediaError, decode_text
+from cards.text import decode_text
 from ibm1620.storage.reading import (
     FileName,
     explained,

@@ -8,8 +8,9 @@ from assembler import assemble
 from assembler.diagnostics import AssemblyError
 from assembler.program import Program
 from cards import formats
+from cards.errors import MediaError, UserError
 from cards.image_files import CoreImage
-from cards.text import MediaError, count
+from cards.text import count
 from ibm1620.console import startup
 from ibm1620.console.commands import Commands
 from ibm1620.console.operator import Operator
@@ -31,7 +32,7 @@ Destination: TypeAlias = Literal["any", "start", "data", "tape"]
 _READERS = ("card reader", "tape reader")
 
 
-class Bench:
+class ConsoleRoom:
     def __init__(self) -> None:
         self._build = startup.Build()
         self._speed = math.inf
@@ -77,7 +78,7 @@ class Bench:
         machine = Machine(game.machine.model, game.machine.memory)
         machine.restore(game.machine.snapshot())
         self.install(machine, game.program)
-        self.debugger.aim()
+        self.debugger.set_run_target()
 
     def key(self, name: Literal["reset", "insert", "release", "start", "stop", "load"]) -> None:
         if name == "start":
@@ -87,7 +88,7 @@ class Bench:
         else:
             if name == "insert":
                 self.machine.press_insert()
-                self.debugger.aim()  # Forget any count of steps, for when the typing is done.
+                self.debugger.set_run_target()  # Forget any count of steps.
             elif name == "reset":
                 self.machine.press_reset()
             elif name == "release":
@@ -121,7 +122,7 @@ class Bench:
             item = startup.object_in(content, name)
             remarks = self.start(item)
             if not isinstance(item, startup.SavedMachine):
-                self.debugger.aim()
+                self.debugger.set_run_target()
             return [message("notice", text="; ".join([f"Started {name}", *remarks]) + ".")]
         is_tape = to == "tape" or (to == "any" and waiting == "tape reader")
         return self._add(
@@ -134,7 +135,7 @@ class Bench:
             self.start(assemble(text, name=name))
         except AssemblyError:
             return [message("source", name=name, text=text, loaded=False)]
-        self.debugger.aim()
+        self.debugger.set_run_target()
         return [message("source", name=name, text=text, loaded=True)]
 
     def _add(self, medium: formats.Medium, name: str) -> Replies:
@@ -155,7 +156,7 @@ class Bench:
         if deck == "jotto-words":
             return self._add(shipped_words(), deck)
         if deck not in GAMES:
-            raise ValueError(f"no deck named {deck[:40]!a} is shipped")
+            raise UserError(f"no deck named {deck[:40]!a} is shipped")
         program = shipped_program(f"{deck}.sps")
         self.install(self._new_machine(program), program)
         self.operator.cards(program.deck() + (shipped_words() if deck == "jotto" else []))

@@ -2,6 +2,7 @@
 
 from typing import Literal, TypeAlias
 
+from cards.errors import UserError
 from ibm1620.web.protocol import Handler, Message, Replies, message
 from programs.fortyfour.driver import FortyFour
 from programs.game import Game
@@ -11,7 +12,7 @@ from programs.jotto.driver import Jotto
 Name: TypeAlias = Literal["fortyfour", "jotto"]
 
 
-class Guessing:
+class GuessingRoom:
     def __init__(self) -> None:
         self._games: dict[str, Game] = {}
         self._coach: Coach | None = None
@@ -26,7 +27,7 @@ class Guessing:
 
     def game(self, name: str) -> Game:
         if name not in self._games:
-            raise ValueError(f"{name} has not been loaded")
+            raise UserError(f"{name} has not been loaded")
         return self._games[name]
 
     def fortyfour(self, seed: str = "") -> Replies:
@@ -54,7 +55,7 @@ class Guessing:
 
     def my_word(self, word: str) -> Replies:
         if not self._coach:
-            raise ValueError("jotto has not been loaded")
+            raise UserError("jotto has not been loaded")
         return [self._advice(self._coach.keep(word))]
 
     def _advice(self, news: str = "") -> Message:

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable
 from typing import Any, Final, Literal, TypeAlias, get_args, get_origin
 
 from cards.code import holes_of
+from cards.errors import MediaError, UserError
 from cards.pictures import face
-from cards.text import MediaError, decode_text
+from cards.text import decode_text
 
 Message: TypeAlias = dict[str, Any]
 Replies: TypeAlias = Iterable[Message]
@@ -33,14 +34,14 @@ def call(handler: Handler, request: Message) -> Replies:
     arguments = {name: value for name, value in request.items() if name != "type"}
     for name, value in arguments.items():
         if name not in parameters:
-            raise ValueError(f"{kind} has no member {name[:40]!a}")
+            raise UserError(f"{kind} has no member {name[:40]!a}")
         if not _conforms(value, parameters[name].annotation):
-            raise ValueError(f"the {name} of {kind} cannot be {ascii(value)[:40]}")
+            raise UserError(f"the {name} of {kind} cannot be {ascii(value)[:40]}")
         if isinstance(value, str) and len(value) > (most := _LONGEST.get(name, LONGEST_LINE)):
-            raise ValueError(f"that has {len(value):,} characters, and the most is {most:,}")
+            raise UserError(f"that has {len(value):,} characters, and the most is {most:,}")
     for name, parameter in parameters.items():
         if name not in arguments and parameter.default is parameter.empty:
-            raise ValueError(f"{kind} needs the member {name}")
+            raise UserError(f"{kind} needs the member {name}")
     return handler(**arguments) or ()
 
 

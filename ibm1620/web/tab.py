@@ -7,24 +7,24 @@ A host sends the page `greeting()`, gives each request to `receive`, and calls `
 from typing import Literal
 
 import ibm1620
-from assembler.diagnostics import AssemblyError
+from cards.errors import UserError
 from ibm1620.web import protocol
-from ibm1620.web.console_room import Bench
-from ibm1620.web.guessing_room import Guessing
+from ibm1620.web.console_room import ConsoleRoom
+from ibm1620.web.guessing_room import GuessingRoom
 from ibm1620.web.protocol import Handler, Message, Replies, message
-from ibm1620.web.ttt_room import Learner
-from ibm1620.web.workshop_room import Workshop, shipped_sources
+from ibm1620.web.ttt_room import TicTacToeRoom
+from ibm1620.web.workshop_room import WorkshopRoom, shipped_sources
 from programs.ttt.lessons import SHIPPED_DECKS
 
 
 class Tab:
     def __init__(self) -> None:
-        self._learner, self._guessing, self._bench = Learner(), Guessing(), Bench()
+        self._learner, self._guessing, self._bench = TicTacToeRoom(), GuessingRoom(), ConsoleRoom()
         self.handlers: dict[str, Handler] = {
             **self._learner.handlers(),
             **self._guessing.handlers(),
             **self._bench.handlers(),
-            **Workshop(self._bench).handlers(),
+            **WorkshopRoom(self._bench).handlers(),
             "look-inside": self._look_inside,
         }
 
@@ -47,7 +47,7 @@ class Tab:
         replies: list[Message] = []
         try:
             replies += protocol.call(self.handlers[kind], request)
-        except (ValueError, AssemblyError) as error:
+        except UserError as error:
             replies.append(message("refused", request=kind, text=str(error)[:2000]))
         return [*replies, *self._bench.news()]
 

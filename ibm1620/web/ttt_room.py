@@ -7,7 +7,8 @@ from typing import Final
 
 from cards import formats
 from cards.deck_files import read_text_deck, write_text_deck
-from cards.text import MediaError, count
+from cards.errors import MediaError, UserError
+from cards.text import count
 from ibm1620.storage.lesson_file import lessons_in
 from ibm1620.web.protocol import Handler, Message, Replies, card_view, download, message, uploaded
 from programs.ttt.driver import TicTacToe, Turn
@@ -20,7 +21,7 @@ TRAINING_GAME: Final = 0.35  # Seconds that each game stays on the board. Faster
 _YOUR_MOVE = "You are X, and you open. Choose a square."
 
 
-class Learner:
+class TicTacToeRoom:
     def __init__(self) -> None:
         self.cards: list[str] = []
         self._training: Iterator[training.Played] | None = None
@@ -128,7 +129,7 @@ class Learner:
 
     def _refuse_while_training(self) -> None:
         if self._training:
-            raise ValueError("the trainer is playing; stop the training first")
+            raise UserError("the trainer is playing; stop the training first")
 
     def _ways(self) -> int:
         return len(analysis.ways_to_win(analysis.mistakes_of(self.cards)))

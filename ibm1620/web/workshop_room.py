@@ -11,7 +11,8 @@ from assembler.disasm.decoding import spelled
 from assembler.parse.source import read
 from assembler.program import Program
 from cards import formats
-from ibm1620.web.console_room import Bench
+from cards.errors import UserError
+from ibm1620.web.console_room import ConsoleRoom
 from ibm1620.web.protocol import Handler, Message, Replies, download, message, source_in, uploaded
 from programs.game import GAMES, SOURCES
 from simulator.isa import INSTRUCTION_LENGTH
@@ -25,8 +26,8 @@ def shipped_sources() -> dict[str, str]:
     return {path.name: path.read_text(encoding="ascii") for path in paths}
 
 
-class Workshop:
-    def __init__(self, bench: Bench) -> None:
+class WorkshopRoom:
+    def __init__(self, bench: ConsoleRoom) -> None:
         self._bench = bench
 
     def handlers(self) -> dict[str, Handler]:
@@ -53,7 +54,7 @@ class Workshop:
         program, report = _assembled(name, text, edition)
         yield report
         if not program:
-            raise ValueError(f"{name} has errors, so the machine is left as it was")
+            raise UserError(f"{name} has errors, so the machine is left as it was")
         old = self._bench.debugger
         watches = old.watches if old.program and old.program.name == name else []
         self._bench.start(program)
@@ -65,7 +66,7 @@ class Workshop:
             if statement.is_instruction and statement.line in breakpoints:
                 debugger.add_breakpoint(statement.address)
         for place in watches:
-            with suppress(ValueError):  # The field is no longer in the source.
+            with suppress(UserError):  # The field is no longer in the source.
                 debugger.add_watch(place)
         if run:
             debugger.running = True  # Unlike START, this heeds a breakpoint at the entry.

@@ -2,6 +2,7 @@
 
 import secrets
 
+from cards.errors import UserError
 from programs.game import Game, GameError, shipped_program
 from simulator.machine import Machine
 
@@ -19,7 +20,7 @@ class FortyFour(Game):
 
     def __init__(self, seed: str | None = None) -> None:
         if not isinstance(seed, str | None):
-            raise ValueError(f"a seed must be text, such as '.7058031', not {seed!r}")
+            raise UserError(f"a seed must be text, such as '.7058031', not {seed!r}")
         program = shipped_program("fortyfour.sps")
         super().__init__(Machine(), program)
         self._load(program.deck())
@@ -28,10 +29,10 @@ class FortyFour(Game):
             self.type(_fresh_seed() if seed is None else seed)
         except GameError:
             raise
-        except ValueError:
+        except UserError:
             pass  # It could not even be typed, so the program is still asking.
         if self.paper.endswith("\nSEED "):
-            raise ValueError(
+            raise UserError(
                 "a seed must be a fraction between 0 and 1 with up to ten decimals, "
                 f"such as .7058031, not {seed!r}"
             )

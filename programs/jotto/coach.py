@@ -2,6 +2,7 @@
 
 import re
 
+from cards.errors import UserError
 from programs.jotto.driver import Jotto
 
 _WORD = re.compile("[A-Za-z]{5}")
@@ -61,5 +62,5 @@ class Coach:
 
 def _five_letters(command: str, text: str) -> str:
     if not _WORD.fullmatch(text):
-        raise ValueError(f"{command} needs a word of five letters, as in: {command} apple")
+        raise UserError(f"{command} needs a word of five letters, as in: {command} apple")
     return text.upper()

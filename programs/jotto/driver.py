@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Final
 
+from cards.errors import UserError
 from programs.game import Game, shipped_program
 from programs.jotto.vocabulary import playable_words, shipped_words
 from simulator.machine import Machine
@@ -20,7 +21,7 @@ def seed_number(seed: int | str | None) -> int:
     if seed is None:
         return random.SystemRandom().randrange(SEEDS)
     if not re.fullmatch("[0-9]{1,9}", str(seed)):
-        raise ValueError(f"a seed is a whole number of 1 to 9 digits, not {seed!r}")
+        raise UserError(f"a seed is a whole number of 1 to 9 digits, not {seed!r}")
     return int(seed)
 
 
@@ -41,9 +42,9 @@ class Jotto(Game):
         strategy: str = "paper",
     ) -> None:
         if strategy not in STRATEGIES:
-            raise ValueError(f"the strategies are {', '.join(STRATEGIES)}, not {strategy!r}")
+            raise UserError(f"the strategies are {', '.join(STRATEGIES)}, not {strategy!r}")
         if isinstance(words, str):
-            raise ValueError("words must be a list of words, not one string")
+            raise UserError("words must be a list of words, not one string")
         self.words = shipped_words() if words is None else playable_words(words)
         number = seed_number(seed)
         program = shipped_program("jotto.sps")
@@ -66,6 +67,6 @@ class JottoBatch(Jotto):
     def guesses(self, hidden: str) -> int | None:
         """How many guesses it takes to get a 5; None if it runs out of moves."""
         if not re.fullmatch("[A-Za-z]{5}", hidden):
-            raise ValueError(f"a hidden word has five letters, unlike {hidden!r}")
+            raise UserError(f"a hidden word has five letters, unlike {hidden!r}")
         found = re.search(r"FOUND IN MOVE (\d+)", self.type(hidden))
         return int(found[1]) if found else None

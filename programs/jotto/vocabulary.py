@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Final
 
 import cards
-from cards.text import MediaError, show_character, upper
+from cards.errors import MediaError
+from cards.text import show_character, upper
 
 #: The words that fit in core.
 CAPACITY: Final = 4000

@@ -6,8 +6,9 @@ from typing import Final
 
 import cards
 from cards.code import COLUMNS
+from cards.errors import MediaError, UserError
 from cards.tape_files import read_text_tape, write_text_tape
-from cards.text import MediaError, show_character
+from cards.text import show_character
 
 _FLAGGED = "JKLMNOPQR"
 _PLAIN = "123456789"
@@ -20,7 +21,7 @@ SHIPPED_DECKS: Final = ("novice", "half-trained", "trained", "unbeatable")
 def shipped_deck(name: str) -> list[str]:
     """The cards of one of `SHIPPED_DECKS`."""
     if name not in SHIPPED_DECKS:
-        raise ValueError(f"the shipped decks are {', '.join(SHIPPED_DECKS)}, not {name}")
+        raise UserError(f"the shipped decks are {', '.join(SHIPPED_DECKS)}, not {name}")
     return (_FOLDER / f"{name}.txt").read_text(encoding="ascii").splitlines()
 
 

@@ -7,6 +7,7 @@ from simulator.cpu.c_types import CheckStop, Digits, Table
 from simulator.cpu.decode_tables import place_values
 from simulator.cpu.state import Cpu, below, is_flagged, offset, spend
 from simulator.isa import ADD_TABLE
+from simulator.stops import Cause
 
 UNUSUAL: Final = 1_000_000  # Stands for a non-digit, and puts any sum beyond core.
 ENDLESS: Final = 100_000_000  # What a chain of indirect addresses that loops resolves to.
@@ -94,8 +95,14 @@ def checked(cpu: Cpu, address: int, role: str) -> int:
 
 def refuse_address(cpu: Cpu, address: int, role: str) -> None:
     if address >= UNUSUAL:
-        raise CheckStop(f"the {role} address holds a mark or a blank where a digit must be")
-    raise CheckStop(f"the {role} address {address:05d} is beyond the {cpu.size:,} digits of core")
+        raise CheckStop(
+            Cause.NON_DIGIT_IN_ADDRESS,
+            f"the {role} address holds a mark or a blank where a digit must be",
+        )
+    raise CheckStop(
+        Cause.ADDRESS_BEYOND_CORE,
+        f"the {role} address {address:05d} is beyond the {cpu.size:,} digits of core",
+    )
 
 
 def jump(cpu: Cpu, p: int) -> None:

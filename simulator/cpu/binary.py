@@ -20,6 +20,7 @@ from simulator.cpu.state import (
     spend,
 )
 from simulator.isa import PRODUCT_END, Indicator
+from simulator.stops import Cause
 
 
 def branch_on_bits(cpu: Cpu, p: int, exact: bool) -> bool:
@@ -58,7 +59,7 @@ def combine_fields(cpu: Cpu, op: int, p: int, q: int) -> None:
 
 def check_table(cpu: Cpu, length: int) -> None:
     if length > cpu.size:
-        raise CheckStop("the table of powers of eight goes all round core")
+        raise CheckStop(Cause.TABLE_WITHOUT_END, "the table of powers of eight goes all round core")
 
 
 def octal_to_decimal(cpu: Cpu, p: int, q: int) -> None:

@@ -6,6 +6,8 @@ is a C integer unless it is annotated. The aliases here name the other C types.
 
 from typing import Final, TypeAlias
 
+from simulator.stops import Cause
+
 #: An integer of any size. It stays a Python object.
 Number: TypeAlias = int
 
@@ -41,6 +43,10 @@ MULTIPLYING: Final = 4
 class CheckStop(Exception):
     """A MAR check. The message gives the cause in a programmer's terms; the machine adds where."""
 
+    def __init__(self, cause: Cause, message: str) -> None:
+        super().__init__(message)
+        self.cause = cause
 
-class InvalidOperation(CheckStop):
+
+class InvalidOperation(Exception):
     """An op code that this machine does not have."""

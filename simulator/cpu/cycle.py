@@ -46,6 +46,7 @@ from simulator.cpu.moves import (
 from simulator.cpu.multiply import multiply, multiply_by_digits
 from simulator.cpu.state import Cpu, below, spend
 from simulator.isa import INSTRUCTION_LENGTH, Indicator
+from simulator.stops import Cause
 
 
 def run(cpu: Cpu, last_step: int, deadline: int) -> None:
@@ -99,7 +100,9 @@ def fetch_unusually(cpu: Cpu) -> None:
     """An instruction at the top of core wraps round: copy its end to just above the top."""
     if cpu.current & 1:
         cpu.ic = cpu.current
-        raise CheckStop("an instruction must start at an even address")
+        raise CheckStop(
+            Cause.ODD_INSTRUCTION_ADDRESS, "an instruction must start at an even address"
+        )
     cpu.ic -= cpu.size
     for address in range(cpu.ic):
         cpu.core[cpu.size + address] = cpu.core[address]
@@ -254,8 +257,12 @@ def branch_back(cpu: Cpu) -> None:
     if cpu.saved == EMPTY and cpu.link != EMPTY:
         cpu.ic, cpu.link = cpu.link, EMPTY
     elif cpu.saved == EMPTY:
-        raise CheckStop("there is no address to go back to: each BT allows one BB")
+        raise CheckStop(
+            Cause.NO_RETURN_ADDRESS, "there is no address to go back to: each BT allows one BB"
+        )
     elif cpu.saved == DESTROYED:
-        raise CheckStop("a multiply has destroyed the address that the SAVE key kept")
+        raise CheckStop(
+            Cause.NO_RETURN_ADDRESS, "a multiply has destroyed the address that the SAVE key kept"
+        )
     else:
         cpu.ic, cpu.saved = cpu.saved, EMPTY

@@ -29,6 +29,7 @@ from simulator.cpu.state import (
     wrote,
 )
 from simulator.isa import PRODUCT_END, Indicator
+from simulator.stops import Cause
 
 LONGEST_MANTISSA: Final = 100
 POWERS_OF_TEN: Final[list[Number]] = [int("1" + "0" * n) for n in range(LONGEST_MANTISSA + 1)]
@@ -41,9 +42,15 @@ def mantissa_of(cpu: Cpu, number: int) -> int:
 def common_length(cpu: Cpu, p: int, q: int) -> int:
     length, other = field_length(cpu, mantissa_of(cpu, p)), field_length(cpu, mantissa_of(cpu, q))
     if length != other:
-        raise CheckStop(f"the P mantissa has {length} digits, but the Q mantissa has {other}")
+        raise CheckStop(
+            Cause.BAD_MANTISSA_LENGTH,
+            f"the P mantissa has {length} digits, but the Q mantissa has {other}",
+        )
     if length > LONGEST_MANTISSA:
-        raise CheckStop(f"a mantissa may have {LONGEST_MANTISSA} digits, and these have {length}")
+        raise CheckStop(
+            Cause.BAD_MANTISSA_LENGTH,
+            f"a mantissa may have {LONGEST_MANTISSA} digits, and these have {length}",
+        )
     return length
 
 

@@ -7,6 +7,7 @@ from simulator.cpu.c_types import EMPTY, CheckStop
 from simulator.cpu.moves import fetch_source
 from simulator.cpu.state import Cpu, below, is_flagged, offset, put_flag, put_value, spend
 from simulator.isa import Indicator
+from simulator.stops import Cause
 
 
 def branch_and_select(cpu: Cpu, p: int, choice: int) -> None:
@@ -22,7 +23,7 @@ def branch_and_select(cpu: Cpu, p: int, choice: int) -> None:
 def index_operation(cpu: Cpu, op: int, p: int) -> None:
     """Op codes 61 to 67. Flags on Q8 to Q10 name the register. The even ones are immediate."""
     if cpu.band == 0:
-        raise CheckStop("no band of index registers is selected")
+        raise CheckStop(Cause.NO_INDEX_BAND, "no band of index registers is selected")
     q = offset(cpu, cpu.current, 11)
     register = register_address(cpu, index_register(cpu, q))
     immediate = op & 1 == 0

@@ -33,6 +33,7 @@ from simulator.cpu.state import (
     spend,
     wrote,
 )
+from simulator.stops import Cause
 
 # How many digits at the right of a field may have flags that do not end it.
 SIGN: Final = 1
@@ -168,7 +169,10 @@ def move_digits(cpu: Cpu, most: int, passed: int) -> None:
 def check_odd(p: int) -> None:
     """What the hardware does with an even address is not known, except that it is wrong."""
     if p & 1 == 0:
-        raise CheckStop(f"alphameric data needs an odd P address, and {p:05d} is even")
+        raise CheckStop(
+            Cause.EVEN_ALPHAMERIC_ADDRESS,
+            f"alphameric data needs an odd P address, and {p:05d} is even",
+        )
 
 
 def transfer_numeric_strip(cpu: Cpu, p: int, q: int) -> None:

@@ -17,6 +17,7 @@ from simulator.isa import (
     TABLES_END,
     Indicator,
 )
+from simulator.stops import Cause
 
 
 class Cpu:
@@ -135,13 +136,16 @@ def operand_digit(cpu: Cpu, address: int) -> int:
 
 def refuse_non_digit(address: int, value: int) -> None:
     names: dict[int, str] = {10: "a record mark", 12: "a numeric blank", 15: "a group mark"}
-    raise CheckStop(f"arithmetic met {names.get(value, 'a non-digit')} at {address:05d}")
+    raise CheckStop(
+        Cause.NON_DIGIT_IN_ARITHMETIC,
+        f"arithmetic met {names.get(value, 'a non-digit')} at {address:05d}",
+    )
 
 
 def check_end(cpu: Cpu, length: int) -> None:
     """Give up on an operation that has been all round core. A real 1620 would go on for ever."""
     if length > cpu.size:
-        raise CheckStop("a field has no flag to end it, anywhere in core")
+        raise CheckStop(Cause.FIELD_WITHOUT_FLAG, "a field has no flag to end it, anywhere in core")
 
 
 def check_finished(cpu: Cpu) -> None:

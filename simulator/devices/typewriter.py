@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Final
 
 from cards.code import BY_TEXT, CHARACTERS, FLAG
+from cards.errors import OperatorError
 from cards.text import show_character, upper
 from simulator.devices.transfer import (
     BUSY,
@@ -41,10 +42,6 @@ _NUMERIC_KEYS = frozenset("0123456789 @|}~\n\t\b")
 _ALPHA_KEYS = _NUMERIC_KEYS | BY_TEXT.keys() - set(']!"')
 _OTHER_SPELLINGS = str.maketrans("‡≢`", "|}~")
 _FLAGGED = re.compile(f"(.){OVERBAR}")
-
-
-class OperatorError(ValueError):
-    """The operator tried something that the machine, as it stands, cannot take."""
 
 
 @dataclass

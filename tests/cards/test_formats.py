@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from cards import deck_files, formats, tape_files
 from cards.carriage import read_carriage_tape
 from cards.code import BY_TEXT, column_of
+from cards.errors import MediaError
 from cards.image_files import CoreImage
-from cards.text import MediaError
 from tests.machines import prepared, ran
 from tests.support import DATA, corpus_file
 

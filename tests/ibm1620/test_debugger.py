@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ibm1620
+from cards.errors import UserError
 from ibm1620.console.commands import Commands
 from ibm1620.debug import history
 from tests import commandline
@@ -190,7 +191,7 @@ def test_any_commands_give_a_reply_or_a_plain_refusal(lines):
         try:
             assert isinstance(commands.execute(line), str)
         except ValueError as refusal:
-            assert type(refusal) in (ValueError, ibm1620.OperatorError) and str(refusal)
+            assert isinstance(refusal, UserError) and str(refusal)
         assert operator.run(50).address in range(20_000)
 
 

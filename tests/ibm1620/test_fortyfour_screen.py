@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from ibm1620.cli.games.fortyfour import FortyFourTable
+from ibm1620.cli.games.fortyfour import FortyFourScreen
 from ibm1620.cli.terminal import Terminal
 from programs.fortyfour.port import FortyFour
 
@@ -15,7 +15,7 @@ def play(monkeypatch, capsys):
     def run(*lines, seed=".7058031"):
         keys = "".join(f"{line}\n" for line in lines).encode()
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(keys)))
-        FortyFourTable(Terminal(), seed).play()
+        FortyFourScreen(Terminal(), seed).play()
         return capsys.readouterr()
 
     return run

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assembler import assemble
-from cards.text import MediaError
+from cards.errors import MediaError
 from programs.game import SOURCES, shipped_program
 from programs.jotto import driver, port
 from programs.jotto.driver import STRATEGIES, Jotto, JottoBatch

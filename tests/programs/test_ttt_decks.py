@@ -2,7 +2,7 @@
 
 import pytest
 
-from cards.text import MediaError
+from cards.errors import MediaError
 from programs.ttt import port
 from programs.ttt.lab.search import wins
 from programs.ttt.lab.training import hunter

@@ -2,7 +2,7 @@
 
 import pytest
 
-from simulator.devices.typewriter import OperatorError
+from cards.errors import OperatorError
 from simulator.log import Log
 from tests.machines import build, digits, holds, prepared, ran
 

@@ -7,8 +7,8 @@ import pytest
 from cards import formats
 from cards.carriage import read_carriage_tape
 from cards.code import column_of
+from cards.errors import OperatorError
 from cards.tape_files import read_text_tape
-from simulator.devices.typewriter import OperatorError
 from tests.machines import build, holds, prepared, ran
 from tests.support import corpus_file
 

@@ -1,6 +1,6 @@
 """Forty-Four at the terminal: how to play, and words for two of the calculator's keys."""
 
-from ibm1620.cli.games.screen import Table
+from ibm1620.cli.games.screen import GameScreen
 from ibm1620.cli.terminal import Terminal
 from programs.fortyfour.driver import FortyFour
 
@@ -11,7 +11,7 @@ The count says how many of yours it has, then how many are in the right place:
 You can also type: new, help, quit."""
 
 
-class FortyFourTable(Table):
+class FortyFourScreen(GameScreen):
     help = """\
   four digits       guess: the count is digits in common, then digits in place
   R2, or rcl 2      recall guess 2; the last ten are kept, so R0 is guess 10

@@ -1,6 +1,6 @@
 """JOTTO at the terminal: how to play, and the coach's commands."""
 
-from ibm1620.cli.games.screen import Table
+from ibm1620.cli.games.screen import GameScreen
 from ibm1620.cli.terminal import Terminal
 from ibm1620.storage.word_file import read_words
 from programs.jotto.coach import Coach
@@ -18,7 +18,7 @@ _COMMANDS = """\
   help, quit"""
 
 
-class JottoTable(Table):
+class JottoScreen(GameScreen):
     """No command has five letters, so none can be mistaken for a guess."""
 
     help = f"{_RULES}\n{_COMMANDS}"

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
+from cards.errors import UserError
 from ibm1620.cli.terminal import Terminal
 from programs.game import Game, GameError
 from simulator.cpu import COMPILED
 
 
-class Table:
+class GameScreen:
     """A subclass adds its game's help, commands and pictures."""
 
     help = ""
@@ -33,7 +34,7 @@ class Table:
             except GameError:
                 self.terminal.leave_line()
                 raise
-            except ValueError as error:
+            except UserError as error:
                 self.terminal.notice(f"{error}. Type help for help.")
             self.show_paper()
         self.terminal.paper("\n")

@@ -1,8 +1,9 @@
 """Tic-tac-toe at the terminal: the board, the cards, and the file of lessons."""
 
-from cards.text import MediaError, count
+from cards.errors import MediaError
+from cards.text import count
 from ibm1620.cli.cards import card_picture
-from ibm1620.cli.games.screen import Table
+from ibm1620.cli.games.screen import GameScreen
 from ibm1620.cli.terminal import Terminal, styled
 from ibm1620.storage.lesson_file import open_lessons, read_lessons
 from ibm1620.storage.reading import typed_path
@@ -22,7 +23,7 @@ def board_picture(moves: str) -> list[str]:
     return ["", top, rule, middle, rule, bottom, ""]
 
 
-class TicTacToeTable(Table):
+class TicTacToeScreen(GameScreen):
     help = f"""\
   1 to 9            play that square: you are X, and you always open
   new               abandon this game and start another

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Final, NamedTuple
 
+from cards.errors import UserError
 from ibm1620.console.commands.arguments import Action
 from ibm1620.console.commands.debugging import Debugging
 from ibm1620.console.commands.operating import Operating
@@ -55,17 +56,17 @@ class Commands:
         word, argument = [*line.split(None, 1), "", ""][:2]
         name = _SHORT.get(word.lower(), word.lower())
         if name in ("cards", "tape", "save") and name not in self.table:
-            raise ValueError(f"{name} cannot name a file here; drop or download it at the console")
+            raise UserError(f"{name} cannot name a file here; drop or download it at the console")
         if name not in self.table:
             from difflib import get_close_matches
 
             close = get_close_matches(name, self.table, 1)
             hint = f"did you mean {close[0]}?" if close else "help lists them"
-            raise ValueError(f"{word[:40]!r} is not a command; {hint}")
+            raise UserError(f"{word[:40]!r} is not a command; {hint}")
         command, argument = self.table[name], argument.strip()
         wanted = command.usage.partition(" ")[2]
         if (argument and not wanted) or (wanted and not wanted.startswith("[") and not argument):
-            raise ValueError(f"the form of this command is: {command.usage}")
+            raise UserError(f"the form of this command is: {command.usage}")
         return command, argument
 
     def execute(self, line: str) -> str:
@@ -100,7 +101,7 @@ class Commands:
             c for word, c in self.table.items() if name in ("", word) or _SHORT.get(name) == word
         ]
         if not chosen:
-            raise ValueError(f"{name} is not a command; help alone lists them")
+            raise UserError(f"{name} is not a command; help alone lists them")
         lines = []
         for group in dict.fromkeys(command.group for command in chosen):
             lines += [group, *(f"  {c.usage:27} {c.summary}" for c in chosen if c.group == group)]

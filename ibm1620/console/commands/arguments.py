@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Final, TypeAlias
 
+from cards.errors import UserError
+
 #: Given the rest of the line, it acts, and returns anything that there is to tell.
 Action: TypeAlias = Callable[[str], str | None]
 
@@ -20,11 +22,11 @@ def unquoted(text: str) -> str:
 
 def count_in(text: str, default: int) -> int:
     if text and not re.fullmatch("[0-9]{1,15}", text):
-        raise ValueError(f"expected a number, not {text[:40]!r}")
+        raise UserError(f"expected a number, not {text[:40]!r}")
     return int(text) if text else default
 
 
 def choice_in(text: str, choices: dict[str, bool]) -> bool:
     if text.lower() not in choices:
-        raise ValueError(f"expected {' or '.join(choices)}, not {text[:40]!r}")
+        raise UserError(f"expected {' or '.join(choices)}, not {text[:40]!r}")
     return choices[text.lower()]

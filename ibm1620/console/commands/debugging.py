@@ -2,6 +2,7 @@
 
 import re
 
+from cards.errors import UserError
 from ibm1620.console.commands.arguments import ON_OFF, Rows, count_in, unquoted
 from ibm1620.debug import reports
 from ibm1620.debug.debugger import Debugger
@@ -14,7 +15,7 @@ class Debugging:
 
     def rows(self) -> Rows:
         return (
-            ("continue", "run on (c)", lambda _: self.debugger.aim()),
+            ("continue", "run on (c)", lambda _: self.debugger.set_run_target()),
             ("step [N]", "run one instruction, or N (s)", self._step),
             ("next", "the same, but run a subroutine whole (n)", self._next),
             ("back [N]", "undo one instruction, or N", self._back),
@@ -33,10 +34,10 @@ class Debugging:
         )
 
     def _step(self, count: str) -> None:
-        self.debugger.aim(steps=count_in(count, 1))
+        self.debugger.set_run_target(steps=count_in(count, 1))
 
     def _next(self, _: str) -> None:
-        self.debugger.aim(steps=1, over=True)
+        self.debugger.set_run_target(steps=1, over=True)
 
     def _branches(self, count: str) -> str:
         return reports.branch_report(self.debugger, count_in(count, 10))
@@ -93,7 +94,7 @@ class Debugging:
             rf"(\S+)\s+(?:(?:as\s+)?({forms})\s+)?(?:=\s+)?(.+)", argument, re.IGNORECASE | re.ASCII
         )
         if not words:
-            raise ValueError("set needs a field and a value")
+            raise UserError("set needs a field and a value")
         place, form, value = words[1], words[2] and words[2].lower(), words[3]
         form = form or ("text" if value.startswith('"') else None)
         field = self.debugger.names.field(place, form)

@@ -1,5 +1,6 @@
 """The operator's actions, as commands."""
 
+from cards.errors import UserError
 from cards.text import count
 from ibm1620.console.commands.arguments import ON_OFF, Rows, choice_in, count_in, unquoted
 from ibm1620.console.operator import Operator
@@ -51,7 +52,7 @@ class Operating:
 
     def _refeed(self, _: str) -> str:
         if not self.machine.punch.stacker:
-            raise ValueError("there are no punched cards in the stacker")
+            raise UserError("there are no punched cards in the stacker")
         cards = self.machine.punch.take()
         self.operator.cards(cards)
         return f"Moved {count(len(cards), 'card')} to the hopper."
