@@ -8,17 +8,15 @@ from typing import Final
 from cards import formats
 from cards.deck_files import read_text_deck, write_text_deck
 from cards.errors import MediaError, UserError
-from cards.text import count
 from ibm1620.storage.lesson_file import lessons_in
 from ibm1620.web.protocol import Handler, Message, Replies, card_view, download, message, uploaded
-from programs.ttt.driver import TicTacToe, Turn
+from programs.ttt import narration
+from programs.ttt.driver import TicTacToe
 from programs.ttt.lab import analysis, training
 from programs.ttt.lessons import shipped_deck, without_repeats
 from programs.ttt.port import CAPACITY
 
 TRAINING_GAME: Final = 0.35  # Seconds that each game stays on the board. Faster would be flashing.
-
-_YOUR_MOVE = "You are X, and you open. Choose a square."
 
 
 class TicTacToeRoom:
@@ -50,7 +48,7 @@ class TicTacToeRoom:
         self.game = TicTacToe(self.cards)
         return [
             self._lessons(replaced=False),
-            _board("", _YOUR_MOVE),
+            _board("", narration.YOUR_MOVE),
             _typed(self.game.paper, True),
         ]
 
@@ -59,14 +57,14 @@ class TicTacToeRoom:
         before, turn = self.game.moves, self.game.play(keys)
         if turn.moves == before:
             yield _typed(turn.typed)
-            yield _board(before, "That is not a free square. Choose another.")
+            yield _board(before, narration.NOT_FREE)
             return
         yield _board(turn.moves[: len(before) + 1], "")
         line, newline, rest = turn.typed.partition("\n")
         yield _typed(line)
         forbidden = analysis.forbidding_cards(self.cards, turn.moves[: len(before) + 1])
         self.cards += turn.punched
-        yield _board(turn.moves, self._account(turn, forbidden), turn.result, forbidden)
+        yield _board(turn.moves, narration.describe_turn(turn, forbidden), turn.result, forbidden)
         if turn.punched:
             yield self._punched()
         yield _typed(newline + rest)
@@ -74,7 +72,7 @@ class TicTacToeRoom:
     def new_game(self) -> Replies:
         self._refuse_while_training()
         typed = [_typed(self.game.new_game())] if self.game.moves else []
-        return [_board("", _YOUR_MOVE), *typed]
+        return [_board("", narration.YOUR_MOVE), *typed]
 
     def hint(self) -> Replies:
         square = None if self._training else training.winning_square(self.game, self.cards)
@@ -92,9 +90,9 @@ class TicTacToeRoom:
         mark = self.game.machine.typewriter.log.end
         self.game.brainwash(cards)
         self.cards, self._training = cards, None
-        news = f"It has read {count(len(cards), 'card')}." if cards else "It has forgotten all."
+        board = _board("", narration.describe_brainwash(len(cards)))
         typed = _typed(self.game.machine.typewriter.paper_since(mark))
-        return [self._lessons(replaced=True), _board("", f"{news} {_YOUR_MOVE}"), typed]
+        return [self._lessons(replaced=True), board, typed]
 
     def download(self) -> Replies:
         return [download("ttt-lessons.txt", write_text_deck(self.cards).encode())]
@@ -103,7 +101,7 @@ class TicTacToeRoom:
         if on:
             self._training = training.hunter(self.cards)
             return [message("training", on=True)]
-        return self._end_training("Training has stopped.") if self._training else []
+        return self._end_training(narration.TRAINING_STOPPED) if self._training else []
 
     @property
     def delay(self) -> float | None:
@@ -113,18 +111,15 @@ class TicTacToeRoom:
         if not self._training or self.delay:
             return []
         if not (played := next(self._training, None)):
-            news = "The trainer can win no more."
-            if ways := self._ways():
-                news += f" Its random number never leads to the last {count(ways, 'way')}."
-            return self._end_training(news)
+            return self._end_training(narration.describe_finished_training(self._ways()))
         self._due = time.monotonic() + TRAINING_GAME
         self.cards += played.punched
-        board = _board(played.moves, "A trainer is beating it, over and over.", played.result)
+        board = _board(played.moves, narration.TRAINING, played.result)
         return [_typed(played.paper), board, *([self._punched()] if played.punched else [])]
 
     def _end_training(self, news: str) -> Replies:
         self._training, self.game = None, TicTacToe(self.cards)
-        board = _board("", f"{news} {_YOUR_MOVE}")
+        board = _board("", news)
         return [message("training", on=False), board, _typed(self.game.paper, True)]
 
     def _refuse_while_training(self) -> None:
@@ -147,22 +142,6 @@ class TicTacToeRoom:
         lesson = _lesson_view(self.cards[-1], analysis.explain(self.cards[-1:])[0])
         return message("punched", lesson=lesson, ways=self._ways())
 
-    def _account(self, turn: Turn, forbidden: dict[str, int]) -> str:
-        """What has just happened, for someone who has never seen the game."""
-        last = turn.moves[-1]
-        if turn.result == "YOU WIN":
-            own = ",\N{NO-BREAK SPACE}".join(turn.moves[::2])
-            return f"You win! It punches its mistake on a card. Now try {own} again."
-        if turn.result:
-            ending = "A tie." if turn.result == "TIE GAME" else f"It played {last}, and wins."
-            return f"{ending} It learns only from defeats."
-        if not analysis.is_choice(analysis.inside(turn.moves[:-1])):
-            return f"It played {last}{', to block you' if len(turn.moves) > 2 else ''}. Your move."
-        if last in forbidden:
-            return f"Its cards forbid every free square, so it played {last} anyway. Your move."
-        rules = "; ".join(f"card {card} forbids {square}" for square, card in forbidden.items())
-        return f"It remembers: {rules}. " * bool(rules) + f"It played {last}, at random. Your move."
-
 
 def _checked(medium: formats.Medium, name: str) -> list[str]:
     cards = without_repeats(lessons_in(medium, name))
@@ -172,9 +151,7 @@ def _checked(medium: formats.Medium, name: str) -> list[str]:
 
 
 def _lesson_view(card: str, lesson: analysis.Explained) -> Message:
-    meaning = f"After {' '.join(lesson.moves[:-1])}, never play {lesson.moves[-1]}."
-    if not lesson.has_bad_play:
-        meaning = f"It had no choice in {' '.join(lesson.moves)}, so this teaches nothing."
+    meaning = narration.describe_lesson(lesson)
     return card_view(card) | {"card": write_text_deck([card]).rstrip(), "meaning": meaning}
 
 
