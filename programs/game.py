@@ -8,6 +8,7 @@ from typing import Final
 from assembler import assemble
 from assembler.program import Program
 from cards.errors import UserError
+from simulator.log import Bookmark
 from simulator.machine import Machine
 from simulator.stops import Reason
 
@@ -50,11 +51,11 @@ class Game:
             raise TypeError(f"keys are text, such as '5', not {keys!r}")
         if len(keys) > LONGEST_ANSWER:
             raise UserError(f"an answer may have {LONGEST_ANSWER} characters, not {len(keys)}")
-        mark = self.machine.typewriter.log.end
+        paper = Bookmark(self.machine.typewriter)
         self.machine.type(keys)
         self.machine.press_release()
         self._start("typewriter")
-        return self.machine.typewriter.paper_since(mark)
+        return paper.new_text()
 
     def _load(self, deck: Sequence[str]) -> None:
         """Run a self-loading deck through the card reader, as far as the loader's halt."""

@@ -8,6 +8,7 @@ from programs.fortyfour.driver import FortyFour
 from programs.game import Game
 from programs.jotto.coach import Coach
 from programs.jotto.driver import Jotto
+from simulator.log import Bookmark
 
 Name: TypeAlias = Literal["fortyfour", "jotto"]
 
@@ -42,16 +43,13 @@ class GuessingRoom:
         return [message("typed", sheet=name, text=game.paper, fresh=True)]
 
     def answer(self, game: Name, keys: str) -> Replies:
-        typewriter = self.game(game).machine.typewriter
-        mark, advice = typewriter.log.end, []
+        paper = Bookmark(self.game(game).machine.typewriter)
+        advice = []
         if game == "jotto" and self._coach:
             advice = [self._advice(self._coach.type(keys))]
         else:
             self.game(game).type(keys)
-        return [
-            message("typed", sheet=game, text=typewriter.paper_since(mark), fresh=False),
-            *advice,
-        ]
+        return [message("typed", sheet=game, text=paper.new_text(), fresh=False), *advice]
 
     def my_word(self, word: str) -> Replies:
         if not self._coach:

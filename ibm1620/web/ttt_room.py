@@ -15,6 +15,7 @@ from programs.ttt.driver import TicTacToe
 from programs.ttt.lab import analysis, training
 from programs.ttt.lessons import shipped_deck, without_repeats
 from programs.ttt.port import CAPACITY
+from simulator.log import Bookmark
 
 TRAINING_GAME: Final = 0.35  # Seconds that each game stays on the board. Faster would be flashing.
 
@@ -87,12 +88,11 @@ class TicTacToeRoom:
         return self._replace(cards)
 
     def _replace(self, cards: list[str]) -> Replies:
-        mark = self.game.machine.typewriter.log.end
+        paper = Bookmark(self.game.machine.typewriter)
         self.game.brainwash(cards)
         self.cards, self._training = cards, None
         board = _board("", narration.describe_brainwash(len(cards)))
-        typed = _typed(self.game.machine.typewriter.paper_since(mark))
-        return [self._lessons(replaced=True), board, typed]
+        return [self._lessons(replaced=True), board, _typed(paper.new_text())]
 
     def download(self) -> Replies:
         return [download("ttt-lessons.txt", write_text_deck(self.cards).encode())]

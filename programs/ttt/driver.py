@@ -8,6 +8,7 @@ from assembler.program import Program
 from cards.deck_files import as_deck
 from programs.game import Game, shipped_program
 from programs.ttt.lessons import lesson_cards, lesson_tape
+from simulator.log import Bookmark, HasLog
 from simulator.machine import TAPE_BOOT, Machine
 
 NEW_GAME: Final = 1446
@@ -60,12 +61,12 @@ class TicTacToe(Game):
     @property
     def punched(self) -> list[str]:
         """The lessons that it has punched. From tape, each record is copied onto a card."""
-        return self._punched_since(0)
+        return self._new_lessons(Bookmark(self._punch, at_start=True))
 
     def exchange(self, keys: str) -> tuple[str, list[str]]:
         """Type an answer. Return what was typed and punched, without reading anything into it."""
-        mark = (self.machine.tape_punch if self.tape else self.machine.punch).log.end
-        return super().type(keys), self._punched_since(mark)
+        punched = Bookmark(self._punch)
+        return super().type(keys), self._new_lessons(punched)
 
     def play(self, keys: str) -> Turn:
         typed, punched = self.exchange(keys)
@@ -82,11 +83,11 @@ class TicTacToe(Game):
 
     def new_game(self) -> str:
         """Abandon this game, by branching to 01446 from the console. Return what was typed."""
-        mark = self.machine.typewriter.log.end
+        paper = Bookmark(self.machine.typewriter)
         self._insert(f"49{NEW_GAME:05d}")
         self._start("typewriter")
         self.moves = ""
-        return self.machine.typewriter.paper_since(mark)
+        return paper.new_text()
 
     def brainwash(self, lessons: Iterable[str] = ()) -> None:
         """Make it forget, by branching to 01302 from the console, and feed it other lessons."""
@@ -109,7 +110,11 @@ class TicTacToe(Game):
         self._start("typewriter")
         self.moves = ""
 
-    def _punched_since(self, mark: int) -> list[str]:
-        if not self.tape:
-            return self.machine.punch.log.since(mark)
-        return lesson_cards(self.machine.tape_punch.tape_since(mark))
+    @property
+    def _punch(self) -> HasLog:
+        return self.machine.tape_punch if self.tape else self.machine.punch
+
+    def _new_lessons(self, punched: Bookmark) -> list[str]:
+        if self.tape:
+            return lesson_cards(punched.new_text().encode("latin-1"))  # One character per frame.
+        return punched.new_pieces()

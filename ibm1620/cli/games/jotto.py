@@ -44,7 +44,7 @@ class JottoScreen(GameScreen):
 
     def show_paper(self) -> None:
         """The count goes just above the line that asks for it."""
-        before, newline, prompt = self.take_paper().rpartition("\n")
+        before, newline, prompt = self.paper.new_text().rpartition("\n")
         self.terminal.paper(before)
         if newline:
             self._show_count()

@@ -6,6 +6,7 @@ from cards.errors import UserError
 from ibm1620.cli.terminal import Terminal
 from programs.game import Game, GameError
 from simulator.cpu import COMPILED
+from simulator.log import Bookmark
 
 
 class GameScreen:
@@ -16,7 +17,7 @@ class GameScreen:
     def __init__(self, terminal: Terminal, game: Game) -> None:
         self.terminal, self.game = terminal, game
         self.commands: dict[str, Callable[[str], None]] = {"help": self.show_help}
-        self._shown = 0
+        self.paper = Bookmark(game.machine.typewriter, at_start=True)
 
     def play(self) -> None:
         if not COMPILED:
@@ -54,11 +55,5 @@ class GameScreen:
     def show_help(self, _: str) -> None:
         self.terminal.notice(self.help)
 
-    def take_paper(self) -> str:
-        """What has been typed since this was last called."""
-        typewriter = self.game.machine.typewriter
-        text, self._shown = typewriter.paper_since(self._shown), typewriter.log.end
-        return text
-
     def show_paper(self) -> None:
-        self.terminal.paper(self.take_paper())
+        self.terminal.paper(self.paper.new_text())

@@ -59,7 +59,7 @@ class TicTacToeScreen(GameScreen):
             raise GameError(f"{error}. To keep this lesson, add this line to it:\n{lost}") from None
 
     def _show_ending(self, turn: Turn) -> None:
-        ending, newline, rest = self.take_paper().partition("\n")
+        ending, newline, rest = self.paper.new_text().partition("\n")
         self.terminal.paper(ending)
         self.terminal.picture(board_picture(turn.moves))
         for card in turn.punched:
@@ -70,7 +70,7 @@ class TicTacToeScreen(GameScreen):
         self._show(newline + rest)
 
     def show_paper(self) -> None:
-        self._show(self.take_paper())
+        self._show(self.paper.new_text())
 
     def _show(self, text: str) -> None:
         """The board goes just above the line that asks for a play."""

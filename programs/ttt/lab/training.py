@@ -9,6 +9,7 @@ from programs.ttt import port
 from programs.ttt.driver import TicTacToe
 from programs.ttt.lab.analysis import mistakes_of, typed, ways_to_win
 from programs.ttt.lab.search import way_to_win
+from simulator.log import Bookmark
 
 OPPONENTS: Final = ("hunter", "random")
 
@@ -23,12 +24,12 @@ class Played(NamedTuple):
 
 def _played(game: TicTacToe, keys: Iterable[str]) -> Iterator[Played]:
     """Type the keys, and tell of each game as it ends."""
-    machine, mark, clock = game.machine, 0, 0
+    paper, started_at = Bookmark(game.machine.typewriter, at_start=True), 0
     for key in keys:
         if (turn := game.play(key)).result:
-            paper, microseconds = machine.typewriter.paper_since(mark), machine.microseconds - clock
-            yield Played(turn.moves, turn.result, turn.punched, paper, microseconds)
-            mark, clock = machine.typewriter.log.end, machine.microseconds
+            now = game.machine.microseconds
+            yield Played(turn.moves, turn.result, turn.punched, paper.new_text(), now - started_at)
+            started_at = now
 
 
 def hunter(lessons: Sequence[str] = ()) -> Iterator[Played]:
