@@ -16,7 +16,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -42,6 +41,7 @@ def assemble(
     """
     from assembler.parse.patch import merge
     from assembler.parse.source import read
+    from assembler.program import Program
     from assembler.resolve.passes import Assembly
 
     if not isinstance(text, str):
@@ -56,4 +56,4 @@ def assemble(
         "name": name,
         "patch_name": patch_name,
     }
-    return replace(assembly.run(lines, name), recipe=recipe)
+    return Program.from_code(assembly.run(lines, name), recipe)

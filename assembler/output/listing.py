@@ -6,8 +6,8 @@ Digits are spelled as on cards: ] is a flagged 0, J to R a flagged 1 to 9, and |
 import re
 from collections.abc import Iterator
 
+from assembler.assembled import AssembledCode, Statement, as_columns
 from assembler.parse.source import Line
-from assembler.program import Program, Statement, as_columns
 from simulator.isa import INSTRUCTION_LENGTH
 
 _DIGITS_WIDTH = 20
@@ -15,27 +15,27 @@ _ROW_OF_USES = re.compile(r"\S.{0,63}(?= |$)")
 _PATCH_MARK = "+"
 
 
-def listing(program: Program) -> str:
+def make_listing(program: AssembledCode) -> str:
     rows = (*_heading(program), "", *_source(program), "", *_symbols(program))
     return "\n".join(map(str.rstrip, rows)) + "\n"
 
 
-def _heading(program: Program) -> Iterator[str]:
+def _heading(program: AssembledCode) -> Iterator[str]:
     needs = f"Model {program.model}, {program.memory} digits"
     yield f"{program.name}: entry {program.entry:05}, {needs}"
-    for file in {line.file for line in program._lines} - {program.name}:
+    for file in {line.file for line in program.lines} - {program.name}:
         yield f"A line number with {_PATCH_MARK} is in {file}."
 
 
-def _source(program: Program) -> Iterator[str]:
-    statements = {statement._card.line: statement for statement in program.statements}
+def _source(program: AssembledCode) -> Iterator[str]:
+    statements = {statement.card.line: statement for statement in program.statements}
     warnings: dict[tuple[str, int], list[str]] = {}
     for warning in program.warnings:
         text = f"warning[{warning.code}]: {warning.message}"
         warnings.setdefault((warning.file, warning.line), []).append(text)
 
     yield _row("LINE", "ADDR", "DIGITS", "SOURCE")
-    for line in program._lines:
+    for line in program.lines:
         first, *others = _results(statements[line]) if line in statements else [("", "")]
         yield _row(_number(program, line), *first, line.text)
         for other in others:
@@ -61,12 +61,12 @@ def _results(statement: Statement) -> list[tuple[str, str]]:
     return rows
 
 
-def _symbols(program: Program) -> Iterator[str]:
-    order = {line: position for position, line in enumerate(program._lines)}
+def _symbols(program: AssembledCode) -> Iterator[str]:
+    order = {line: position for position, line in enumerate(program.lines)}
     yield f"{'SYMBOL':7} {'VALUE':>6} {'LENGTH':>6} {'LINE':>6}  USED ON"
     for name, value in sorted(program.symbols.items()):
-        defined = _number(program, program.definition(name)._card.line)
-        lines = sorted(set(program._uses.get(name, ())), key=order.__getitem__)
+        defined = _number(program, program.definition(name).card.line)
+        lines = sorted(set(program.lines_using.get(name, ())), key=order.__getitem__)
         uses = " ".join(_number(program, line) for line in lines)
         start = f"{name:7} {_address(value):>6} {program.lengths[name]:6} {defined:>6}"
         for row in _ROW_OF_USES.findall(uses) or [""]:
@@ -78,7 +78,7 @@ def _row(number: str, address: str, digits: str, source: str) -> str:
     return f"{number:>5} {address:>6}  {digits:{_DIGITS_WIDTH}}  {source}"
 
 
-def _number(program: Program, line: Line) -> str:
+def _number(program: AssembledCode, line: Line) -> str:
     return f"{'' if line.file == program.name else _PATCH_MARK}{line.number}"
 
 

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from assembler.assembled import AssembledCode, Segment, Statement
 from assembler.diagnostics import AssemblyError, Diagnostic
 from assembler.parse import card_checks
 from assembler.parse.operations import INSTRUCTIONS
 from assembler.parse.source import OPERANDS, OPERATION, Card, Line, split
 from assembler.parse.syntax import BLANK, Operand, Shape
-from assembler.program import Program, Segment, Statement
 from assembler.resolve import instructions, requirements, warnings
 from assembler.resolve.declaratives import DECLARATIVES
 from assembler.resolve.expressions import Abandoned, Findings, Layout, Scope
@@ -55,7 +55,7 @@ class Assembly:
         self._digits_needed = 0
         self._has_overflowed = False  # Since the last DORG; once is enough to say so.
 
-    def run(self, lines: list[Line], name: str) -> Program:
+    def run(self, lines: list[Line], name: str) -> AssembledCode:
         placed, lines = self._first_pass(lines)
         segments = tuple(map(self._second_pass, _split_at_entries(placed)))
         for scope, operand, term in self._findings.missing:
@@ -71,7 +71,7 @@ class Assembly:
         if opening.digits <= (self._memory or MEMORY_SIZES[-1]):
             self._digits_needed = max(self._digits_needed, opening.digits)
         memory = min(size for size in MEMORY_SIZES if size >= self._digits_needed)
-        program = Program(
+        program = AssembledCode(
             name=name,
             entry=segments[-1].entry,
             model=self._model_needed,
@@ -81,9 +81,9 @@ class Assembly:
             statements=tuple(s for segment in segments for s in segment.statements),
             segments=segments,
             warnings=(),
-            _lines=tuple(lines),
-            _uses=table.uses,
-            _core_size=self._memory or memory,
+            lines=tuple(lines),
+            lines_using=table.uses,
+            core_size=self._memory or memory,
         )
         diagnostics += warnings.find(program, self._model)
         return replace(program, warnings=_in_order(diagnostics, lines))
@@ -217,9 +217,9 @@ class Assembly:
             address=placed.address,
             length=placed.length,
             digits=digits,
-            _card=card,
-            _moves_counter=placed.moves_counter,
-            _is_relocatable=is_relocatable,
+            card=card,
+            moves_counter=placed.moves_counter,
+            is_relocatable=is_relocatable,
         )
 
     def _need_model_2(self, scope: Scope, what: str) -> None:

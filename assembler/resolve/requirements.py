@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from assembler.program import Segment, Statement, digits_by_address
+from assembler.assembled import Segment, Statement, digits_by_address
 from cards.code import FLAG, VALUE
 from simulator.isa import INSTRUCTION_LENGTH, MNEMONICS, OPERATIONS, Operation, Use
 
@@ -44,7 +44,7 @@ def of_opening(segment: Segment) -> Needs:
 
 def _opening(segment: Segment) -> list[tuple[Operation, int | None, int | None]]:
     """Each operation that is sure to run as it was written, with those addresses that are plain."""
-    loaded = [s for s in segment.statements if s.digits and not s._is_relocatable]
+    loaded = [s for s in segment.statements if s.digits and not s.is_relocatable]
     code = {s.address: s.digits for s in _instructions(loaded)}
     core, at, in_doubt = digits_by_address(loaded), segment.entry, set[int]()
     opening = []

@@ -8,9 +8,9 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from assembler.assembled import AssembledCode, Statement
 from assembler.diagnostics import Diagnostic
 from assembler.parse.source import Card
-from assembler.program import Program, Statement
 from cards.code import FLAG, is_mark
 from simulator.isa import ADD_TABLE, INDEX_OPERATIONS, MNEMONICS, MULTIPLY_TABLE, TABLES, TABLES_END
 
@@ -32,8 +32,8 @@ class _Reference(NamedTuple):
     p: int
 
 
-def find(program: Program, model: int | None) -> Iterator[Diagnostic]:
-    loaded = [s for s in program.statements if s.length and not s._is_relocatable]
+def find(program: AssembledCode, model: int | None) -> Iterator[Diagnostic]:
+    loaded = [s for s in program.statements if s.length and not s.is_relocatable]
     references = list(_references(loaded))
     stored = sorted(p for _, code, p in references if code in _STORE_AT_P)
     texts = _Texts(program, stored)
@@ -42,7 +42,7 @@ def find(program: Program, model: int | None) -> Iterator[Diagnostic]:
 
     yield from _statements_in_tables(loaded, tables)
     for statement, code, p in references:
-        name, card = statement.operation, statement._card
+        name, card = statement.operation, statement.card
         if _any_between(stored, statement.address, statement.address + _P.stop):
             continue
         if code in _STORE_AT_P and p in tables and not looks_after_tables:
@@ -53,7 +53,7 @@ def find(program: Program, model: int | None) -> Iterator[Diagnostic]:
             hint = "address the second digit of the first character, as DAC and DAS labels do"
             yield _warn(card, "even-address", message, hint)
         elif name in _WRITE_TO_A_MARK and (last := texts.unmarked_end(p)):
-            where = last._card.line.cite(card.line)
+            where = last.card.line.cite(card.line)
             message = f"no record mark ends this text, so {name} will run on past it"
             hint = f"end the {last.operation} on {where} with @, and count it in the length"
             yield _warn(card, "no-record-mark", message, hint)
@@ -62,7 +62,7 @@ def find(program: Program, model: int | None) -> Iterator[Diagnostic]:
 class _Texts:
     """Follows text through core, as an alphameric write would."""
 
-    def __init__(self, program: Program, stored: list[int]) -> None:
+    def __init__(self, program: AssembledCode, stored: list[int]) -> None:
         self._program = program
         self._stored = stored
         self._ends: dict[Statement, Statement | None] = {}
@@ -101,13 +101,13 @@ def _statements_in_tables(statements: list[Statement], tables: range) -> Iterato
             continue
         start, stop = max(first, tables.start), min(end, tables.stop)
         standard = TABLES[start - MULTIPLY_TABLE : stop - MULTIPLY_TABLE]
-        is_only_a_name = not statement.digits and not statement._moves_counter
+        is_only_a_name = not statement.digits and not statement.moves_counter
         if is_only_a_name or statement.digits[start - first : stop - first] == standard:
             continue
         if first - stretch_end not in (0, 1):
             message = f"this statement takes {start:05}, in {_table_at(start)}"
             hint = "arithmetic will go wrong; programs start at 00402"
-            card = statement._card
+            card = statement.card
             yield card.line.diagnose(
                 "warning", *card.operation_span, "overwrites-tables", message, hint
             )

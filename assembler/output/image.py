@@ -1,0 +1,17 @@
+"""Writing a program as a core image."""
+
+from assembler.assembled import AssembledCode
+from assembler.output.loader import (
+    LOW_CORE,
+    low_cores,
+)
+
+
+def make_image(program: AssembledCode) -> bytes:
+    """With no loader to run, a program's digits may also replace the loader's last branch."""
+    core = bytearray(program.memory)
+    *_, low = low_cores(program, program.segments, needs_loader=False)
+    for address, digit in program.loaded_digits.items():
+        core[address] = digit
+    core[:LOW_CORE] = low
+    return bytes(core)

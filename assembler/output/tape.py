@@ -1,0 +1,58 @@
+"""Writing a program as a self-loading paper tape."""
+
+from dataclasses import replace
+from itertools import groupby
+
+from assembler.assembled import AssembledCode, Segment, digits_by_address
+from assembler.output.loader import (
+    P_START,
+    Q_START,
+    SPARE_MARK,
+    assembled_loader,
+    loaded_statements,
+    low_cores,
+    require_punchable,
+    store_address,
+)
+from cards.code import BY_DIGIT, END_OF_LINE, RECORD_MARK
+
+_DEVICE = 9  # The digit of a read that tells the card reader, 5, from the tape reader, 3.
+
+
+def make_tape(program: AssembledCode) -> bytes:
+    """For each segment: a control record and a data record for each run of digits."""
+    require_punchable(program)
+    loader, records = assembled_loader(), list[bytes]()
+    segments = [_with_tra_reading_tape(segment) for segment in program.segments]
+    for segment, low in zip(segments, low_cores(program, segments), strict=True):
+        # Nothing is left to mend the digit after the last record, so that must be a record mark.
+        last_record = low[: low.index(RECORD_MARK, SPARE_MARK)]
+        digits = digits_by_address(loaded_statements(segment.statements)) | dict(enumerate(low))
+        addresses = sorted(address for address in digits if address > len(last_record))
+        runs = [
+            [address for _, address in run]
+            for _, run in groupby(enumerate(addresses), lambda pair: pair[1] - pair[0])
+        ]
+        # The closing record is entered from a control record, so there must be one.
+        for run in runs or [[len(last_record)]]:
+            control = bytearray(loader.tape_control)
+            beyond = (run[-1] + 1) % program.core_size
+            store_address(control, loader.symbols["KEEP"] + Q_START, beyond)
+            store_address(control, loader.symbols["READ"] + P_START, run[0])
+            store_address(control, loader.symbols["REPAIR"] + P_START, beyond)
+            records += bytes(control), bytes(digits[address] for address in run)
+        records += loader.tape_closing, last_record
+    return b"".join(
+        bytes([*(BY_DIGIT[digit].frame for digit in record), END_OF_LINE]) for record in records
+    )
+
+
+def _with_tra_reading_tape(segment: Segment) -> Segment:
+    """The segment with each TRA turned to the tape reader."""
+    statements = (
+        replace(s, digits=s.digits[:_DEVICE] + b"\3" + s.digits[_DEVICE + 1 :])
+        if s.operation == "TRA"
+        else s
+        for s in segment.statements
+    )
+    return replace(segment, statements=tuple(statements))
