@@ -16,7 +16,7 @@ def whole_number(value: object, what: str, least: int | None = 0, most: int | No
     number = None
     if isinstance(value, float) and value.is_integer():
         number = int(value)
-    elif isinstance(value, SupportsIndex) and not isinstance(value, bool):
+    elif isinstance(value, int | SupportsIndex) and not isinstance(value, bool):
         number = operator.index(value)
     if (
         number is not None

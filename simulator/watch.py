@@ -6,35 +6,43 @@ from typing import NamedTuple
 
 from cards.errors import UserError
 from simulator import cpu as processor
+from simulator.arguments import whole_number
 from simulator.cpu.c_types import AT_BREAKPOINT, EMPTY
 from simulator.isa import TABLES_END
 from simulator.stops import Stop
 
 
 class Branch(NamedTuple):
+    """A branch that was taken: the address of the instruction, and the address that it went to."""
+
     source: int
     target: int
 
 
 class Cost(NamedTuple):
+    """How many times an instruction was run, and the 1620 time that those runs took."""
+
     instructions: int
     microseconds: int
 
 
 class Watch:
-    """Until one of its settings is used, the machine runs a faster loop, which looks at none."""
+    """A machine's breakpoints, watchpoints, profile and record of recent branches.
+
+    Until one of these is first used, the machine runs a faster loop that checks none of them.
+    """
 
     def __init__(self, cpu: processor.Cpu) -> None:
         self._cpu = cpu
-        self._made: processor.Probe | None = None
+        self._probe_in_use: processor.Probe | None = None  # Made on first use.
         self._breakpoints: frozenset[int] = frozenset()
         self._watchpoints: frozenset[int] = frozenset()
-        self._passed = EMPTY  # The step at which a breakpoint last stopped the machine.
+        self._passed_step = EMPTY  # The step at which a breakpoint last stopped the machine.
 
     @property
     def _probe(self) -> processor.Probe:
-        self._made = self._made or processor.Probe()
-        return self._made
+        self._probe_in_use = self._probe_in_use or processor.Probe()
+        return self._probe_in_use
 
     @property
     def breakpoints(self) -> frozenset[int]:
@@ -43,20 +51,26 @@ class Watch:
 
     @breakpoints.setter
     def breakpoints(self, addresses: Iterable[int]) -> None:
-        self._breakpoints = self._mark(self._probe.breakpoint_bytes, self._breakpoints, addresses)
+        self._breakpoints = self._set_marks(
+            self._probe.breakpoint_bytes, self._breakpoints, addresses
+        )
 
     @property
     def watchpoints(self) -> frozenset[int]:
-        """The machine stops after a store into any of these, even of the digit that was there."""
+        """The machine stops after a store into any of these addresses, even of the same digit."""
         return self._watchpoints
 
     @watchpoints.setter
     def watchpoints(self, addresses: Iterable[int]) -> None:
-        self._watchpoints = self._mark(self._cpu.watched_bytes, self._watchpoints, addresses)
+        self._watchpoints = self._set_marks(self._cpu.watched_bytes, self._watchpoints, addresses)
+        # Reading `_probe` makes one, and so selects the loop that stops after a watched store.
         self._cpu.guard = self._cpu.size if self._watchpoints and self._probe else TABLES_END
 
-    def _mark(self, marks: bytearray, old: frozenset[int], new: Iterable[int]) -> frozenset[int]:
-        addresses = frozenset(new)
+    def _set_marks(
+        self, marks: bytearray, old: frozenset[int], new: Iterable[int]
+    ) -> frozenset[int]:
+        """Check the new addresses, mark them in place of the old ones, and return them."""
+        addresses = frozenset(whole_number(address, "an address", least=None) for address in new)
         if outside := [address for address in addresses if not 0 <= address < self._cpu.size]:
             raise UserError(
                 f"{min(outside)} is not an address in {self._cpu.size:,} digits of core"
@@ -67,30 +81,32 @@ class Watch:
 
     @property
     def profiling(self) -> bool:
-        return self._made is not None and self._made.profiling
+        """Whether the cost of each instruction is being added to the profile."""
+        return self._probe_in_use is not None and self._probe_in_use.profiling
 
     @profiling.setter
     def profiling(self, on: bool) -> None:
         self._probe.profiling = on
 
     def profile(self) -> dict[int, Cost]:
-        """What the instruction at each address has cost while `profiling` was on."""
+        """Return what the instruction at each address has cost while `profiling` was on."""
         costs = zip(self._probe.counts, self._probe.times, strict=True)
         return {address: Cost(*cost) for address, cost in enumerate(costs) if any(cost)}
 
     def clear_profile(self) -> None:
+        """Set every cost in the profile back to zero."""
         self._probe.counts = [0] * 0x10000
         self._probe.times = [0] * 0x10000
 
     def branches(self) -> list[Branch]:
-        """The latest branches that were taken, oldest first."""
+        """Return the latest branches that were taken, oldest first."""
         probe = self._probe
         ring = zip(probe.branch_steps, probe.branch_sources, probe.branch_targets, strict=True)
         return [Branch(source, target) for step, source, target in sorted(ring) if step]
 
     @contextmanager
     def only(self, breakpoints: Iterable[int], watchpoints: Iterable[int]) -> Iterator[None]:
-        """For running the past again: stop at these alone, and leave the profile as it is."""
+        """Within a `with` block, use only these breakpoints and watchpoints, and do not profile."""
         settings = self.breakpoints, self.watchpoints, self.profiling
         self.breakpoints, self.watchpoints, self.profiling = breakpoints, watchpoints, False
         try:
@@ -100,25 +116,30 @@ class Watch:
 
     def pass_breakpoint(self) -> None:
         """Let the next instruction run even if it has a breakpoint."""
-        self._passed = self._cpu.steps
+        self._passed_step = self._cpu.steps
 
-    # The rest is for the machine.
+    # Only `Machine` calls the methods below.
 
     def run(self, last_step: int, deadline: int) -> None:
-        if self._made is None:
+        """Run the processor to a step or a time, in the faster loop if nothing is being watched."""
+        if self._probe_in_use is None:
             processor.run(self._cpu, last_step, deadline)
         else:
-            processor.run_probed(self._cpu, self._made, last_step, deadline, self._passed)
+            processor.run_probed(
+                self._cpu, self._probe_in_use, last_step, deadline, self._passed_step
+            )
             if self._cpu.event == AT_BREAKPOINT:
                 self.pass_breakpoint()
 
     def charge(self, microseconds: int) -> None:
-        if self._made:
-            self._made.charge(self._cpu.current, 0, microseconds)
+        """Add a device's time to the profile of the current instruction."""
+        if self._probe_in_use:
+            self._probe_in_use.charge(self._cpu.current, 0, microseconds)
 
     def restored(self, stop: Stop) -> None:
+        """Bring the watch into line with a machine that has just been restored to this stop."""
         at_breakpoint = stop.reason == "breakpoint" and stop.watched is None
         self._cpu.touched = EMPTY
-        self._passed = self._cpu.steps if at_breakpoint else EMPTY
-        if self._made:
-            self._made.forget_branches_after(self._cpu.steps)
+        self._passed_step = self._cpu.steps if at_breakpoint else EMPTY
+        if self._probe_in_use:
+            self._probe_in_use.forget_branches_after(self._cpu.steps)

@@ -1,1 +1,1 @@
-"""The debugger: running backward, naming places in core, and reporting what it sees."""
+"""The debugger, which runs a machine backward, finds fields by name, and reports on them."""

@@ -1,14 +1,16 @@
-"""The debugger, with no user interface: the command line and the browser both drive this one."""
+"""The debugger that the command line and the browser page share. It has no user interface."""
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import MutableSet
 from typing import TYPE_CHECKING, NamedTuple
 
 from cards.errors import UserError
 from ibm1620.debug.history import History
-from ibm1620.debug.places import Field, Names
+from ibm1620.debug.places import Field, Names, place_text
+from simulator.arguments import step_limit, whole_number
 from simulator.isa import CALLS, INSTRUCTION_LENGTH, TABLES_END
 from simulator.machine import Machine
 from simulator.stops import Stop
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class LineCost(NamedTuple):
-    """One row of a profile. Without a source, each address has a row of its own."""
+    """The cost of one source line in a profile, or of one address if there is no source."""
 
     address: int
     statement: Statement | None
@@ -28,10 +30,11 @@ class LineCost(NamedTuple):
 
 
 class Debugger:
-    """Runs a machine forward and backward. A place is a label, `LABEL+12`, an address or `line 12`.
+    """Runs a machine forward and backward, and reads and sets its fields by name.
 
-    It takes a snapshot every `interval` steps, and notices by itself whatever else is done to the
-    machine between its calls.
+    A place is a label, `LABEL+12`, an address or `line 12`. To be able to go back, the debugger
+    takes a snapshot every `interval` steps, and whenever it finds that the machine was changed
+    between its calls.
     """
 
     def __init__(
@@ -39,18 +42,21 @@ class Debugger:
     ) -> None:
         self.machine, self.program = machine, program
         self.names = Names(machine, program)
-        self._history = History(machine, interval)
+        self._history = History(machine, whole_number(interval, "a snapshot interval", least=1))
         self._breakpoints: MutableSet[int] = set()
         self._watches: dict[str, Field] = {}
 
-        #: Whether `advance` has somewhere still to go.
+        #: Whether a run has been asked for and has not yet stopped or reached its target.
         self.running = False
         self._last_step: int | None = None
         self._return_to: int | None = None
 
     @property
     def address(self) -> int:
-        """Of the instruction that is under way or has failed, or else of the next."""
+        """The address of the current instruction.
+
+        That is the instruction that is under way or has failed, if there is one, or else the next.
+        """
         machine = self.machine
         if machine.stop.reason == "check":
             return machine.stop.address
@@ -58,89 +64,115 @@ class Debugger:
 
     @property
     def breakpoints(self) -> list[int]:
+        """The addresses of the breakpoints, in ascending order."""
         return sorted(self._breakpoints)
 
     @property
     def watches(self) -> list[str]:
+        """The names of the watched fields, in the order in which they were added."""
         return list(self._watches)
 
     def add_breakpoint(self, place: str | int) -> int:
+        """Make runs stop before the instruction at a place, and return its address."""
         address = self.names.address(place)
         if address % 2:
             raise UserError(f"{address:05d} is odd, so no instruction can start there")
         self._breakpoints.add(address)
-        self._arm()
+        self._update_watch()
         return address
 
     def remove_breakpoint(self, place: str | int) -> None:
+        """Remove the breakpoint at a place. It is an error if there is none."""
         if (address := self.names.address(place)) not in self._breakpoints:
             raise UserError(f"there is no breakpoint at {address:05d}")
         self._breakpoints.remove(address)
-        self._arm()
+        self._update_watch()
 
     def add_watch(self, place: str | int, length: int | None = None) -> None:
-        """Stop after any instruction that stores into a field."""
+        """Make runs stop after any instruction that stores into a field."""
         field = self.names.field(place, length=length)
         self._watches[field.name] = field
-        self._arm()
+        self._update_watch()
 
     def remove_watch(self, place: str | int) -> None:
-        if not self._watches.pop(str(place).strip().upper(), None):
+        """Stop watching a field. Name it as it was named to `add_watch`."""
+        if not self._watches.pop(place_text(place), None):
             raise UserError(f"{place} is not being watched")
-        self._arm()
+        self._update_watch()
 
     def watches_at(self, address: int) -> list[Field]:
-        return [field for field in self._watches.values() if address in self._addresses(field)]
+        """Return the watched fields that include an address."""
+        return [field for field in self._watches.values() if address in self._addresses_of(field)]
 
-    def _addresses(self, *fields: Field) -> frozenset[int]:
+    def _addresses_of(self, *fields: Field) -> frozenset[int]:
         return frozenset(
             (f.first + n) % self.machine.memory for f in fields for n in range(f.length)
         )
 
-    def _arm(self) -> None:
+    def _update_watch(self) -> None:
+        """Give the machine our breakpoints and watches, and the address that ends a step over."""
         temporary = () if self._return_to is None else (self._return_to,)
         self.machine.watch.breakpoints = {*self._breakpoints, *temporary}
-        self.machine.watch.watchpoints = self._addresses(*self._watches.values())
+        self.machine.watch.watchpoints = self._addresses_of(*self._watches.values())
 
     def get(
         self, place: str | int, form: str | None = None, length: int | None = None
     ) -> int | str:
-        """A field as it was declared, or as "number", "text", "digits" or "instruction"."""
+        """Return the value of a field, in the form in which it was declared.
+
+        `form` may instead ask for "number", "text", "digits" or "instruction".
+        """
         return self.names.value(self.names.field(place, form, length))
 
     def set(self, place: str | int, value: int | str, form: str | None = None) -> None:
+        """Store a value in a field. `form` is as for `get`."""
         field = self.names.field(place, form)
         self.machine.core.write(field.first, self.names.encode(field, value))
 
     def step(self, count: int = 1) -> Stop:
-        self.set_run_target(steps=count)
+        """Run `count` steps, or fewer if the machine stops first."""
+        self.set_run_target(steps=whole_number(count, "a count of steps"))
         return self.advance()
 
     def step_over(self, limit: int | None = None) -> Stop:
-        """One instruction; or, from a BT or its kin, on to the instruction after it."""
+        """Run one instruction. If it is a call, such as BT, run until the subroutine returns."""
+        limit = step_limit(limit)
         self.set_run_target(steps=1, over=True)
         return self.advance(limit)
 
     def resume(self, limit: int | None = None) -> Stop:
+        """Run until the machine stops, or for at most `limit` steps."""
+        limit = step_limit(limit)
         self.set_run_target()
         return self.advance(limit)
 
     def set_run_target(self, *, steps: int | None = None, over: bool = False) -> None:
-        """Say how far to go. A host that must stay responsive then calls `advance` in slices."""
-        machine, old = self.machine, self._return_to
+        """Set how far `advance` is to run: `steps` steps, or with None until the machine stops.
+
+        With `over`, a call instruction is run until its subroutine returns. Nothing runs yet, so a
+        host that must stay responsive can call `advance` for a short time again and again.
+        """
+        if steps is not None:
+            steps = whole_number(steps, "a count of steps")
+        machine, old_return_to = self.machine, self._return_to
         self._last_step = None if steps is None else machine.steps + steps
         self._return_to = None
         if over and self.names.instruction_text(machine.ic).partition(" ")[0] in CALLS:
             self._last_step = None
             self._return_to = (machine.ic + INSTRUCTION_LENGTH) % machine.memory
-        if self._return_to != old:
-            self._arm()
+        if self._return_to != old_return_to:
+            self._update_watch()
         if steps is not None or not machine.stop.needs_operator:
             machine.watch.pass_breakpoint()
         self.running = True
 
     def advance(self, limit: int | None = None, *, microseconds: int | None = None) -> Stop:
-        machine = self.machine
+        """Run toward the target, for at most `limit` steps and about that much 1620 time."""
+        machine, limit = self.machine, step_limit(limit)
+        if microseconds is None or microseconds == math.inf:
+            microseconds = None
+        else:
+            microseconds = whole_number(microseconds, "a time in microseconds", least=None)
         if self._last_step is not None:
             left = max(self._last_step - machine.steps, 0)
             limit = left if limit is None else min(left, limit)
@@ -150,7 +182,11 @@ class Debugger:
         return stop
 
     def run_loader(self, limit: int = 1_000_000) -> Stop:
-        """Run a loader, which works below the arithmetic tables, to the program's entry."""
+        """Run a loader until it reaches the program's entry, passing any halts.
+
+        The entry is taken to be the first instruction that is run above the arithmetic tables.
+        """
+        limit = whole_number(limit, "a limit of steps")
         machine, last_step = self.machine, self.machine.steps + limit
         with machine.watch.only(range(TABLES_END, machine.memory), ()):
             machine.run(limit)
@@ -162,20 +198,23 @@ class Debugger:
         return machine.stop
 
     def step_back(self, count: int = 1) -> bool:
-        """False if that is further than is remembered; the machine then goes to the start."""
-        step = self.machine.steps - count
+        """Undo `count` steps, and return whether the history reached that far.
+
+        If it did not, the machine is left at the earliest step in the history.
+        """
+        step = self.machine.steps - whole_number(count, "a count of steps")
         self._go_to(step)
         return self.machine.steps == step
 
     def run_back(self) -> bool:
-        """Go back to the last breakpoint, or store into a watched field. False if there is none."""
-        watched = self._addresses(*self._watches.values())
+        """Go back to the last breakpoint or watched store, and return whether there was one."""
+        watched = self._addresses_of(*self._watches.values())
         return self._go_to(self._history.latest_stop(self._breakpoints, watched))
 
     def run_back_to_write(self, place: str | int) -> bool:
-        """Go back to just before the last store into a field. False if there is none."""
+        """Go back to just before the last store into a field, and return whether there was one."""
         field = self.names.field(place)
-        return self._go_to(self._history.latest_stop((), self._addresses(field)))
+        return self._go_to(self._history.latest_stop((), self._addresses_of(field)))
 
     def _go_to(self, step: int | None) -> bool:
         if step is not None:
@@ -185,12 +224,14 @@ class Debugger:
         return step is not None
 
     def branches(self, count: int = 10) -> list[Branch]:
-        """The latest branches that were taken, oldest first."""
+        """Return the last `count` branches that were taken, oldest first."""
+        count = whole_number(count, "a count of branches")
         self._history.retrace(10_000)
         return self.machine.watch.branches()[-count:] if count > 0 else []
 
     @property
     def profiling(self) -> bool:
+        """Whether the time of each instruction is being added to the profile."""
         return self.machine.watch.profiling
 
     @profiling.setter
@@ -198,7 +239,7 @@ class Debugger:
         self.machine.watch.profiling = on
 
     def profile(self) -> list[LineCost]:
-        """Where the 1620's time has gone while `profiling` was on, the dearest line first."""
+        """Return the 1620 time that each line took while `profiling` was on, the most first."""
         rows: dict[int, list[int]] = defaultdict(lambda: [0, 0])
         for address, cost in self.machine.watch.profile().items():
             statement = self.statement_at(address)
@@ -209,4 +250,5 @@ class Debugger:
         return sorted(costs, key=lambda cost: -cost.microseconds)
 
     def statement_at(self, address: int) -> Statement | None:
+        """Return the source statement that covers an address, or None if there is none."""
         return self.program.statement_at(address) if self.program else None

@@ -15,28 +15,33 @@ from simulator.snapshot import Snapshot
 from simulator.stops import Stop
 
 MOMENTS_KEPT: Final = 1000
-_HITS_VISITED = 50
+_MOST_HITS = 50  # A search that meets this many hits splits its range of steps in two.
 
 
 class Moment(NamedTuple):
+    """A snapshot in the history, and the step at which it was taken."""
+
     step: int
     snapshot: Snapshot
-    by_hand: bool  # Running from the moment before does not lead here.
+    by_hand: bool  # Whether a person changed the machine, so that no rerun leads to this state.
 
 
 class History:
+    """Keeps snapshots of a machine as it runs, so that it can be taken back to an earlier step."""
+
     def __init__(self, machine: Machine, interval: int) -> None:
         self._machine = machine
         self._interval = interval
-        self._seen = machine.snapshot()
-        self._moments = [Moment(machine.steps, self._seen, True)]
+        self._last_seen = machine.snapshot()
+        self._moments = [Moment(machine.steps, self._last_seen, True)]
 
     @property
     def first_step(self) -> int:
+        """The earliest step that the machine can be taken back to."""
         return self._moments[0].step
 
     def run(self, limit: int | None, microseconds: int | None) -> Stop:
-        """`Machine.run`, remembering the way."""
+        """Run the machine as `Machine.run` does, and take a snapshot at each interval."""
         machine = self._machine
         self._notice_changes()
         last_step = None if limit is None else machine.steps + limit
@@ -44,7 +49,7 @@ class History:
         try:
             while True:
                 if machine.steps >= self._moments[-1].step + self._interval:
-                    self._keep(machine.snapshot(), by_hand=False)
+                    self._add_moment(machine.snapshot(), by_hand=False)
                 due = self._moments[-1].step + self._interval
                 stop = machine.run(
                     (due if last_step is None else min(due, last_step)) - machine.steps,
@@ -53,31 +58,36 @@ class History:
                 if stop.reason != "limit" or machine.steps < due or machine.steps == last_step:
                     return stop
         finally:
-            self._seen = machine.snapshot()
+            self._last_seen = machine.snapshot()
 
     def go_to(self, step: int) -> None:
-        """Go back to a step, or as near as is remembered. What came after it is forgotten."""
+        """Go back to a step, or as near as the history reaches, and discard the later history."""
         self._notice_changes()
-        del self._moments[self._index(step) + 1 :]
+        del self._moments[self._moment_index(step) + 1 :]
         distance = step - self._moments[-1].step
-        while (distance := distance // 2) > self._interval:  # So that the next step back is quick.
+        # Take snapshots ever closer to the step, so that the next step back is quick.
+        while (distance := distance // 2) > self._interval:
             self._replay(self._moments[-1].snapshot, step - distance)
-            self._keep(self._machine.snapshot(), by_hand=False)
+            self._add_moment(self._machine.snapshot(), by_hand=False)
         self._replay(self._moments[-1].snapshot, step)
-        self._seen = self._machine.snapshot()
+        self._last_seen = self._machine.snapshot()
 
     def retrace(self, steps: int) -> None:
         """Run the latest steps again, so that the machine's watch sees their branches."""
         self._notice_changes()
-        now = self._seen
-        for index in range(self._index(now.steps - steps), len(self._moments)):
+        now = self._last_seen
+        for index in range(self._moment_index(now.steps - steps), len(self._moments)):
             self._replay(self._moments[index].snapshot, self._end_of(index, now.steps))
         self._machine.restore(now)
 
     def latest_stop(self, breakpoints: Iterable[int], watchpoints: Iterable[int]) -> int | None:
-        """The last earlier step at a breakpoint, or just before a store into a watched digit."""
+        """Return the last earlier step at which a run would have stopped, or None.
+
+        That is a step at one of the breakpoints, or just before a store into one of the
+        watchpoints.
+        """
         self._notice_changes()
-        now, breakpoints, watchpoints = self._seen, set(breakpoints), set(watchpoints)
+        now, breakpoints, watchpoints = self._last_seen, set(breakpoints), set(watchpoints)
         try:
             for index in reversed(range(len(self._moments))):
                 end = self._end_of(index, now.steps)
@@ -93,10 +103,13 @@ class History:
     def _last_hit(
         self, start: Snapshot, end: int, breakpoints: set[int], watchpoints: set[int]
     ) -> int | None:
-        """Where hits are too many to stop at each, it tries the later half first."""
+        """Return the last step from `start` to `end` that hits a breakpoint or a watchpoint.
+
+        If there are too many hits to stop at each, the later half of the range is searched first.
+        """
         with closing(self._rerun(start, end, breakpoints, watchpoints)) as rerun:
-            hits = list(islice(rerun, _HITS_VISITED))
-        if len(hits) < _HITS_VISITED:
+            hits = list(islice(rerun, _MOST_HITS))
+        if len(hits) < _MOST_HITS:
             return max(hits, default=None)
         middle = (start.steps + end) // 2
         self._replay(start, middle)
@@ -104,7 +117,7 @@ class History:
         return self._last_hit(start, middle, breakpoints, watchpoints) if later is None else later
 
     def _typed_into(self, index: int, addresses: set[int]) -> bool:
-        """Whether the moment after this one came of typing into any of these digits."""
+        """Return whether typing changed any of these digits just before the next moment."""
         machine, following = self._machine, self._moments[index + 1 : index + 2]
         if not (following and following[0].by_hand):
             return False
@@ -114,10 +127,12 @@ class History:
             typed[address] != machine.core[address] for address in addresses
         )
 
-    def _index(self, step: int) -> int:
+    def _moment_index(self, step: int) -> int:
+        """Return the index of the last moment at or before a step, or 0 if there is none."""
         return max(bisect_right(self._moments, step, key=lambda moment: moment.step) - 1, 0)
 
     def _end_of(self, index: int, now: int) -> int:
+        """Return the step of the moment after this one, or `now` if this is the last."""
         return self._moments[index + 1].step if index + 1 < len(self._moments) else now
 
     def _replay(self, snapshot: Snapshot, end: int) -> None:
@@ -140,22 +155,24 @@ class History:
             while machine.steps < end:
                 before, stop = machine.steps, machine.run(end - machine.steps)
                 if stop.reason == "breakpoint":
-                    yield machine.steps - (stop.watched is not None)
+                    yield machine.steps if stop.watched is None else machine.steps - 1
                 elif machine.steps == before:
                     break
 
     def _notice_changes(self) -> None:
+        """Add a moment if the machine has been changed since the history last saw it."""
         now = self._machine.snapshot()
-        if now != self._seen:
-            if now.steps != self._seen.steps:  # It was run or restored behind our back.
+        if now != self._last_seen:
+            if now.steps != self._last_seen.steps:  # It was run or restored without the debugger.
                 self._moments.clear()
-            self._keep(now, by_hand=True)
-            self._seen = now
+            self._add_moment(now, by_hand=True)
+            self._last_seen = now
 
-    def _keep(self, snapshot: Snapshot, by_hand: bool) -> None:
+    def _add_moment(self, snapshot: Snapshot, by_hand: bool) -> None:
         moments = self._moments
         if moments and moments[-1].snapshot.output_dropped != snapshot.output_dropped:
-            kept = moments[-1].snapshot.output_dropped  # Older moments would hold on to old paper.
+            # The machine has discarded old output, which older snapshots would keep in memory.
+            kept = moments[-1].snapshot.output_dropped
             moments[:] = [moment for moment in moments if moment.snapshot.output_dropped == kept]
         moments.append(Moment(snapshot.steps, snapshot, by_hand))
         if len(moments) > MOMENTS_KEPT:  # Thin out the older half; failing that, drop the oldest.

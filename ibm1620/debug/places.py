@@ -1,4 +1,4 @@
-"""Places and fields in core, named as a programmer names them, and their values."""
+"""Finds places and fields in core by the names that a programmer uses, and reads their values."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from assembler.disasm.decoding import Instruction, number, parse_digits, spelled
 from cards.code import BY_PAIR, BY_TEXT, FLAG, VALUE, is_mark
 from cards.errors import UserError
 from cards.text import show_character
+from simulator.arguments import whole_number
 from simulator.isa import INSTRUCTION_LENGTH, Use
 from simulator.machine import Machine
 
@@ -16,11 +17,13 @@ if TYPE_CHECKING:
     from assembler.program import Program
 
 FORMS: Final = ("number", "text", "digits", "instruction")
-LONGEST: Final = 100  # How far to look for the flag or the mark that ends an undeclared field.
+LONGEST_SEARCH: Final = (
+    100  # How far to look for the flag or the mark that ends an undeclared field.
+)
 
-# How each declarative lays out what its label names: the form, and where the label points.
+# For each declarative: the form of its data, and which digit of the data its label addresses.
 _LEFT, _SECOND, _RIGHT = 0, 1, -1
-_DECLARED = {
+_LAYOUTS = {
     "DAC": ("text", _SECOND),
     "DAS": ("text", _SECOND),
     "DSAC": ("text", _RIGHT),
@@ -32,6 +35,8 @@ _DECLARED = {
 
 
 class Field(NamedTuple):
+    """A named run of digits in core. `first` is its lowest address, and `form` is in `FORMS`."""
+
     name: str
     first: int
     length: int
@@ -39,7 +44,7 @@ class Field(NamedTuple):
 
 
 class Names:
-    """Looks at one machine through the symbols and lines of a program, if there is one."""
+    """Translates between a machine's addresses and the labels and lines of its program, if any."""
 
     def __init__(self, machine: Machine, program: Program | None) -> None:
         self.machine, self.program = machine, program
@@ -47,28 +52,31 @@ class Names:
         self._by_address = {value: name for name, value in reversed(self.symbols.items())}
 
     def address(self, place: str | int) -> int:
-        """Of `LOOP`, `LOOP+12`, `402`, or the first instruction from `line 12` or `:12` on."""
-        text = str(place).strip().upper()
+        """Return the address of a place, such as `LOOP`, `LOOP+12`, `402`, `line 12` or `:12`.
+
+        A line number means the first instruction on that line or after it.
+        """
+        text = place_text(place)
         if line := re.fullmatch(r"(?:LINE *|.*:)([0-9]{1,9})", text):
             return self._address_of_line(int(line[1]))
         terms = re.fullmatch(r"([^-+ ]+)((?: *[-+] *[0-9]{1,9})*)", text)
         if not terms:
             raise UserError(f"expected a label, an address or 'line N', not {text or 'nothing'}")
         offsets = re.findall("[-+][0-9]+", terms[2].replace(" ", ""))
-        address = self._value(terms[1]) + sum(map(int, offsets))
+        address = self._term_value(terms[1]) + sum(map(int, offsets))
         if not 0 <= address < self.machine.memory:
             raise UserError(
                 f"{address} is not an address in {self.machine.memory:,} digits of core"
             )
         return address
 
-    def _value(self, term: str) -> int:
+    def _term_value(self, term: str) -> int:
         if re.fullmatch("[0-9]{1,9}", term):
             return int(term)
         if term in self.symbols:
             return self.symbols[term]
         if not self.program:
-            raise UserError(f"{term} is not an address, and without a source there are no symbols")
+            raise UserError(f"{term} is not an address, and a label needs the program's source")
         from difflib import get_close_matches
 
         close = get_close_matches(term, self.symbols, 1)
@@ -77,7 +85,7 @@ class Names:
 
     def _address_of_line(self, line: int) -> int:
         if not self.program:
-            raise UserError("without a source there are no lines")
+            raise UserError("a line number needs the program's source, and none is loaded")
         for statement in self.program.statements:
             in_source = statement.file == self.program.name
             if in_source and statement.line >= line and statement.is_instruction:
@@ -85,7 +93,7 @@ class Names:
         raise UserError(f"there is no instruction at line {line} or after it")
 
     def name(self, address: int) -> str:
-        """A symbol, a symbol and an offset within its statement, or else the address."""
+        """Return a name for an address: a label, a label with an offset, or else five digits."""
         if address in self._by_address and not self._is_equate(self._by_address[address]):
             return self._by_address[address]
         statement = self.program and self.program.statement_at(address)
@@ -95,16 +103,20 @@ class Names:
         return f"{address:05d}"
 
     def _is_equate(self, symbol: str) -> bool:
+        """Return whether a symbol only names a number, and has no digits of its own."""
         return bool(self.program and not self.program.lengths[symbol])
 
     def field(self, place: str | int, form: str | None = None, length: int | None = None) -> Field:
-        """As it was declared; or else a number through its flag, or a record through its mark."""
+        """Return the field at a place, with its declared form and length unless others are given.
+
+        An undeclared number runs left to its flag. Undeclared text or digits run right to a mark.
+        """
         if form not in (None, *FORMS):
             raise UserError(f"a field can be shown as {', '.join(FORMS)}, but not as {form}")
-        if length is not None and not 1 <= length <= self.machine.memory // 2:
-            raise UserError(f"a length is from 1 to {self.machine.memory // 2}, not {length}")
-        address, name = self.address(place), str(place).strip().upper()
-        declared = self._declared(name, address)
+        if length is not None:
+            length = whole_number(length, "a length", least=1, most=self.machine.memory // 2)
+        address, name = self.address(place), place_text(place)
+        declared = self._declared_field(name, address)
         if declared and length is None and form != "instruction":
             if form == "text" and declared.length % 2:
                 raise UserError(f"{name} has an odd number of digits, so it cannot be text")
@@ -115,7 +127,7 @@ class Names:
         use = {"number": Use.FIELD, "text": Use.TEXT, "digits": Use.RECORD}[form]
         return self.operand(address, use, length)._replace(name=name)
 
-    def _declared(self, name: str, address: int) -> Field | None:
+    def _declared_field(self, name: str, address: int) -> Field | None:
         if not self.program:
             return None
         if name not in self.symbols or self._is_equate(name):
@@ -126,34 +138,37 @@ class Names:
         statement, length = self.program.definition(name), self.program.lengths[name]
         if statement.is_instruction:
             return Field(name, address, statement.length, "instruction")
-        form, end = _DECLARED.get(statement.operation, ("number", _RIGHT))
+        form, end = _LAYOUTS.get(statement.operation, ("number", _RIGHT))
         first = address - (length - 1 if end == _RIGHT else end)
         return Field(name, first % self.machine.memory, length, form)
 
     def operand(self, address: int, use: Use, length: int | None = None) -> Field:
-        """The digits that an instruction would take from an address."""
+        """Return the field that an instruction would use at an address, given the kind of use."""
         core, name = self.machine.core, self.name(address)
         if use is Use.TEXT:
-            marks = map(is_mark, core.read(address, 2 * LONGEST)[::2])
-            length = length or next((n for n, mark in enumerate(marks, 1) if mark), LONGEST)
+            marks = map(is_mark, core.read(address, 2 * LONGEST_SEARCH)[::2])
+            length = length or next((n for n, mark in enumerate(marks, 1) if mark), LONGEST_SEARCH)
             return Field(name, (address - 1) % len(core), 2 * length, "text")
         if use is Use.RECORD:
-            marks = map(is_mark, core.read(address, LONGEST))
-            length = length or next((n for n, mark in enumerate(marks, 1) if mark), LONGEST)
+            marks = map(is_mark, core.read(address, LONGEST_SEARCH))
+            length = length or next((n for n, mark in enumerate(marks, 1) if mark), LONGEST_SEARCH)
             return Field(name, address, length, "digits")
         if use is Use.DIGIT:
             return Field(name, address, 1, "digits")
         shortest = 4 if use is Use.FLOAT else 2
-        leftward = enumerate(core.read(address + 1 - LONGEST, LONGEST)[::-1], 1)
-        length = length or next((n for n, d in leftward if d & FLAG and n >= shortest), LONGEST)
+        leftward = enumerate(core.read(address + 1 - LONGEST_SEARCH, LONGEST_SEARCH)[::-1], 1)
+        length = length or next(
+            (n for n, d in leftward if d & FLAG and n >= shortest), LONGEST_SEARCH
+        )
         form = "digits" if use is Use.FLOAT else "number"
         return Field(name, (address + 1 - length) % len(core), length, form)
 
     def digits(self, field: Field) -> bytes:
+        """Return the digits that are now in a field, with their flags."""
         return self.machine.core.read(field.first, field.length)
 
     def value(self, field: Field) -> int | str:
-        """A number that holds a mark or a blank is given as its digits."""
+        """Return the value of a field. A number that holds a mark or a blank is given as text."""
         digits = self.digits(field)
         if field.form == "text":
             return text_of(digits)
@@ -166,7 +181,7 @@ class Names:
         return spelled(digits)
 
     def instruction_text(self, address: int) -> str:
-        """The instruction that is in core now, as SPS."""
+        """Return the instruction that is now in core at an address, written as SPS."""
         instruction = Instruction(self.machine.core.read(address, INSTRUCTION_LENGTH))
         operation, mnemonic = instruction.operation, instruction.mnemonic
         if not (operation and mnemonic):
@@ -191,17 +206,19 @@ class Names:
         return sign + self.name(address) + index
 
     def encode(self, field: Field, value: int | str) -> bytes:
-        """The digits that would give a field this value. Text and digits may be shorter."""
-        if field.form == "instruction" and not re.fullmatch("[0-9~| ]{12,}", str(value)):
-            return self._assemble(str(value), field.first)
-        if field.form == "number" and re.fullmatch("[-+]?[0-9]+", str(value)):
-            return _number_digits(str(value), field)
+        """Return the digits that give a field this value. Text and digits need not fill it."""
+        if not isinstance(value, str):
+            value = str(whole_number(value, f"the value of {field.name}", least=None))
+        if field.form == "instruction" and not re.fullmatch("[0-9~| ]{12,}", value):
+            return self._assemble(value, field.first)
+        if field.form == "number" and re.fullmatch("[-+]?[0-9]+", value):
+            return _number_digits(value, field)
         if field.form == "text":
-            text, old = _text_digits(str(value)), self.digits(field)
+            text, old = _text_digits(value), self.digits(field)
             flags = bytes(digit & FLAG for digit in old).ljust(len(text), b"\0")
             new = bytes(digit | flag for digit, flag in zip(text, flags, strict=False))
         else:
-            new = parse_digits(str(value))
+            new = parse_digits(value)
         if not 0 < len(new) <= field.length:
             raise UserError(
                 f"{field.name} has {field.length} digits, and that value has {len(new)}"
@@ -223,7 +240,15 @@ class Names:
         return program.statements[0].digits
 
 
+def place_text(place: str | int) -> str:
+    """Return a place as text in capitals. A place that is not text must be a whole number."""
+    if isinstance(place, str):
+        return place.strip().upper()
+    return str(whole_number(place, "an address"))
+
+
 def text_of(digits: bytes) -> str:
+    """Return the text that pairs of digits stand for, with ? for a pair that is no character."""
     pairs = (
         (zone & VALUE) << 4 | digit & VALUE
         for zone, digit in zip(digits[::2], digits[1::2], strict=False)
@@ -242,6 +267,6 @@ def _number_digits(text: str, field: Field) -> bytes:
 
 
 def _text_digits(text: str) -> bytes:
-    if strangers := [c for c in text.upper() if c not in BY_TEXT]:
-        raise UserError(f"{show_character(strangers[0])} is not a 1620 character")
+    if unknown := [c for c in text.upper() if c not in BY_TEXT]:
+        raise UserError(f"{show_character(unknown[0])} is not a 1620 character")
     return bytes(half for c in text.upper() for half in divmod(BY_TEXT[c].pair, 16))

@@ -1,4 +1,4 @@
-"""What the debugger sees, put into words."""
+"""The debugger's reports, as text: stops, fields, source lines, branches and the profile."""
 
 from typing import Final
 
@@ -9,13 +9,14 @@ from simulator.isa import INSTRUCTION_LENGTH, MEMORY_SIZES, TABLES, TABLES_END, 
 from simulator.machine import Machine
 from simulator.stops import Cause
 
-_ADDRESSES_DATA: Final = (Use.DIGIT, Use.FIELD, Use.FLOAT, Use.RECORD, Use.TEXT)
+_USES_THAT_ADDRESS_DATA: Final = (Use.DIGIT, Use.FIELD, Use.FLOAT, Use.RECORD, Use.TEXT)
 _UNITS = (("days", 86_400e6, 2), ("h", 3600e6, 2), ("min", 60e6, 2), ("s", 1e6, 1))
 _CAUSES_OF_BAD_TABLES = (Cause.NON_DIGIT_IN_ARITHMETIC, Cause.FIELD_WITHOUT_FLAG)
-_WIDEST = 64  # The characters of a field that fit in an explanation.
+_WIDEST = 64  # The most digits of a field that are also shown as a number.
 
 
 def duration(microseconds: float) -> str:
+    """Return a time as text in a suitable unit, from milliseconds to days."""
     for unit, size, least in _UNITS:
         if microseconds >= least * size:
             return f"{microseconds / size:,.1f} {unit}"
@@ -23,16 +24,18 @@ def duration(microseconds: float) -> str:
 
 
 def progress(machine: Machine) -> str:
+    """Return how many instructions the machine has run, and their 1620 time, as text."""
     return f"{machine.instructions:,} instructions, {duration(machine.microseconds)}"
 
 
 def instruction_line(debugger: Debugger, address: int) -> str:
+    """Return one line that shows an instruction's address, its digits and its SPS form."""
     instruction = Instruction(debugger.machine.core.read(address, INSTRUCTION_LENGTH))
     return f"{address:05d}  {instruction!s:18} {debugger.names.instruction_text(address)}"
 
 
 def instruction_lines(debugger: Debugger, address: int) -> list[str]:
-    """The instruction that is in core, and under it the line that it was assembled from."""
+    """Return a line for the instruction in core, and one for its source line if there is one."""
     lines = [instruction_line(debugger, address)]
     if statement := debugger.statement_at(address):
         in_core = debugger.machine.core.read(statement.address, statement.length)
@@ -43,6 +46,7 @@ def instruction_lines(debugger: Debugger, address: int) -> list[str]:
 
 
 def field_line(debugger: Debugger, field: Field) -> str:
+    """Return a line that shows a field's name, value and addresses."""
     names = debugger.names
     if field.form == "instruction":
         return "\n".join(instruction_lines(debugger, field.first))
@@ -57,12 +61,12 @@ def field_line(debugger: Debugger, field: Field) -> str:
 
 
 def operand_lines(debugger: Debugger, address: int) -> list[str]:
-    """The data that an instruction's P and Q lead to."""
+    """Return a line for each of an instruction's P and Q that addresses data, showing the data."""
     machine, lines = debugger.machine, []
     operation = Instruction(machine.core.read(address, INSTRUCTION_LENGTH)).operation
     for role, use, units in (("P", operation.p, 6), ("Q", operation.q, 11)) if operation else ():
         target = machine.effective_address(address + units)
-        if use in _ADDRESSES_DATA and target is not None:
+        if use in _USES_THAT_ADDRESS_DATA and target is not None:
             field = debugger.names.operand(target, use)
             line = field_line(debugger, field)
             declared = debugger.program.lengths.get(field.name, 0) if debugger.program else 0
@@ -75,6 +79,7 @@ def operand_lines(debugger: Debugger, address: int) -> list[str]:
 
 
 def stop_report(debugger: Debugger) -> str:
+    """Return a report of why and where the machine has stopped."""
     machine = debugger.machine
     stop = machine.stop
     if stop.reason == "check":
@@ -90,11 +95,12 @@ def stop_report(debugger: Debugger) -> str:
     elif stop.reason == "breakpoint" and stop.address in debugger.breakpoints:
         lines = [f"Breakpoint at {debugger.names.name(stop.address)}."]
     if machine.unfinished is not None:
-        lines.append("This instruction is under way, and has not found its end:")
+        lines.append("This instruction is under way, and has not finished:")
     return "\n".join(lines + instruction_lines(debugger, debugger.address))
 
 
 def _check_report(debugger: Debugger) -> str:
+    """Describe a check stop: the instruction, its operands, and hints at the likely cause."""
     machine = debugger.machine
     stop = machine.stop
     lines = [*instruction_lines(debugger, stop.address), *operand_lines(debugger, stop.address)]
@@ -133,7 +139,10 @@ def status_report(debugger: Debugger) -> str:
 
 
 def source_report(debugger: Debugger, address: int, around: int = 5) -> str:
-    """The statements near an address; or without a source, the instructions from it on."""
+    """Return the source lines near an address, or with no source the instructions from there on.
+
+    In the margin, * marks a breakpoint and > marks the current instruction.
+    """
     statement, here = debugger.statement_at(address), debugger.address
 
     def margin(at: int) -> str:
@@ -152,16 +161,18 @@ def source_report(debugger: Debugger, address: int, around: int = 5) -> str:
 
 
 def branch_report(debugger: Debugger, count: int) -> str:
+    """Return a line for each of the last `count` branches that were taken, oldest first."""
     name = debugger.names.name
     lines = (
         f"{source:05d} -> {target:05d}  {name(target):10}"
         + (f"  from line {s.line}" if (s := debugger.statement_at(source)) else "")
         for source, target in debugger.branches(count)
     )
-    return "\n".join(lines) or "No branch has been taken lately."
+    return "\n".join(lines) or "No branch has been taken recently."
 
 
 def profile_report(debugger: Debugger, count: int) -> str:
+    """Return a table of the `count` lines that have taken the most 1620 time."""
     costs = debugger.profile()
     total = sum(cost.microseconds for cost in costs)
     if not (total or debugger.profiling):

@@ -1,5 +1,7 @@
 """The debugger, through its Python interface and its commands."""
 
+import math
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,6 +10,7 @@ import ibm1620
 from cards.errors import UserError
 from ibm1620.console.commands import Commands
 from ibm1620.debug import history
+from ibm1620.debug.reports import stop_report
 from tests import commandline
 from tests.sources import BUSY, HELLO, SPIN, saved
 
@@ -56,6 +59,120 @@ def test_running_back_to_breakpoints_and_writes_far_behind(spin):
     spin.add_breakpoint("COPY")
     assert spin.run_back() and spin.get("N") == 9_999
     assert not spin.step_back(10**9) and spin.machine.instructions == 0
+
+
+COUNTS = {
+    "step": lambda d, n: d.step(n),
+    "step_back": lambda d, n: d.step_back(n),
+    "run_loader": lambda d, n: d.run_loader(n),
+    "set_run_target": lambda d, n: d.set_run_target(steps=n),
+    "branches": lambda d, n: d.branches(n),
+    "interval": lambda d, n: ibm1620.Debugger(d.machine, interval=n).step(3),
+    "length of get": lambda d, n: d.get("N", length=n),
+    "length of add_watch": lambda d, n: d.add_watch("N", n),
+}
+LIMITS = {
+    "resume": lambda d, n: d.resume(n),
+    "step_over": lambda d, n: d.step_over(n),
+    "advance": lambda d, n: d.advance(n),
+    "microseconds": lambda d, n: d.advance(microseconds=n),
+}
+PLACES = {
+    "add_breakpoint": lambda d, n: d.add_breakpoint(n),
+    "remove_breakpoint": lambda d, n: (d.add_breakpoint(480), d.remove_breakpoint(n)),
+    "add_watch": lambda d, n: d.add_watch(n),
+    "remove_watch": lambda d, n: (d.add_watch(480), d.remove_watch(n)),
+    "get": lambda d, n: d.get(n),
+    "set": lambda d, n: d.set(n, "H"),
+    "run_back_to_write": lambda d, n: d.run_back_to_write(n),
+}
+NUMBERS = {
+    **COUNTS,
+    **LIMITS,
+    **PLACES,
+    "value of set": lambda d, n: d.set("N", n),
+    "breakpoints": lambda d, n: setattr(d.machine.watch, "breakpoints", [n]),
+    "watchpoints": lambda d, n: setattr(d.machine.watch, "watchpoints", [n]),
+}
+
+
+@pytest.mark.parametrize("call", NUMBERS)
+def test_a_number_that_is_not_whole_is_refused_and_nothing_runs(spin, call):
+    spin.step(7)
+    before = spin.machine.snapshot()
+    for wrong in 2.5, True, math.nan:
+        with pytest.raises(UserError, match=f"must be a whole number.*, not {wrong}$"):
+            NUMBERS[call](spin, wrong)
+    assert spin.machine.snapshot() == before and not spin.running
+
+
+@pytest.mark.parametrize("call", [*COUNTS, *PLACES])
+def test_a_negative_or_infinite_count_or_place_is_refused(spin, call):
+    for wrong in -3, math.inf:
+        with pytest.raises(UserError, match=f"must be a whole number.*, not {wrong}$"):
+            NUMBERS[call](spin, wrong)
+    assert spin.machine.steps == 0
+
+
+@pytest.mark.parametrize("call", ["interval", "length of get", "length of add_watch"])
+def test_an_interval_or_a_length_cannot_be_zero(spin, call):
+    with pytest.raises(UserError, match=r"(of 1 or more|from 1 to 10,000), not 0"):
+        NUMBERS[call](spin, 0)
+
+
+@pytest.mark.parametrize("call", NUMBERS)
+def test_a_whole_float_does_what_its_int_does(call):
+    def outcome(number):
+        debugger = operator_of(SPIN).debugger
+        debugger.step(600)
+        result = NUMBERS[call](debugger, number)
+        return repr(result), state(debugger.machine), debugger.breakpoints, debugger.watches
+
+    assert outcome(4.8e2) == outcome(480)
+
+
+@pytest.mark.parametrize("call", LIMITS)
+def test_a_negative_limit_runs_nothing_and_an_infinite_one_is_no_limit(spin, call):
+    spin.add_breakpoint("BACK")
+    spin.step()
+    spin.set_run_target()
+    assert (LIMITS[call](spin, -3).reason, spin.machine.steps) == ("limit", 1)
+    assert LIMITS[call](spin, math.inf).reason == "breakpoint"
+
+
+def test_the_operator_checks_its_limit():
+    operator = operator_of(SPIN)
+    operator.start()
+    with pytest.raises(UserError, match="a limit of steps must be a whole number"):
+        operator.run(2.5)
+    assert (operator.run(1e3).reason, operator.machine.steps) == ("limit", 1000)
+
+
+def check_report(source, tables=True, **build):
+    program, machine = ibm1620.assemble(source), ibm1620.Machine(**build)
+    machine.load(program)
+    if not tables:
+        machine.core[100:400] = bytes(300)
+    debugger = ibm1620.Debugger(machine, program)
+    assert debugger.resume(100_000).reason == "check"
+    return stop_report(debugger)
+
+
+@pytest.mark.parametrize(("memory", "hinted"), [(20_000, True), (40_000, True), (60_000, False)])
+def test_an_address_beyond_core_suggests_more_memory_if_there_can_be_more(memory, hinted):
+    report = check_report("GO TD 70000,GO\n DEND GO", memory=memory)
+    assert ("give it more memory" in report) == hinted
+
+
+@pytest.mark.parametrize("tables", [True, False])
+def test_a_check_in_arithmetic_says_whether_the_tables_are_missing(tables):
+    report = check_report("GO A N+1,N\nN DC 2,1\n DC 1,@\n DEND GO", tables)
+    assert ("tables at 00100-00399 are missing" in report) == (not tables)
+
+
+def test_a_check_with_another_cause_gets_neither_hint():
+    report = check_report("GO BB\n DEND GO", tables=False)
+    assert "memory" not in report and "tables" not in report
 
 
 def state(machine):

@@ -50,7 +50,7 @@ def test_ctrl_c_stops_an_endless_move():
     with terminal("run", statements(" WNTY 398", " TR 3,2")) as child:
         child.expect_exact("Ctrl-C stops")  # The progress line.
         child.sendintr()
-        child.expect_exact("has not found its end")
+        child.expect_exact("has not finished")
         child.expect_exact("1620> ")
 
 
