@@ -1,4 +1,4 @@
-"""What every driver does: assemble a game, load it as an operator would, and work the keys."""
+"""What every game's driver does: assemble the program, load it, and work the console's keys."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -13,16 +13,18 @@ from simulator.machine import Machine
 from simulator.stops import Reason
 
 SOURCES: Final = Path(__file__).parent
-GAMES: Final = ("ttt", "fortyfour", "jotto")  # Each has a NAME.sps there.
-LONGEST_ANSWER: Final = 60  # Keys. Each game leaves room in core for this many.
+GAMES: Final = ("ttt", "fortyfour", "jotto")  # Each has its NAME.sps in SOURCES.
+LONGEST_ANSWER: Final = 60  # Every game leaves room in core for this many keys.
 
 
 class GameError(UserError):
-    """The program on the 1620 did not do what its driver must wait for."""
+    """The game cannot go on: for example, its program stopped unexpectedly or ran too long."""
 
 
 @cache
 def shipped_program(source: str, patch: str | None = None) -> Program:
+    """Assemble one of the games' source files, with an optional patch. The result is cached."""
+
     def read(name: str) -> str:
         return (SOURCES / name).read_text(encoding="ascii")
 
@@ -32,9 +34,12 @@ def shipped_program(source: str, patch: str | None = None) -> Program:
 
 
 class Game:
-    """Between calls, the program on `machine` is waiting for the player to type."""
+    """A game running on a simulated 1620. Each game's driver is a subclass.
 
-    patience = 2_000_000  # The instructions that a program may take over one answer.
+    Between calls, the program on `machine` is waiting for the player to type.
+    """
+
+    instruction_limit = 2_000_000  # The most instructions that one answer may take.
 
     def __init__(self, machine: Machine, program: Program | None) -> None:
         self.machine = machine
@@ -42,7 +47,7 @@ class Game:
 
     @property
     def paper(self) -> str:
-        """All that has been typed, by either side."""
+        """Everything that the player and the program have typed."""
         return self.machine.paper
 
     def type(self, keys: str) -> str:
@@ -54,25 +59,27 @@ class Game:
         paper = Bookmark(self.machine.typewriter)
         self.machine.type(keys)
         self.machine.press_release()
-        self._start("typewriter")
+        self._run_until("typewriter")
         return paper.new_text()
 
     def _load(self, deck: Sequence[str]) -> None:
         """Run a self-loading deck through the card reader, as far as the loader's halt."""
         self.machine.add_cards(deck)
         self.machine.press_load()
-        self._start("halt")
+        self._run_until("halt")
 
-    def _insert(self, digits: str) -> None:
+    def _insert_instruction(self, digits: str) -> None:
         self.machine.press_reset()
         self.machine.press_insert()
         self.machine.type(digits)
         self.machine.press_release()
 
-    def _start(self, expected: Reason) -> None:
-        """Press START, and let the program run to the stop that must come next."""
-        stop = self.machine.run(self.patience)
+    def _run_until(self, expected: Reason) -> None:
+        """Press START and run. Raise `GameError` unless it stops for the expected reason."""
+        stop = self.machine.run(self.instruction_limit)
         if stop.reason == "limit":
-            raise GameError(f"the program ran {self.patience:,} instructions without stopping")
+            raise GameError(
+                f"the program ran {self.instruction_limit:,} instructions without stopping"
+            )
         if stop.reason != expected:
             raise GameError(f"the game cannot go on: {stop}")

@@ -1,4 +1,4 @@
-"""ibm1620 jotto"""
+"""The `ibm1620 jotto compare` command, which measures the machine's strategies."""
 
 import math
 import random
@@ -45,7 +45,7 @@ def jotto() -> None:
     type=click.Choice(STRATEGIES, case_sensitive=False),
     multiple=True,
     default=STRATEGIES,
-    help="Play only this one; may be repeated. Otherwise all play.",
+    help="A strategy to measure; may be repeated. The default is all of them.",
 )
 def compare(games: int, seed: str | None, words: str | None, strategies: Sequence[str]) -> None:
     """Report the mean number of guesses that each strategy needs.
@@ -64,10 +64,11 @@ def compare(games: int, seed: str | None, words: str | None, strategies: Sequenc
         for game, word in enumerate(hidden, 1):
             terminal.status(f"{strategy}: game {game} of {games}")
             results.append(batch.guesses(word))
-        terminal.paper(summary(strategy, results))
+        terminal.paper(summary_row(strategy, results))
 
 
-def summary(strategy: str, results: Sequence[int | None]) -> str:
+def summary_row(strategy: str, results: Sequence[int | None]) -> str:
+    """One strategy's row of the table. A result of None is a word that was not found."""
     guesses = [result or LAST_MOVE for result in results]
     games, mean = len(guesses), f"{statistics.fmean(guesses):.2f}"
     error = f"{statistics.stdev(guesses) / math.sqrt(games):.2f}" if games > 1 else "-"

@@ -1,4 +1,4 @@
-"""ibm1620 play"""
+"""The `ibm1620 play` command, which starts a game in the terminal."""
 
 import click
 
@@ -33,7 +33,7 @@ _OPTIONS_OF = {
 @click.option(
     "--strategy",
     type=click.Choice(["paper", "sieve", "best"]),
-    help="jotto: how the machine guesses (paper).",
+    help="jotto: how the machine guesses (default: paper).",
 )
 @click.pass_context
 def play(

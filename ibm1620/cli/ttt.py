@@ -1,4 +1,4 @@
-"""ibm1620 ttt train, verify and explain"""
+"""The `ibm1620 ttt` commands: train, explain and verify."""
 
 import os
 import signal
@@ -30,13 +30,13 @@ from programs.ttt.port import Verdict
     )
 )
 def ttt() -> None:
-    """The laboratory of the tic-tac-toe learner.
+    """Train the tic-tac-toe learner, explain its lessons, or verify it.
 
     A DECK is a file of lessons, or one of novice, half-trained, trained and unbeatable.
     """
 
 
-def _say(*lines: str) -> None:
+def _print_lines(*lines: str) -> None:
     write("".join(line + "\n" for line in lines))
 
 
@@ -51,14 +51,19 @@ def _say(*lines: str) -> None:
     "--opponent",
     type=click.Choice(training.OPPONENTS),
     default="hunter",
-    help="The hunter wins whenever it can, until it cannot.",
+    help="hunter wins whenever it can, until it cannot; random plays any free square.",
 )
 @click.option(
-    "--games", type=click.IntRange(1), metavar="N", help="Stop after N games (random: 1000)."
+    "--games",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Stop after N games (default: 1000 for random, no limit for hunter).",
 )
 @click.option("--seed", type=int, help="Make the random opponent repeatable.")
-@click.option("--lessons", metavar="DECK", help="Start from these lessons, and put them first.")
-@click.option("--svg", metavar="FILE", help="Draw the learning curve here too.")
+@click.option(
+    "--lessons", metavar="DECK", help="Start from these lessons. They come first in the output."
+)
+@click.option("--svg", metavar="FILE", help="Also write the learning curve to this SVG file.")
 def train(
     output: str,
     opponent: str,
@@ -74,12 +79,12 @@ def train(
     if opponent == "random":
         played = islice(training.random_player(deck.copy(), seed), games or 1000)
     terminal, results, microseconds = Terminal(), Counter[str](), 0
-    points = [_standing(deck)]
+    points = [_curve_point(deck)]
     for game in played:
         deck += game.punched
         results[game.result] += 1
         microseconds += game.microseconds
-        points.append(_standing(deck) if game.punched else points[-1])
+        points.append(_curve_point(deck) if game.punched else points[-1])
         if game.punched or results.total() % 100 == 0:
             terminal.status(f"Game {results.total():,}: {count(len(deck), 'lesson')}")
     terminal.status("")
@@ -88,18 +93,18 @@ def train(
     contents = {output: formats.encode(medium, output, form)}
     writing.write_all(contents | ({svg: charts.curve_svg(points).encode()} if svg else {}))
     ways = points[-1].ways_to_win
-    hunted_out = ways and opponent == "hunter" and not games
-    _say(
+    rest_unreachable = ways and opponent == "hunter" and not games
+    _print_lines(
         *charts.curve_lines(points),
         f"In {count(results.total(), 'game')} it won {results['I WIN']}, "
         f"tied {results['TIE GAME']} and lost {results['YOU WIN']}.",
         f"{output} has {count(len(deck), 'card')}, which leave {count(ways, 'way')} to beat it"
-        + (", all hidden by its random number." if hunted_out else "."),
+        + (", all hidden by its random number." if rest_unreachable else "."),
         f"A real 1620 would have taken {duration(microseconds)}, most of it typing.",
     )
 
 
-def _standing(deck: list[str]) -> charts.Point:
+def _curve_point(deck: list[str]) -> charts.Point:
     return charts.Point(len(deck), len(analysis.ways_to_win(analysis.mistakes_of(deck))))
 
 
@@ -110,17 +115,19 @@ def explain(deck: str) -> None:
     cards = read_lessons(deck)
     explained, mistakes = analysis.explain(cards), analysis.mistakes_of(cards)
     if cards:
-        _say("X is the person and O the machine. [O] is the play that it will not make again.")
-        _say(
+        _print_lines(
+            "X is the person and O the machine. [O] is the play that it will not make again."
+        )
+        _print_lines(
             "Above each board are the card's number and the moves, in the squares that you type.",
             "",
         )
-        _say(*charts.boards(explained))
-    repeats = sum(lesson.remark.startswith("repeats") for lesson in explained)
+        _print_lines(*charts.boards(explained))
+    repeats = sum(lesson.is_repeat for lesson in explained)
     idle = sum(bool(lesson.remark) for lesson in explained) - repeats
     ends = Counter(verdict for _, verdict in analysis.games(mistakes))
     left = analysis.lessons_needed(mistakes)
-    _say(
+    _print_lines(
         f"{count(len(cards), 'card')}: {len(cards) - repeats - idle} useful, "
         f"{repeats} repeated, {idle} teaching nothing.",
         f"Of {ends.total():,} possible games it wins {ends[Verdict.WIN]:,}, "
@@ -129,8 +136,8 @@ def explain(deck: str) -> None:
         f"It has {len(left)} of its {len(analysis.lessons_needed())} mistakes left to unlearn"
         + (". Each of these games ends in one:" if left else ": it cannot be beaten."),
     )
-    moves = [analysis.typed(analysis.bad_play(lesson) or lesson.plays) for lesson in left]
-    _say(
+    moves = [analysis.to_typed(analysis.bad_play(lesson) or lesson.plays) for lesson in left]
+    _print_lines(
         *(
             "".join(f"  {game:6}" for game in moves[at : at + 10]).rstrip()
             for at in range(0, len(moves), 10)
@@ -146,7 +153,11 @@ def explain(deck: str) -> None:
     )
 )
 @click.argument("deck", required=False)
-@click.option("--against", metavar="FILE", help="Check this object deck or source, not ours.")
+@click.option(
+    "--against",
+    metavar="FILE",
+    help="Check this object deck or source instead of the shipped program.",
+)
 def verify(deck: str | None, against: str | None) -> None:
     """Check the SPS program against its Python port, exhaustively.
 
@@ -154,23 +165,21 @@ def verify(deck: str | None, against: str | None) -> None:
     else with no lessons and with each shipped deck. It also says whether each can be beaten.
     """
     program = _object_deck(against) if against else ttt_program().deck()
-    decks = (
-        {name: without_repeats(read_lessons(name)) for name in [deck]} if deck else _every_deck()
-    )
+    decks = {deck: without_repeats(read_lessons(deck))} if deck else _every_deck()
     work = {name: verifying.starts(program, cards) for name, cards in decks.items()}
     terminal, every = Terminal(), [start for starts in work.values() for start in starts]
-    findings = _in_parallel(every, terminal)
+    findings = _check_in_parallel(every, terminal)
     for name, starts in work.items():
         finding = verifying.combined(list(islice(findings, len(starts))))
         terminal.status("")
         if finding.difference:
-            _say(*_difference_lines(name, finding.difference))
+            _print_lines(*_difference_lines(name, finding.difference))
             findings.close()
             raise click.exceptions.Exit(FAILED)
-        _say(
+        _print_lines(
             f"{name}: the same moves and cards in {finding.games:,} games, "
             f"from {len(starts)} states of the generator.",
-            f"  {_verdict(decks[name], finding.win)}",
+            f"  {_describe_best_win(decks[name], finding.win)}",
         )
     findings.close()
 
@@ -188,7 +197,7 @@ def _object_deck(name: str) -> list[str]:
     raise MediaError(name, "--against takes a deck of cards, or a source")
 
 
-def _in_parallel(
+def _check_in_parallel(
     starts: list[verifying.Start], terminal: Terminal
 ) -> Generator[verifying.Finding, None, None]:
     workers = min(os.cpu_count() or 1, 8)
@@ -203,12 +212,12 @@ def _in_parallel(
         pool.shutdown(cancel_futures=True)
 
 
-def _recipe(games: tuple[str, ...]) -> str:
+def _keys_to_play(games: tuple[str, ...]) -> str:
     return "; then ".join(" ".join(keys) for keys in games)
 
 
 def _difference_lines(name: str, difference: verifying.Difference) -> list[str]:
-    games = _recipe((*difference.before, difference.keys))
+    games = _keys_to_play((*difference.before, difference.keys))
     return [
         f"{name}: they DIFFER "
         + (f"in this game. After loading, play {games}" if games else "before the first move"),
@@ -217,10 +226,11 @@ def _difference_lines(name: str, difference: verifying.Difference) -> list[str]:
     ]
 
 
-def _verdict(cards: list[str], win: tuple[str, ...] | None) -> str:
+def _describe_best_win(cards: list[str], win: tuple[str, ...] | None) -> str:
     ways = len(analysis.ways_to_win(analysis.mistakes_of(cards)))
     if win:
-        return f"It can be beaten ({count(ways, 'way')} left). After loading, play {_recipe(win)}"
+        keys = _keys_to_play(win)
+        return f"It can be beaten ({count(ways, 'way')} left). After loading, play {keys}"
     if ways:
         return (
             f"It cannot be beaten, but only because its random number hides {count(ways, 'way')}."

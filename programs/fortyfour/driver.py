@@ -8,14 +8,14 @@ from simulator.machine import Machine
 
 
 def _fresh_seed() -> str:
-    """Seven decimals that share no factor with ten, which have the longest period."""
+    """A random seed of seven decimals ending in 1, 3, 7 or 9. These have the longest period."""
     return f".{secrets.randbelow(1_000_000):06}{secrets.choice('1379')}"
 
 
 class FortyFour(Game):
-    """The game, freshly loaded and waiting for the first guess.
+    """Forty-Four, freshly loaded on a 1620 and waiting for the first guess.
 
-    `seed` is typed as it stands, such as ".7058031". Without one, each game differs.
+    `seed` is the text to type, such as ".7058031". Without one, each game differs.
     """
 
     def __init__(self, seed: str | None = None) -> None:
@@ -24,7 +24,7 @@ class FortyFour(Game):
         program = shipped_program("fortyfour.sps")
         super().__init__(Machine(), program)
         self._load(program.deck())
-        self._start("typewriter")
+        self._run_until("typewriter")
         try:
             self.type(_fresh_seed() if seed is None else seed)
         except GameError:

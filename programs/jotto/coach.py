@@ -18,13 +18,13 @@ def shared_letters(guess: str, word: str) -> list[str]:
 
 
 class Coach:
-    """Each method returns what there is to tell the player, which may be nothing."""
+    """A helper for the JOTTO player. Each method returns a message to show, or "" for none."""
 
     def __init__(self, game: Jotto) -> None:
         self.game = game
         self.own_word = self._last_guess = ""
 
-    def keep(self, text: str) -> str:
+    def remember_word(self, text: str) -> str:
         """Remember the player's hidden word until this game ends."""
         word = _five_letters("mine", text)
         if word not in self.game.words:
@@ -33,11 +33,15 @@ class Coach:
         return f"Your replies will be counted against {word} for this game."
 
     def look_up(self, text: str) -> str:
+        """Say whether a word is in the 1620's vocabulary."""
         word = _five_letters("know", text)
         return f"The 1620 {'knows' if word in self.game.words else 'does not know'} {word}."
 
     def type(self, keys: str) -> str:
-        """Type an answer, unless it is a losing guess that the player has not been warned of."""
+        """Type an answer on the 1620, or return a warning if it is a guess outside the vocabulary.
+
+        Such a guess loses the game, so it is typed only when it is given twice in a row.
+        """
         if self.game.paper.endswith("\nYOUR GUESS ") and _WORD.fullmatch(keys):
             warned, self._last_guess = self._last_guess == keys.upper(), keys.upper()
             if keys.upper() not in self.game.words and not warned:
@@ -49,8 +53,8 @@ class Coach:
             self.own_word = ""
         return ""
 
-    def count(self) -> str:
-        """The right reply, if the 1620 is waiting for one."""
+    def reply_hint(self) -> str:
+        """Say what to reply to the 1620's guess, if it is asking and the player's word is known."""
         paper = self.game.paper
         if not (self.own_word and paper.endswith("\nHOW MANY IN COMMON ")):
             return ""

@@ -1,4 +1,4 @@
-"""JOTTO on the 1620. All that the driver knows of a game, it reads off the paper."""
+"""The driver of JOTTO on the 1620. It follows the game only by reading the typed paper."""
 
 import random
 import re
@@ -11,27 +11,27 @@ from programs.jotto.vocabulary import playable_words, shipped_words
 from simulator.machine import Machine
 
 STRATEGIES: Final = ("paper", "sieve", "best")
-SEEDS: Final = 10**9
+SEED_LIMIT: Final = 10**9
 
 _SIEVE_SWITCH, _BEST_SWITCH, _BATCH_SWITCH = 1, 2, 3
 
 
 def seed_number(seed: int | str | None) -> int:
-    """The seed to type: this one if it will do, and without one a different one each time."""
+    """Check a seed and return it as a number. For None, return a random seed."""
     if seed is None:
-        return random.SystemRandom().randrange(SEEDS)
+        return random.SystemRandom().randrange(SEED_LIMIT)
     if not re.fullmatch("[0-9]{1,9}", str(seed)):
         raise UserError(f"a seed is a whole number of 1 to 9 digits, not {seed!r}")
     return int(seed)
 
 
 class Jotto(Game):
-    """The game, freshly loaded with `words` or the shipped deck, and asking who goes first.
+    """JOTTO, freshly loaded on a 1620 with `words` or the shipped deck, and asking who goes first.
 
-    `words` are taken like the lines of a word list. `strategy` is "paper", "sieve" or "best".
+    `words` are read like the lines of a word list. `strategy` is "paper", "sieve" or "best".
     """
 
-    patience = 60_000_000  # In batch, one answer starts a whole game.
+    instruction_limit = 60_000_000  # In batch, one answer starts a whole game.
     _batch = False
 
     def __init__(
@@ -55,17 +55,17 @@ class Jotto(Game):
         self.machine.indicators[_SIEVE_SWITCH] = strategy == "sieve"
         self.machine.indicators[_BEST_SWITCH] = strategy == "best"
         self.machine.indicators[_BATCH_SWITCH] = self._batch
-        self._start("typewriter")
+        self._run_until("typewriter")
         self.type(str(number))
 
 
 class JottoBatch(Jotto):
-    """With switch 3 on, the program is told the hidden word, and replies to its own guesses."""
+    """JOTTO with switch 3 on: the program is told the hidden word, and scores its own guesses."""
 
     _batch = True
 
     def guesses(self, hidden: str) -> int | None:
-        """How many guesses it takes to get a 5; None if it runs out of moves."""
+        """Play one game. Return the number of guesses it took, or None if it ran out of moves."""
         if not re.fullmatch("[A-Za-z]{5}", hidden):
             raise UserError(f"a hidden word has five letters, unlike {hidden!r}")
         found = re.search(r"FOUND IN MOVE (\d+)", self.type(hidden))

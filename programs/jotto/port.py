@@ -26,30 +26,33 @@ SAMPLE, CANDIDATES, POSSIBLE_PAIRS, WIDER_PAIRS = 200, 60, 720, 30_000
 ONE = 2**14  # Estimates are in units of 1 / ONE.
 
 
-class Answer(NamedTuple):
+class AnswerFormat(NamedTuple):
+    """The pattern that an answer must match, and the advice that is typed when it does not."""
+
     pattern: str
     advice: str
 
 
-SEED = Answer("[0-9]{1,9}", "TYPE 1 TO 9 DIGITS")
-YES_OR_NO = Answer("Y|YES|N|NO", "TYPE Y OR N")
-WORD = Answer("[A-Z]{5}", "TYPE FIVE LETTERS")
-REPLY = Answer("[0-5]", "TYPE A DIGIT FROM 0 TO 5")
+SEED = AnswerFormat("[0-9]{1,9}", "TYPE 1 TO 9 DIGITS")
+YES_OR_NO = AnswerFormat("Y|YES|N|NO", "TYPE Y OR N")
+WORD = AnswerFormat("[A-Z]{5}", "TYPE FIVE LETTERS")
+REPLY = AnswerFormat("[0-5]", "TYPE A DIGIT FROM 0 TO 5")
 
 
 @cache
 def recoded(word: str) -> frozenset[str]:
-    """Each repeat is a letter of its own: EERIE has E, EE, EEE, R and I."""
+    """The letters of a word as a set, with repeats kept apart: EERIE has E, EE, EEE, R and I."""
     return frozenset(letter * word[:end].count(letter) for end, letter in enumerate(word, 1))
 
 
 def common(one: str, other: str) -> int:
+    """The number of letters that two words share, with repeats matched one for one."""
     return len(recoded(one) & recoded(other))
 
 
 @cache
 def log4(number: int) -> int:
-    """In units of 1 / ONE. Each squaring brings out one more binary place."""
+    """The logarithm to base 4, in units of 1 / ONE. Each squaring gives one more binary place."""
     logarithm, rest = 0, number * 10**6
     for _ in range(ONE.bit_length()):
         logarithm *= 2
@@ -60,9 +63,9 @@ def log4(number: int) -> int:
 
 
 def score(candidate: str, sample: Sequence[str], remaining: int, squared: bool = False) -> int:
-    """The paper's estimate of the moves after this guess, times ONE and the sample's size.
+    """Plum and Weinberg's estimate of the moves left after a guess, times ONE and the sample size.
 
-    With the moves `squared`, a big part weighs more.
+    With `squared`, the moves are squared, so a large group of words with one reply costs more.
     """
     parts = Counter(common(candidate, word) for word in sample)
     base = ONE + log4(remaining) - log4(len(sample))
@@ -71,27 +74,30 @@ def score(candidate: str, sample: Sequence[str], remaining: int, squared: bool =
 
 
 def prediction(total: int, size: int, squared: bool) -> int:
-    """The moves that a score stands for, to the nearest."""
+    """Convert a `score` to the nearest whole number of moves."""
     if squared:  # These are the squares of 1/2, 3/2, 5/2 and so on, in the units of the score.
         return next(n for n in count() if total < size * (6711 + 53687 * n * (n + 1) // 2))
     return (total + size * ONE // 2) // (size * ONE)
 
 
 class Guesser:
-    """The vocabulary, whose first `remaining` words fit every reply so far."""
+    """The machine's way of guessing. Its first `remaining` words fit every reply so far."""
 
     def __init__(self, words: Iterable[str], seed: int, strategy: str) -> None:
         self.words, self.state, self.strategy = list(words), seed, strategy
         self.remaining = len(self.words)
 
     def draw(self, choices: int) -> int:
+        """Advance the random generator, and return a number from 0 to `choices` - 1."""
         self.state = (3141592621 * self.state + 2113248651) % 10**10
         return self.state * choices // 10**10
 
     def any_word(self) -> str:
+        """Draw a word at random from the whole vocabulary."""
         return self.words[self.draw(len(self.words))]
 
     def sieve(self, guess: str, reply: int) -> None:
+        """Keep as possible only the words that would give this reply to this guess."""
         kept = 0
         for place in range(self.remaining):
             if common(guess, self.words[place]) == reply:
@@ -100,7 +106,7 @@ class Guesser:
         self.remaining = kept
 
     def guess(self) -> tuple[str, int | None]:
-        """A guess, and the moves that it expects after that one, if it made an estimate."""
+        """Choose a guess. Return it with the moves expected after it, or None for no estimate."""
         if not self.remaining:
             return self.any_word(), None
         if self.strategy == "sieve":
@@ -132,7 +138,7 @@ class Guesser:
 
 
 class Jotto:
-    """The whole program. With a `seed`, its first question has been answered."""
+    """The JOTTO program in Python. If `seed` is given, it is typed as the first answer."""
 
     def __init__(
         self,
@@ -152,12 +158,13 @@ class Jotto:
             self.type(str(seed))
 
     def type(self, keys: str) -> None:
+        """Act as if the person typed `keys`, then pressed RELEASE and START."""
         self._dialogue.send(keys.upper())
 
     def _say(self, *lines: str) -> None:
         self.paper += "".join(f"\n{line}" for line in lines)
 
-    def _ask(self, question: str, answer: Answer) -> Dialogue[str]:
+    def _ask(self, question: str, answer: AnswerFormat) -> Dialogue[str]:
         while True:
             self._say(f"{question} ")
             keys = yield
@@ -183,10 +190,10 @@ class Jotto:
         for move in range(1, LAST_MOVE + 1):
             self._say("", f"MOVE {move}")
             if person_opens:
-                guesses.append((yield from self._persons_half(hidden)))
-            replies.append((yield from self._machines_half()))
+                guesses.append((yield from self._persons_turn(hidden)))
+            replies.append((yield from self._machines_turn()))
             if not person_opens:
-                guesses.append((yield from self._persons_half(hidden)))
+                guesses.append((yield from self._persons_turn(hidden)))
             person_found, machine_found = common(guesses[-1], hidden) == 5, replies[-1][1] == 5
             if person_found or machine_found:
                 break
@@ -212,12 +219,12 @@ class Jotto:
                 return
         self._say(f"NOT FOUND BY MOVE {LAST_MOVE}")
 
-    def _persons_half(self, hidden: str) -> Dialogue[str]:
+    def _persons_turn(self, hidden: str) -> Dialogue[str]:
         guess = yield from self._ask("YOUR GUESS", WORD)
         self.paper += f"   IN COMMON {common(guess, hidden)}"
         return guess
 
-    def _machines_half(self) -> Dialogue[tuple[str, int]]:
+    def _machines_turn(self) -> Dialogue[tuple[str, int]]:
         guess = self._guess()
         reply = int((yield from self._ask("HOW MANY IN COMMON", REPLY)))
         self._sieve(guess, reply)
@@ -236,6 +243,7 @@ class Jotto:
         self._say(f"POSSIBLE WORDS LEFT {left}" if left else "YOUR REPLIES ARE FISHY")
 
     def _audit(self, word: str, guesses: list[str], replies: list[tuple[str, int]]) -> str | None:
+        """The message for the first rule that the person broke, or None if they broke none."""
         if word not in self.guesser.words:
             return f"YOUR WORD {word} IS NOT IN THE VOCABULARY"
         for move, guess in enumerate(guesses, 1):

@@ -9,7 +9,7 @@ import cards
 from cards.errors import MediaError
 from cards.text import show_character, upper
 
-#: The words that fit in core.
+#: The number of words that fit in core.
 CAPACITY: Final = 4000
 
 _DECK = Path(cards.__file__).with_name("decks") / "jotto-words.txt"
@@ -18,20 +18,21 @@ _ALSO_IN_WORDS = "'’-" + "".join(map(chr, range(0x300, 0x370)))  # With the co
 
 
 def shipped_words() -> list[str]:
+    """The words of the vocabulary deck that comes with the game."""
     return _DECK.read_text(encoding="ascii").split()
 
 
 def playable_words(lines: Iterable[str], name: str = "the word list") -> list[str]:
-    """The five-letter words of a list, in capitals and once each.
+    """The five-letter words of a list, in capitals and without repeats.
 
-    Other words are passed over, so that a dictionary will do. A line that is no word is an error.
+    Other words are skipped, so a general dictionary works. A line that is not a word is an error.
     """
     words: dict[str, None] = {}
     for number, line in enumerate(lines, 1):
         word = upper(line.strip())
         if _PLAYABLE.fullmatch(word):
             words[word] = None
-        elif cause := _fault(word):
+        elif cause := _why_not_a_word(word):
             raise MediaError(name, cause, f"line {number}")
     if not words:
         raise MediaError(name, "it has no words of five letters, A to Z")
@@ -41,7 +42,7 @@ def playable_words(lines: Iterable[str], name: str = "the word list") -> list[st
     return list(words)
 
 
-def _fault(word: str) -> str | None:
+def _why_not_a_word(word: str) -> str | None:
     for character in word:
         if character.isspace():
             return "a line may have only one word"

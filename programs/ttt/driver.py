@@ -1,4 +1,4 @@
-"""Tic-tac-toe on the 1620. All that the driver knows of a game, it reads off the paper."""
+"""The driver of tic-tac-toe on the 1620. It follows the game only by reading the typed paper."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,6 +11,7 @@ from programs.ttt.lessons import lesson_cards, lesson_tape
 from simulator.log import Bookmark, HasLog
 from simulator.machine import TAPE_BOOT, Machine
 
+# The addresses to which the operator branches, as the library's program documents them.
 NEW_GAME: Final = 1446
 BRAINWASH: Final = 1302
 
@@ -20,7 +21,10 @@ _REPLY = re.compile(r"MY PLAY IS (\d)")
 
 
 class Turn(NamedTuple):
-    """What came of one answer. The result is in the machine's words, and empty in mid-game."""
+    """What happened after one answer.
+
+    `result` is "I WIN", "YOU WIN" or "TIE GAME", as the machine types it, or empty in mid-game.
+    """
 
     typed: str
     moves: str  # The squares of this game so far, the person's first.
@@ -29,13 +33,15 @@ class Turn(NamedTuple):
 
 
 def ttt_program(tape: bool = False) -> Program:
+    """The assembled tic-tac-toe program: the card version, or the paper tape version."""
     return shipped_program("ttt.sps", "ttt-tape.sps" if tape else None)
 
 
 class TicTacToe(Game):
-    """The learner, freshly loaded and fed `lessons`, from cards or as the paper tape version.
+    """The tic-tac-toe learner, freshly loaded on a 1620 and fed the cards in `lessons`.
 
-    `program` stands in for the shipped one; `deck` is an object deck to load in its place.
+    With `tape`, the paper tape version is run. To run something other than the shipped program,
+    give an assembled `program` or an object `deck`.
     """
 
     def __init__(
@@ -52,23 +58,24 @@ class TicTacToe(Game):
         if self.program and tape:
             self.machine.tape_reader.mount(self.program.tape())
             self.machine.boot(TAPE_BOOT)
-            self._start("halt")
+            self._run_until("halt")
         else:
             self._load(self.program.deck() if self.program else deck or ())
-        self._start("halt")
+        self._run_until("halt")
         self._feed(lessons)
 
     @property
     def punched(self) -> list[str]:
-        """The lessons that it has punched. From tape, each record is copied onto a card."""
+        """The lesson cards that it has punched. The tape version's records are given as cards."""
         return self._new_lessons(Bookmark(self._punch, at_start=True))
 
     def exchange(self, keys: str) -> tuple[str, list[str]]:
-        """Type an answer. Return what was typed and punched, without reading anything into it."""
+        """Type an answer. Return the text typed and the cards punched, without updating `moves`."""
         punched = Bookmark(self._punch)
         return super().type(keys), self._new_lessons(punched)
 
     def play(self, keys: str) -> Turn:
+        """Type a square, and return what happened. An illegal answer leaves `moves` unchanged."""
         typed, punched = self.exchange(keys)
         words = typed.replace("\n", "").lstrip()  # Tabs may come first, and wrap the line.
         if words.endswith(_REFUSAL):
@@ -79,21 +86,22 @@ class TicTacToe(Game):
         return Turn(typed, moves, result, punched)
 
     def type(self, keys: str) -> str:
+        """Play a square as `play` does, and return only what that put on the paper."""
         return self.play(keys).typed
 
     def new_game(self) -> str:
         """Abandon this game, by branching to 01446 from the console. Return what was typed."""
         paper = Bookmark(self.machine.typewriter)
-        self._insert(f"49{NEW_GAME:05d}")
-        self._start("typewriter")
+        self._insert_instruction(f"49{NEW_GAME:05d}")
+        self._run_until("typewriter")
         self.moves = ""
         return paper.new_text()
 
     def brainwash(self, lessons: Iterable[str] = ()) -> None:
-        """Make it forget, by branching to 01302 from the console, and feed it other lessons."""
+        """Make it forget its lessons, by branching to 01302, and feed it `lessons` instead."""
         cards = as_deck(lessons)
-        self._insert(f"49{BRAINWASH:05d}")
-        self._start("halt")
+        self._insert_instruction(f"49{BRAINWASH:05d}")
+        self._run_until("halt")
         self._feed(cards)
 
     def _feed(self, lessons: Iterable[str]) -> None:
@@ -101,13 +109,13 @@ class TicTacToe(Game):
         machine.indicators[1] = bool(cards)
         if cards and self.tape:
             machine.tape_reader.mount(lesson_tape(cards))
-            self._start("no-feed")
+            self._run_until("no-feed")
             machine.indicators[1] = False
             machine.press_release()
         else:
             machine.reader.run_out()  # Some object decks end with a card that no loader reads.
             machine.add_cards(cards)
-        self._start("typewriter")
+        self._run_until("typewriter")
         self.moves = ""
 
     @property

@@ -1,4 +1,4 @@
-"""Lesson cards of the tic-tac-toe learner: which are sound, and the decks that are shipped."""
+"""The tic-tac-toe learner's lesson cards: checking them, their tape form, and the shipped decks."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -26,35 +26,38 @@ def shipped_deck(name: str) -> list[str]:
 
 
 def lesson_tape(deck: Iterable[str]) -> bytes:
-    """The tape version keeps a lesson as a record of its six digits."""
+    """Convert lesson cards to paper tape, on which each lesson is a record of six digits."""
     return read_text_tape("".join(card[:6].replace("]", "-") + "\n" for card in deck), "lessons")
 
 
 def lesson_cards(tape: bytes, name: str = "tape") -> list[str]:
+    """Convert a paper tape of lessons to cards. `name` is used in error messages."""
     records = write_text_tape(tape, name).replace("_", "").splitlines()
     return [(record and f"{record}|").ljust(COLUMNS) for record in records]
 
 
 def check_lessons(deck: Iterable[str], name: str) -> list[str]:
-    """The deck without its blank cards. A damaged card is an error that says where and how."""
+    """Return the deck without its blank cards. Raise `MediaError` at the first damaged card."""
     lessons = []
     for number, card in enumerate(deck, 1):
         if card.strip():
-            if damage := _damage(card.ljust(6)):
-                raise MediaError(name, damage[1], f"card {number}, column {damage[0]}")
+            if damage := _find_damage(card.ljust(6)):
+                column, cause = damage
+                raise MediaError(name, cause, f"card {number}, column {column}")
             lessons.append(card)
     return lessons
 
 
 def without_repeats(lessons: Iterable[str]) -> list[str]:
-    """A repeat teaches nothing, and would take up room in core."""
+    """Keep only the first card of each lesson. A repeat teaches nothing, and takes up core."""
     first: dict[str, str] = {}
     for card in lessons:
         first.setdefault(card[:6], card)
     return list(first.values())
 
 
-def _damage(card: str) -> tuple[int, str] | None:
+def _find_damage(card: str) -> tuple[int, str] | None:
+    """The first wrong column of a card and what is wrong there, or None if the card is good."""
     seen: list[int] = []
     for column, text in enumerate(card[:6], 1):
         allowed = {1: _FLAGGED, 6: _PLAIN + _FLAGGED}.get(column, _PLAIN)

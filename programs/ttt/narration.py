@@ -24,7 +24,7 @@ def describe_turn(turn: Turn, forbidden: dict[str, int]) -> str:
     if turn.result:
         ending = "A tie." if turn.result == "TIE GAME" else f"It played {last}, and wins."
         return f"{ending} It learns only from defeats."
-    if not analysis.is_choice(analysis.inside(turn.moves[:-1])):
+    if not analysis.is_choice(analysis.to_inside(turn.moves[:-1])):
         reason = ", to block you" if len(turn.moves) > 2 else ""
         return f"It played {last}{reason}. Your move."
     if last in forbidden:
@@ -34,7 +34,7 @@ def describe_turn(turn: Turn, forbidden: dict[str, int]) -> str:
     return f"{memory}It played {last}, at random. Your move."
 
 
-def describe_lesson(lesson: analysis.Explained) -> str:
+def describe_lesson(lesson: analysis.ExplainedLesson) -> str:
     """Say what one card teaches the machine."""
     if not lesson.has_bad_play:
         return f"It had no choice in {' '.join(lesson.moves)}, so this teaches nothing."

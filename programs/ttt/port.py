@@ -36,13 +36,14 @@ FLAGGED = "]JKLMNOPQR"
 # A blank column reads as 0, and a minus sign as a flagged 0.
 DIGITS = {char: place % 10 for place, char in enumerate("0123456789" + FLAGGED)} | {" ": 0, "-": 0}
 
-# After so many plays, the pairs of plays whose third square the machine tries, in order.
+# Keyed by the number of plays made: the pairs of plays whose line the machine tries to complete
+# or to block, in the order that it tries them.
 WINS = {5: [(2, 4)], 7: [(2, 6), (4, 6)]}
 BLOCKS = {3: [(1, 3)], 5: [(1, 5), (3, 5)], 7: [(1, 7), (3, 7), (5, 7)]}
 
 
 class Lesson(NamedTuple):
-    """The first six plays of a lost game. It is early if the loss came at play 7."""
+    """The first six plays of a lost game. `early` is true if the loss came at play 7."""
 
     plays: Plays
     early: bool
@@ -65,6 +66,11 @@ class Lesson(NamedTuple):
 
 
 class Verdict(Enum):
+    """The machine's position after the person has played.
+
+    It has LOST, calls a TIE, can WIN now, has one FORCED square, or is FREE to play at random.
+    """
+
     LOST = auto()
     TIE = auto()
     WIN = auto()
@@ -73,7 +79,7 @@ class Verdict(Enum):
 
 
 class Reply(NamedTuple):
-    """What the machine must do. Only WIN and FORCED have a square; the rest have 0."""
+    """What the machine must do. `square` is 0 unless the verdict is WIN or FORCED."""
 
     verdict: Verdict
     square: int = 0
@@ -81,7 +87,7 @@ class Reply(NamedTuple):
 
 @cache
 def reply(plays: Plays) -> Reply:
-    """What the machine must do, the person having just played."""
+    """Decide what the machine must do after these plays, the last of which is the person's."""
     count = len(plays)
     if count == 1:
         return Reply(Verdict.FORCED, UPPER_LEFT if CENTRE in plays else CENTRE)
@@ -95,30 +101,30 @@ def reply(plays: Plays) -> Reply:
     return Reply(Verdict.FREE if count < 7 else Verdict.TIE)
 
 
-def index(lessons: Iterable[Lesson]) -> Mistakes:
-    """What lessons teach: each rules out its play 6, and an early one its play 4 as well."""
+def mistakes_taught_by(lessons: Iterable[Lesson]) -> Mistakes:
+    """The plays that lessons rule out: play 6 of each, and also play 4 of an early one."""
     return frozenset(
         plays[:count] for plays, early in lessons for count in ((4, 6) if early else (6,))
     )
 
 
 def forbidden(mistakes: Mistakes, plays: Plays) -> frozenset[int]:
-    """The squares that indexed lessons rule out as a free choice after these plays."""
+    """The squares that the machine has learned not to choose after these plays."""
     return frozenset(square for square in SQUARES if (*plays, square) in mistakes)
 
 
 @lru_cache(maxsize=4096)
 def choices(mistakes: Mistakes, plays: Plays) -> frozenset[int]:
-    """The squares open to a free choice. Lessons that would leave none are ignored."""
+    """The squares that the machine may choose at random. Lessons that leave none are ignored."""
     free = SQUARES.difference(plays)
     return free - forbidden(mistakes, plays) or free
 
 
 class TicTacToe:
-    """The program as its operator sees it. Between calls it is waiting at `YOUR PLAY `.
+    """The tic-tac-toe program in Python. Between calls it is waiting at `YOUR PLAY `.
 
     `paper` is everything typed, by either side. `punched` is the cards, or with `tape` the
-    six-character records. `plays` is the game in progress, and `lessons` what core holds.
+    six-character records. `plays` is the game in progress, and `lessons` is what core holds.
     """
 
     def __init__(self, cards: Iterable[str] = (), *, tape: bool = False, random: int = 561) -> None:
@@ -134,7 +140,7 @@ class TicTacToe:
         self._start(cards)
 
     def type(self, text: str) -> None:
-        """The person types `text`, then presses RELEASE and START."""
+        """Act as if the person typed `text`, then pressed RELEASE and START."""
         self.paper += text
         if text not in INSIDE or INSIDE[text] in self.plays:
             self.paper += "ILLEGAL,TRY AGAIN\nYOUR PLAY "
@@ -158,17 +164,17 @@ class TicTacToe:
                 self._play(self._draw(choices(self._mistakes, self.plays)))
 
     def new_game(self) -> None:
-        """The operator branches to 01446, abandoning this game."""
+        """Abandon this game, as when the operator branches to 01446."""
         self.paper += "4901446"
         self._begin_game()
 
     def brainwash(self, cards: Iterable[str] = ()) -> None:
-        """The operator branches to 01302, and `cards` replace every lesson."""
+        """Replace every lesson with `cards`, as when the operator branches to 01302."""
         self.paper += "4901302"
         self._start(cards)
 
     def copy(self) -> Self:
-        """An independent machine in the same state."""
+        """Return an independent copy of the game in its present state."""
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
         twin.punched, twin.lessons = self.punched.copy(), self.lessons.copy()
@@ -207,6 +213,6 @@ class TicTacToe:
     def _remember(self, lessons: list[Lesson]) -> None:
         room = CAPACITY - len(self.lessons)
         self.lessons += lessons[:room]
-        self._mistakes |= index(lessons[:room])
+        self._mistakes |= mistakes_taught_by(lessons[:room])
         if len(lessons) > room:
             self.paper += "\nMEMORY FULL"

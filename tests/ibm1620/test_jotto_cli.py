@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ibm1620.cli.jotto import summary
+from ibm1620.cli.jotto import summary_row
 from ibm1620.storage.word_file import read_words
 from programs.jotto import port
 from programs.jotto.coach import shared_letters
@@ -99,5 +99,5 @@ def test_compare_reports_what_the_port_plays(words):
 
 
 def test_the_summary():
-    assert summary("sieve", [10, None]).split() == ["sieve", "2", "15.00", "5.00", "20", "1"]
-    assert summary("best", [4]).split() == ["best", "1", "4.00", "-", "4", "0"]
+    assert summary_row("sieve", [10, None]).split() == ["sieve", "2", "15.00", "5.00", "20", "1"]
+    assert summary_row("best", [4]).split() == ["best", "1", "4.00", "-", "4", "0"]

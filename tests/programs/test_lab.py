@@ -50,7 +50,7 @@ def test_the_1620_punches_each_unbeatable_card_when_it_is_led_into_that_mistake(
         game.brainwash(each.card(0) for each in forcing)
         length = 7 if lesson.early else 9
         win = next(w for w in analysis.ways_to_win() if w[:6] == plays and len(w) == length)
-        *_, turn = map(game.play, analysis.typed(win)[::2])
+        *_, turn = map(game.play, analysis.to_typed(win)[::2])
         assert turn.punched[0][:7] == card[:7]
 
 

@@ -23,7 +23,7 @@ def type_at_length(both, keys):
     for game in both.games:
         game.machine.type(keys)
         game.machine.press_release()
-        assert game.machine.run(game.patience).reason == "typewriter"
+        assert game.machine.run(game.instruction_limit).reason == "typewriter"
     both.compare()
 
 

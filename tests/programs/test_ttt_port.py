@@ -44,11 +44,15 @@ def games(mistakes, plays=()):
 
 
 def losses(lessons):
-    return [plays for plays, verdict in games(ttt.index(lessons)) if verdict is Verdict.LOST]
+    return [
+        plays
+        for plays, verdict in games(ttt.mistakes_taught_by(lessons))
+        if verdict is Verdict.LOST
+    ]
 
 
 def tally(lessons):
-    return Counter(verdict for _, verdict in games(ttt.index(lessons)))
+    return Counter(verdict for _, verdict in games(ttt.mistakes_taught_by(lessons)))
 
 
 @pytest.fixture(scope="module")
@@ -86,12 +90,15 @@ def test_a_hundred_lessons_make_it_unbeatable(education):
 
 def test_no_lesson_can_be_left_out(education):
     for lesson in education:
-        rest = games(ttt.index(education - {lesson}), lesson.plays[:2])
+        rest = games(ttt.mistakes_taught_by(education - {lesson}), lesson.plays[:2])
         assert any(verdict is Verdict.LOST for _, verdict in rest)
 
 
 def test_only_an_early_lesson_forbids_play_4():
-    early, late = ttt.index([LESSON]), ttt.index([LESSON._replace(early=False)])
+    early, late = (
+        ttt.mistakes_taught_by([LESSON]),
+        ttt.mistakes_taught_by([LESSON._replace(early=False)]),
+    )
     assert ttt.forbidden(early, (8, 5, 2)) == {4}
     assert ttt.forbidden(late, (8, 5, 2)) == set()
     assert ttt.forbidden(early, (8, 5, 2, 4, 6)) == ttt.forbidden(late, (8, 5, 2, 4, 6)) == {1}

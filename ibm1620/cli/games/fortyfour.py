@@ -1,4 +1,4 @@
-"""Forty-Four at the terminal: how to play, and words for two of the calculator's keys."""
+"""Forty-Four in the terminal: its instructions, and the commands `new` and `rcl`."""
 
 from ibm1620.cli.games.screen import GameScreen
 from ibm1620.cli.terminal import Terminal
@@ -12,6 +12,8 @@ You can also type: new, help, quit."""
 
 
 class FortyFourScreen(GameScreen):
+    """The screen of Forty-Four."""
+
     help = """\
   four digits       guess: the count is digits in common, then digits in place
   R2, or rcl 2      recall guess 2; the last ten are kept, so R0 is guess 10
@@ -26,11 +28,14 @@ class FortyFourScreen(GameScreen):
         self.commands |= {"new": self.new_target, "rcl": self.recall}
 
     def play(self) -> None:
+        """Explain the rules, and then play until the person quits."""
         self.terminal.notice(WELCOME)
         super().play()
 
     def new_target(self, _: str) -> None:
+        """Give up this target and hide another, as the calculator's B key does."""
         self.answer("B")
 
     def recall(self, digit: str) -> None:
+        """Show an earlier guess, as the calculator's RCL key does."""
         self.answer(f"R{digit}")

@@ -19,7 +19,7 @@ _COMMANDS = """\
 
 
 class JottoScreen(GameScreen):
-    """No command has five letters, so none can be mistaken for a guess."""
+    """The screen of JOTTO. No command has five letters, so none can be mistaken for a guess."""
 
     help = f"{_RULES}\n{_COMMANDS}"
 
@@ -28,28 +28,31 @@ class JottoScreen(GameScreen):
     ) -> None:
         self.coach = Coach(Jotto(read_words(words), seed=seed, strategy=strategy))
         super().__init__(terminal, self.coach.game)
-        self.commands |= {"mine": self.keep_word, "know": self.look_up}
+        self.commands |= {"mine": self.remember_word, "know": self.look_up}
         terminal.notice(self.help)
 
-    def keep_word(self, text: str) -> None:
-        self.terminal.notice(self.coach.keep(text))
-        self._show_count()
+    def remember_word(self, text: str) -> None:
+        """Tell the coach the player's hidden word, so that it can work out the replies."""
+        self.terminal.notice(self.coach.remember_word(text))
+        self._show_reply_hint()
 
     def look_up(self, text: str) -> None:
+        """Say whether the 1620 knows a word."""
         self.terminal.notice(self.coach.look_up(text))
 
     def answer(self, keys: str) -> None:
+        """Type a line on the 1620, unless the coach warns against it."""
         if warning := self.coach.type(keys):
             self.terminal.notice(warning)
 
     def show_paper(self) -> None:
-        """The count goes just above the line that asks for it."""
+        """Show the new paper, with the coach's hint just above the line that asks for a reply."""
         before, newline, prompt = self.paper.new_text().rpartition("\n")
         self.terminal.paper(before)
         if newline:
-            self._show_count()
+            self._show_reply_hint()
         self.terminal.paper(newline + prompt)
 
-    def _show_count(self) -> None:
-        if count := self.coach.count():
-            self.terminal.notice(f"  {count}")
+    def _show_reply_hint(self) -> None:
+        if hint := self.coach.reply_hint():
+            self.terminal.notice(f"  {hint}")

@@ -1,4 +1,4 @@
-"""Where a person sits to play a game: lines are typed on the 1620, unless they are commands."""
+"""The loop that all games share in the terminal: read a line, act on it, and show the paper."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,10 @@ from simulator.log import Bookmark
 
 
 class GameScreen:
-    """A subclass adds its game's help, commands and pictures."""
+    """A game in the terminal. Each line is typed on the 1620, unless it is one of `commands`.
+
+    A subclass adds its game's help, commands and pictures.
+    """
 
     help = ""
 
@@ -20,6 +23,7 @@ class GameScreen:
         self.paper = Bookmark(game.machine.typewriter, at_start=True)
 
     def play(self) -> None:
+        """Play until the person quits, presses Ctrl-C or ends the input."""
         if not COMPILED:
             self.terminal.notice("The processor is interpreted, so the 1620 will think slowly.")
         self.show_paper()
@@ -47,13 +51,17 @@ class GameScreen:
             return None
 
     def complete(self, line: str) -> list[str]:
+        """The words that Tab can complete this line with."""
         return [word for word in (*self.commands, "quit") if word.startswith(line)]
 
     def answer(self, keys: str) -> None:
+        """Type a line that is not a command on the 1620."""
         self.game.type(keys)
 
     def show_help(self, _: str) -> None:
+        """Show the game's help."""
         self.terminal.notice(self.help)
 
     def show_paper(self) -> None:
+        """Show what has been typed since the paper was last shown."""
         self.terminal.paper(self.paper.new_text())

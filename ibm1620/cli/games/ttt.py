@@ -13,6 +13,8 @@ from programs.ttt.lessons import SHIPPED_DECKS, without_repeats
 
 
 def board_picture(moves: str) -> list[str]:
+    """Draw the board after these moves, as lines of text. Free squares show their numbers."""
+
     def square(name: str) -> str:
         if name not in moves:
             return styled(name, "2")
@@ -24,6 +26,8 @@ def board_picture(moves: str) -> list[str]:
 
 
 class TicTacToeScreen(GameScreen):
+    """The screen of tic-tac-toe. It saves each lesson to a file as it is punched."""
+
     help = f"""\
   1 to 9            play that square: you are X, and you always open
   new               abandon this game and start another
@@ -44,14 +48,15 @@ class TicTacToeScreen(GameScreen):
             terminal.notice("Type a square and press Enter, or: new, brainwash, help, quit.")
 
     def answer(self, keys: str) -> None:
+        """Play a square. If that ends the game, save any lesson and show the final board."""
         turn = self.game.play(keys)
         if turn.punched:
-            self._keep(turn.punched)
+            self._save_lessons(turn.punched)
         if turn.result:
             self._show_ending(turn)
 
-    def _keep(self, cards: list[str]) -> None:
-        """A lesson is on the disk before anything says that it was learned."""
+    def _save_lessons(self, cards: list[str]) -> None:
+        """Add cards to the lesson file. Call this before announcing that they were learned."""
         try:
             self.lessons.add(cards)
         except MediaError as error:
@@ -67,13 +72,14 @@ class TicTacToeScreen(GameScreen):
                 self.terminal.picture(card_picture(card, in_colour=True))
             medium = "the tape" if self.game.tape else "a card"
             self.terminal.notice(f"It punched lesson {card[:6]} on {medium}, and will remember.")
-        self._show(newline + rest)
+        self._show_with_board(newline + rest)
 
     def show_paper(self) -> None:
-        self._show(self.paper.new_text())
+        """Show the new paper and the board."""
+        self._show_with_board(self.paper.new_text())
 
-    def _show(self, text: str) -> None:
-        """The board goes just above the line that asks for a play."""
+    def _show_with_board(self, text: str) -> None:
+        """Show text, with the board just above the line that asks for a play."""
         before, newline, prompt = text.rpartition("\n")
         self.terminal.paper(before)
         if newline:
@@ -81,9 +87,11 @@ class TicTacToeScreen(GameScreen):
         self.terminal.paper(newline + prompt)
 
     def new_game(self, _: str) -> None:
+        """Abandon this game and start another."""
         self.game.new_game()
 
     def brainwash(self, deck: str) -> None:
+        """Set the old lessons aside, and feed the machine the named deck, if there is one."""
         cards = read_lessons(typed_path(deck)) if deck else []
         aside = self.lessons.replace(cards)
         self.game.brainwash(without_repeats(cards))
@@ -92,6 +100,7 @@ class TicTacToeScreen(GameScreen):
         self.terminal.notice(f"It now knows {count(len(without_repeats(cards)), 'lesson')}.")
 
     def complete(self, line: str) -> list[str]:
+        """The words that Tab can complete this line with: commands, or the shipped decks."""
         if line.startswith("brainwash "):
             return [name for name in SHIPPED_DECKS if name.startswith(line.split(" ")[-1])]
         return super().complete(line)

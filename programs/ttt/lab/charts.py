@@ -1,33 +1,38 @@
 """Boards and learning curves, as text and as SVG."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from programs.ttt.lab.analysis import Explained
+from programs.ttt.lab.analysis import ExplainedLesson
 
-_CELL = 16  # The columns that one board takes.
+_BOARD_WIDTH = 16  # In characters.
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 
 
 class Point(NamedTuple):
-    """Where training stands after a game."""
+    """A point of the learning curve: the lessons known and the ways to win left after a game."""
 
     lessons: int
     ways_to_win: int
 
 
-def boards(lessons: Sequence[Explained], across: int = 5) -> list[str]:
-    """X is the person, O the machine, and [O] the play that it will not make again."""
+def boards(lessons: Sequence[ExplainedLesson], across: int = 5) -> list[str]:
+    """Draw each lesson as a board, in lines of text.
+
+    X is the person, O the machine, and [O] the play that it will not make again.
+    """
     lines = []
     for first in range(0, len(lessons), across):
         pictures = map(_board, lessons[first : first + across])
         rows = zip(*pictures, strict=True)
-        lines += ["".join(cell.ljust(_CELL) for cell in row).rstrip() for row in rows]
-        lines += [""] * bool(lines[-1])
+        lines += ["".join(cell.ljust(_BOARD_WIDTH) for cell in row).rstrip() for row in rows]
+        if lines[-1]:  # A row of empty remarks already separates the boards.
+            lines.append("")
     return lines
 
 
-def _board(lesson: Explained) -> list[str]:
+def _board(lesson: ExplainedLesson) -> list[str]:
     marks = {square: f" {'XO'[n % 2]} " for n, square in enumerate(lesson.moves)}
     if lesson.has_bad_play:
         marks[lesson.moves[-1]] = "[O]"
@@ -36,10 +41,13 @@ def _board(lesson: Explained) -> list[str]:
 
 
 def curve_lines(points: Sequence[Point], width: int = 64, height: int = 10) -> list[str]:
-    """The ways to win that are left, game by game. The first point is before any game."""
+    """Draw the ways to win that are left, game by game, as a bar chart in lines of text.
+
+    The first point is the one before any game.
+    """
     top, games = max(points[0].ways_to_win, 1), len(points) - 1
     sampled = [points[round(x * games / (width - 1))].ways_to_win for x in range(width)]
-    eighths = [-(-ways * 8 * height // top) for ways in sampled]
+    eighths = [math.ceil(ways * 8 * height / top) for ways in sampled]
     lines = ["Ways to beat it"]
     for row in reversed(range(height)):
         label = {height - 1: top, 0: 0}.get(row, "")
@@ -49,6 +57,7 @@ def curve_lines(points: Sequence[Point], width: int = 64, height: int = 10) -> l
 
 
 def curve_svg(points: Sequence[Point]) -> str:
+    """Draw the lessons learned and the ways to win that are left, game by game, as SVG."""
     left, right, top, bottom = 56, 620, 56, 320
     games, most = max(len(points) - 1, 1), max(*points[0], *points[-1], 1)
 
@@ -84,5 +93,6 @@ def curve_svg(points: Sequence[Point]) -> str:
 
 
 def _ticks(most: int) -> range:
+    """Round values from 0 to `most` with which to label an axis."""
     steps = (digit * 10**power for power in range(10) for digit in (1, 2, 5))
     return range(0, most + 1, next(step for step in steps if most / step <= 8))

@@ -1,4 +1,4 @@
-"""The SPS program against its port: every line of play, from every state of the generator.
+"""Checks the SPS program against its port, on every line of play from every random state.
 
 The program is reached only through its typewriter and its punch, so any object deck can be checked.
 Each state is reached by playing games, and each line is tried from a snapshot.
@@ -11,12 +11,12 @@ from typing import NamedTuple
 from programs.game import GameError
 from programs.ttt import port
 from programs.ttt.driver import TicTacToe
-from programs.ttt.lab.search import after, free_keys, states_ahead
+from programs.ttt.lab.search import copy_after_key, free_keys, states_ahead
 from simulator.snapshot import Snapshot
 
 
 class Start(NamedTuple):
-    """One piece of the work. It holds only plain values, so another process can do it."""
+    """A state from which to check every game. It is plain data, to be sent to another process."""
 
     program: tuple[str, ...]  # The object deck.
     lessons: tuple[str, ...]
@@ -24,28 +24,35 @@ class Start(NamedTuple):
 
 
 class Difference(NamedTuple):
-    before: tuple[str, ...]
+    """A game in which the program does not do what the port does."""
+
+    before: tuple[str, ...]  # The keys of each earlier game.
     keys: str
-    expected: str
-    found: str
+    expected: str  # What the port typed and punched.
+    found: str  # What the program typed and punched.
 
     @property
     def size(self) -> tuple[int, int]:
+        """A sort key that puts the difference that is quickest to reproduce first."""
         return len(self.keys), len(self.before)
 
 
 class Finding(NamedTuple):
+    """The result of a check: the games that agreed, any difference, and any way to win."""
+
     games: int
-    difference: Difference | None  # The shortest.
-    win: tuple[str, ...] | None  # The keys of each game, of which the last beats it.
+    difference: Difference | None  # The shortest one found.
+    win: tuple[str, ...] | None  # The keys of a series of games, the last of which the person wins.
 
 
 def starts(program: Iterable[str], lessons: Iterable[str]) -> list[Start]:
+    """One `Start` for each state of the random generator in which a game can begin."""
     deck, cards = tuple(program), tuple(lessons)
     return [Start(deck, cards, tuple(games)) for games, _ in states_ahead(port.TicTacToe(cards))]
 
 
 def combined(findings: list[Finding]) -> Finding:
+    """Merge findings: add up their games, and keep the shortest difference and the shortest win."""
     differences = [finding.difference for finding in findings if finding.difference]
     wins = [finding.win for finding in findings if finding.win]
     return Finding(
@@ -62,37 +69,40 @@ def _loaded(program: tuple[str, ...], lessons: tuple[str, ...]) -> tuple[TicTacT
 
 
 def check(start: Start) -> Finding:
-    """Try every line of play from one state."""
-    guide = port.TicTacToe(start.lessons)
+    """Compare the program with the port on every line of play from one state."""
+    model = port.TicTacToe(start.lessons)
     try:
         game, fresh = _loaded(start.program, start.lessons)
     except GameError as error:
         return Finding(0, Difference((), "", "YOUR PLAY ", str(error)), None)
-    walk = _Walk(game, start.before)
+    walk = _GameTreeWalk(game, start.before)
     game.machine.restore(fresh)
     for number, keys in enumerate(start.before):
         for length, key in enumerate(keys, 1):
-            guide = after(guide, key)
-            if mismatch := walk.mismatch(key, guide):
+            model = copy_after_key(model, key)
+            if mismatch := walk.mismatch(key, model):
                 return Finding(0, Difference(start.before[:number], keys[:length], *mismatch), None)
-    walk.explore(guide, "")
+    walk.explore(model, "")
     return Finding(walk.games, walk.difference, walk.win)
 
 
-class _Walk:
+class _GameTreeWalk:
+    """A depth-first walk over one game's lines of play, on the program and the port together."""
+
     def __init__(self, game: TicTacToe, before: tuple[str, ...]) -> None:
         self.game, self.before = game, before
         self.games = 0
         self.difference: Difference | None = None
         self.win: tuple[str, ...] | None = None
 
-    def explore(self, guide: port.TicTacToe, keys: str) -> None:
+    def explore(self, model: port.TicTacToe, keys: str) -> None:
+        """Try each free square after `keys`, and record the shortest difference and win."""
         snapshot = self.game.machine.snapshot()
-        for key in free_keys(guide):
+        for key in free_keys(model):
             if self.difference and len(self.difference.keys) <= len(keys) + 1:
                 return
             self.game.machine.restore(snapshot)
-            expected = after(guide, key)
+            expected = copy_after_key(model, key)
             if mismatch := self.mismatch(key, expected):
                 self.difference = Difference(self.before, keys + key, *mismatch)
             elif expected.plays:
@@ -103,20 +113,22 @@ class _Walk:
                     self.win = (*self.before, keys + key)
 
     def mismatch(self, key: str, expected: port.TicTacToe) -> tuple[str, str] | None:
-        """Give the program a key. If it does not do as the port did, say what each did."""
+        """Type a key on the program. If it differs from the port, return the output of each."""
         try:
             text, cards = self.game.exchange(key)
         except GameError as error:
-            return _told(expected.paper, expected.punched), str(error)
-        if text == expected.paper and list(map(_meaning, cards)) == expected.punched:
+            return _describe_output(expected.paper, expected.punched), str(error)
+        if text == expected.paper and list(map(_without_stray_zeros, cards)) == expected.punched:
             return None
-        return _told(expected.paper, expected.punched), _told(text, cards)
+        return _describe_output(expected.paper, expected.punched), _describe_output(text, cards)
 
 
-def _meaning(card: str) -> str:
-    """The text copy of the library's deck is damaged, and punches zeros where blanks belong."""
+def _without_stray_zeros(card: str) -> str:
+    """Blank the zeros that the damaged text copy of the library's deck punches in columns 8-75."""
     return card[:7] + card[7:75].replace("0", " ") + card[75:]
 
 
-def _told(text: str, cards: list[str]) -> str:
-    return " / ".join(text.split("\n") + [f"card {' '.join(_meaning(c).split())}" for c in cards])
+def _describe_output(text: str, cards: list[str]) -> str:
+    return " / ".join(
+        text.split("\n") + [f"card {' '.join(_without_stray_zeros(c).split())}" for c in cards]
+    )

@@ -131,7 +131,7 @@ def test_a_hint_leaves_no_trace_on_the_game(page):
 
 
 def test_training_punches_the_trained_deck(page, monkeypatch):
-    monkeypatch.setattr(ttt_room, "TRAINING_GAME", 0)
+    monkeypatch.setattr(ttt_room, "SECONDS_PER_TRAINING_GAME", 0)
     page.ask("train", on=True, ticks=3)
     assert "stop the training" in page.ask("square", keys="5", ticks=200)
     page.ask("download-lessons")
