@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from collections import Counter
 from collections.abc import Generator
 from concurrent.futures import ProcessPoolExecutor
@@ -75,6 +76,8 @@ def train(
     """Have an opponent play the program on the 1620, and keep the cards that it punches."""
     writing.refuse_overwriting([output, svg], [lessons])
     deck = without_repeats(read_lessons(lessons)) if lessons else []
+    if games:
+        games = min(games, sys.maxsize)  # The most that islice accepts.
     played = islice(training.hunter(deck.copy()), games)
     if opponent == "random":
         played = islice(training.random_player(deck.copy(), seed), games or 1000)

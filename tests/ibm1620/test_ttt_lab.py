@@ -25,6 +25,11 @@ def test_training_writes_the_cards_and_the_curve():
     assert "15 lessons" in "".join(ElementTree.parse("c").getroot().itertext())
 
 
+def test_a_vast_number_of_games_is_no_limit_to_the_hunter():
+    result = ibm1620("ttt", "train", "--lessons", "trained", "--games", 10**30, "-o", "d")
+    assert (result.exit_code, len(api.read_lessons("d"))) == (0, 87)
+
+
 def test_the_random_opponent():
     result = ibm1620("ttt", "train", "--opponent", "random", "--seed", 1, "-o", "d")
     lost = re.search(r"In 1,?000 games .* lost (\d+)", result.stdout)
