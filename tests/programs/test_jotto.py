@@ -49,7 +49,10 @@ def same_paper(game, model):
 
 
 def play(game, word, guesses, *, opens="Y", lies=None):
-    """One game, repeating the last guess and honest but for `lies`. Gives the last two lines."""
+    """Play one game, with true replies except for `lies`, and return its last two lines.
+
+    When the guesses run out, the last one is repeated.
+    """
     game.type(opens)
     while question(game) != "YOUR WORD":
         move = int(re.findall(r"\nMOVE (\d+)", game.paper)[-1])

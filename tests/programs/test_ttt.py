@@ -18,7 +18,7 @@ TRAP_LESSON = "Q5246J"
 
 
 def type_at_length(both, keys):
-    """Type more than a driver allows, straight on each machine."""
+    """Type directly on each machine, to get past the driver's limit on an answer's length."""
     both.port.type(keys)
     for game in both.games:
         game.machine.type(keys)
