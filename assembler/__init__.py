@@ -1,24 +1,30 @@
-"""An assembler for SPS, the 1620's Symbolic Programming System: text in, values out.
+"""An assembler and a disassembler for SPS, the 1620's Symbolic Programming System.
 
-    source, patch    lines, and the fields of each card
-    fields           errors in a label or an operation
-    syntax           operands, by the grammar in sps.lark
-    symbols, scope   the symbol table, and the value of an expression
-    instructions     what an instruction assembles to
-    declaratives     what a constant or an area assembles to
-    passes           addresses first, then digits
-    needs            the model and core that the first instructions prove necessary
-    traps            warnings about what assembles and then misbehaves
-    program          the result, which `listing` prints and `objects` punches
+`assemble` turns a source into a Program, or raises. `analyze` returns what it can learn of any
+source, errors and all. Neither touches the user's files or prints.
 
-`assemble` is here, and the parser is not loaded until it is called.
+The parts of the package follow. Each imports only those below it:
+
+    analysis      `Analysis`: symbols with their places, diagnostics, and the Program if any
+    disasm/       from digits back to SPS
+    program       `Program`: assembled code, with a method for each form of output
+    output/       the listing, the deck, the tape, the core image, and the loaders
+    resolve/      the two passes: symbols, expressions, addresses, digits and warnings
+    assembled     what the passes produce, as plain data: statements, segments and digits
+    parse/        from text to lines, fields and operands; patches
+    diagnostics   errors and warnings, as values
+
+The parser, Lark, is slow to import, so it is not imported until a source is assembled.
 """
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from assembler.diagnostics import AssemblyError
+
 if TYPE_CHECKING:
+    from assembler.analysis import Analysis
     from assembler.program import Program
 
 
@@ -39,16 +45,52 @@ def assemble(
     what such a machine lacks; left out, they accept anything, and the Program says what it needs.
     `name` and `patch_name` are the file names that diagnostics and statements carry.
     """
+    if not isinstance(text, str):
+        raise TypeError("assemble takes the text of a source, and assemble_file a path")
+    analysis = analyze(
+        text,
+        origin=origin,
+        patch=patch,
+        model=model,
+        memory=memory,
+        name=name,
+        patch_name=patch_name,
+    )
+    if analysis.program is None:
+        raise AssemblyError(analysis.diagnostics)
+    return analysis.program
+
+
+def analyze(
+    text: str,
+    *,
+    origin: int | None = None,
+    patch: str | None = None,
+    model: int | None = None,
+    memory: int | None = None,
+    name: str = "<source>",
+    patch_name: str = "<patch>",
+) -> Analysis:
+    """Return a source's statements, symbols and diagnostics, whether or not it has errors.
+
+    The arguments are those of `assemble`. A fault in the source or the patch never raises; an
+    impossible `origin`, `model` or `memory` raises UserError.
+    """
+    from assembler.analysis import Analysis
     from assembler.parse.patch import merge
     from assembler.parse.source import read
-    from assembler.program import Program
     from assembler.resolve.passes import Assembly
 
     if not isinstance(text, str):
-        raise TypeError("assemble takes the text of a source, and assemble_file a path")
+        raise TypeError("analyze takes the text of a source, not a path or bytes")
     source = read(text, name)
     assembly = Assembly(source.origin if origin is None else origin, model, memory)
-    lines = source.lines if patch is None else merge(source.lines, read(patch, patch_name).lines)
+    lines, every_line, errors = source.lines, source.lines, source.errors
+    if patch is not None:
+        cards = read(patch, patch_name)
+        lines, misplaced = merge(source.lines, cards.lines)
+        every_line = source.lines + cards.lines
+        errors = source.errors or cards.errors or misplaced
     recipe = {
         "text": text,
         "origin": origin,
@@ -56,4 +98,4 @@ def assemble(
         "name": name,
         "patch_name": patch_name,
     }
-    return Program.from_code(assembly.run(lines, name), recipe)
+    return Analysis(assembly.run(lines, name), errors, every_line, recipe)

@@ -8,7 +8,7 @@ from typing import Final
 
 from assembler.diagnostics import Diagnostic
 from assembler.parse.operations import NUMERIC, OPERATIONS, UNSUPPORTED
-from assembler.parse.source import LABEL, OPERANDS, OPERATION, Card
+from assembler.parse.source import END, LABEL, OPERANDS, OPERATION, Card
 from assembler.parse.spelling import Speller
 from cards.text import upper
 
@@ -49,7 +49,7 @@ def check(card: Card) -> list[Diagnostic]:
     if card.operation in UNSUPPORTED:
         message = f"{card.operation} needs {UNSUPPORTED[card.operation]}, which is not included"
         return [card.line.diagnose("error", *card.operation_span, "unsupported", message)]
-    if fault := card.label and _label_fault(card.label):
+    if fault := card.label and label_fault(card.label):
         hint = "a label is 1 to 6 of A-Z 0-9 . / = @, and not all digits"
         message = f"the label {card.label} {fault}"
         return [card.line.diagnose("error", *card.label_span, "bad-label", message, hint)]
@@ -64,7 +64,29 @@ def likely_labels(card: Card) -> list[str]:
     return [word for word in words if word]
 
 
-def _label_fault(label: str) -> str | None:
+def likely_card(card: Card) -> Card:
+    """Return the card that was probably meant, if this one has an operation in the wrong column."""
+    if card.operation in OPERATIONS and not _operation_starts_early(card):
+        return card
+    if not _misplaced_operation(card):
+        return card
+    text = upper(card.line.text)[: END if card.in_columns else None]
+    start = 0 if card.line.sequence is None else LABEL
+    words = list(_WORD.finditer(text, start))[:2]
+    # Try each word as the operation, and then its start: operands may follow four letters at once.
+    candidates = [(word.start(), word[0]) for word in reversed(words)]
+    candidates += [(at, word[:4]) for at, word in candidates]
+    for at, operation in candidates:
+        if operation in OPERATIONS:
+            label, end = text[start:at].strip(" "), at + len(operation)
+            label_at = text.index(label, start)
+            return Card(
+                card.line, label, operation, text[end:], label_at, at, end, in_columns=False
+            )
+    return card
+
+
+def label_fault(label: str) -> str | None:
     if wrong := _NOT_IN_SYMBOL.search(label):
         return f"holds {describe(wrong[0])}, which a symbol may not"
     if len(label) > SYMBOL_LENGTH:

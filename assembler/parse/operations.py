@@ -9,6 +9,7 @@ INSTRUCTIONS: Final = frozenset((*MNEMONICS, *CARRIAGE_CODES, *NUMERIC, "CALL", 
 AREAS: Final = ("DS", "DSS", "DAS", "DSB")
 CONSTANTS: Final = ("DC", "DSC", "DAC", "DSAC", "DSA", "DNB", "DGM", "DDA", "DVLC", "DOT")
 CONTROLS: Final = ("DORG", "DEND", "HEAD", "TCD", "SEND")
+DEFINE_NO_LABEL: Final = ("DEND", "HEAD", "TCD", "SEND")
 
 #: Operations that other SPS processors have, each with what it would take to assemble it.
 UNSUPPORTED: Final = {

@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections import defaultdict
 
-from assembler.diagnostics import AssemblyError, Diagnostic
+from assembler.diagnostics import Diagnostic
 from assembler.parse.source import LABEL, Line, split
 
 _BEFORE, _INSTEAD, _AFTER = -1, 0, 1
@@ -13,7 +13,7 @@ class _Misfiled(Exception):
     """A patch card has no one place in the source. The arguments are a code and a message."""
 
 
-def merge(source: list[Line], patch: list[Line]) -> list[Line]:
+def merge(source: list[Line], patch: list[Line]) -> tuple[list[Line], list[Diagnostic]]:
     """The source with each patch card in place of the card that has its number.
 
     A card with a new number goes next to the card whose number is nearest, so a source needs
@@ -37,9 +37,7 @@ def merge(source: list[Line], patch: list[Line]) -> list[Line]:
                 filed[position, side, 0 if side == _INSTEAD else number] = line
         except _Misfiled as misfiled:
             errors.append(line.diagnose("error", 0, LABEL, *misfiled.args))
-    if errors:
-        raise AssemblyError(errors)
-    return [filed[key] for key in sorted(filed)]
+    return [filed[key] for key in sorted(filed)], errors
 
 
 class _Deck:

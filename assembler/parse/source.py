@@ -7,7 +7,7 @@ the operands. In free form a label starts in column 1, and blanks part the field
 import re
 from typing import Final, NamedTuple
 
-from assembler.diagnostics import AssemblyError, Diagnostic, Severity
+from assembler.diagnostics import Diagnostic, Severity
 from assembler.parse.operations import OPERATIONS
 from cards.text import upper
 
@@ -31,7 +31,12 @@ class Line(NamedTuple):
     number: int
     text: str  # With tabs expanded, so that an index is a column.
     is_fixed: bool
-    has_tab: bool = False  # Whether a tab came before the operands.
+    as_typed: str  # With its tabs.
+
+    @property
+    def has_tab(self) -> bool:
+        """Whether a tab comes before the operands."""
+        return "\t" in self.as_typed[:OPERANDS]
 
     @property
     def sequence(self) -> int | None:
@@ -79,6 +84,7 @@ class Card(NamedTuple):
 class Source(NamedTuple):
     lines: list[Line]
     origin: int
+    errors: list[Diagnostic]
 
 
 def read(text: str, file: str) -> Source:
@@ -89,18 +95,18 @@ def read(text: str, file: str) -> Source:
         for number, row in enumerate(_LINE_END.split(text), 1)
         if not row.startswith("||") and not (number == 1 and _COLD_START.match(row))
     }
+    errors = []
     for number, row in rows.items():
         if len(row) > LONGEST_LINE:
-            start = Line(file, number, row[:END].expandtabs(), is_fixed=False)
+            start = Line(file, number, row[:END].expandtabs(), is_fixed=False, as_typed=row[:END])
             message = f"a line may have at most {LONGEST_LINE:,} characters, not {len(row):,}"
-            raise AssemblyError([start.diagnose("error", 0, 1, "long-line", message)])
+            errors.append(start.diagnose("error", 0, 1, "long-line", message))
+            rows[number] = row[:LONGEST_LINE]
     is_job = "||" in text and _SPS_JOB_CARD.search(text)
     is_fixed = _is_fixed([upper(row) for row in rows.values() if row and row[0] != "*"])
-    lines = [
-        Line(file, number, row.expandtabs(), is_fixed, "\t" in row[:OPERANDS])
-        for number, row in rows.items()
-    ]
-    return Source(lines or [Line(file, 1, "", is_fixed)], MONITOR_ORIGIN if is_job else ORIGIN)
+    lines = [Line(file, number, row.expandtabs(), is_fixed, row) for number, row in rows.items()]
+    origin = MONITOR_ORIGIN if is_job else ORIGIN
+    return Source(lines or [Line(file, 1, "", is_fixed, "")], origin, errors[:1])
 
 
 def split(line: Line) -> Card | None:

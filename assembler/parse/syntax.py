@@ -16,6 +16,7 @@ from assembler.diagnostics import AssemblyError, Diagnostic
 from assembler.parse.card_checks import describe, foreign_character
 from assembler.parse.source import Card
 from cards.code import BY_TEXT
+from simulator.isa import OPERATIONS, Use
 
 
 class Shape(Enum):
@@ -36,6 +37,21 @@ class Shape(Enum):
         self.rule = rule
         self.count = count
 
+
+_SHAPES = {
+    operation: shape
+    for operations, shape in (
+        ("DGM DORG DEND TCD", Shape.ONE),
+        ("DS DSS DAS DNB DOT", Shape.TWO),
+        ("DSB", Shape.THREE),
+        ("DDA", Shape.FIVE),
+        ("DSA DVLC", Shape.MANY),
+        ("DC DSC", Shape.NUMERIC),
+        ("DAC DSAC", Shape.ALPHAMERIC),
+        ("HEAD CALL TRA SEND", Shape.WORD),  # TRA and SEND ignore what follows them.
+    )
+    for operation in operations.split()
+} | {op.mnemonic: Shape.MASKED for op in OPERATIONS.values() if op.q is Use.MASKED}
 
 LONGEST_OPERANDS: Final = 1000  # Free form has no last column, but each error quotes its line.
 
@@ -70,6 +86,11 @@ class Operand(NamedTuple):
 
 
 BLANK: Final = Operand(0, 0)
+
+
+def shape_of(operation: str) -> Shape:
+    """Return which operands an operation takes. An unknown one is taken for an instruction."""
+    return _SHAPES.get(operation, Shape.INSTRUCTION)
 
 
 def parse(card: Card, shape: Shape) -> tuple[Operand, ...]:

@@ -55,7 +55,7 @@ def define_alphameric_symbol(scope: Scope) -> Layout:
 
 def define_symbolic_block(scope: Scope) -> Layout:
     """DSB: an array of fields, named by the last digit of the first."""
-    size, elements, address = scope.parse(Shape.THREE)
+    size, elements, address = scope.parse()
     if elements.is_blank:
         message, hint = "DSB has no count of elements", "write DSB length,count"
         raise scope.abandon(elements, "missing-operand", message, hint)
@@ -90,7 +90,7 @@ def define_special_alphameric_constant(scope: Scope) -> Layout:
 
 def define_symbolic_address(scope: Scope) -> Layout:
     """DSA: up to ten addresses, named by the last digit of the first."""
-    operands = scope.parse(Shape.MANY)
+    operands = scope.parse()
     if len(operands) > MOST_ADDRESSES:
         message = f"DSA takes at most {MOST_ADDRESSES} addresses, not {len(operands)}"
         hint = "put the rest in another DSA"
@@ -104,7 +104,7 @@ def define_symbolic_address(scope: Scope) -> Layout:
 
 def define_numeric_blanks(scope: Scope) -> Layout:
     """DNB: digits that punch as blank columns, named by the last."""
-    size, address = scope.parse(Shape.TWO)
+    size, address = scope.parse()
     length = _length(scope, size)
     blanks = bytes([NUMERIC_BLANK]) * length
     return Layout(length, length - 1, lambda: blanks, _address(scope, address))
@@ -112,13 +112,13 @@ def define_numeric_blanks(scope: Scope) -> Layout:
 
 def define_group_mark(scope: Scope) -> Layout:
     """DGM: the digit that ends a disk record."""
-    (address,) = scope.parse(Shape.ONE)
+    (address,) = scope.parse()
     return Layout(1, 0, lambda: bytes([GROUP_MARK]), _address(scope, address))
 
 
 def define_disk_address(scope: Scope) -> Layout:
     """DDA: a disk control field (drive, sector, count, core address), named by its first digit."""
-    address, drive, *fields = scope.parse(Shape.FIVE)
+    address, drive, *fields = scope.parse()
 
     def digits() -> bytes:
         rest = (_as_field(scope.field(f, n, n)) for f, n in zip(fields, (5, 3, 5), strict=True))
@@ -129,7 +129,7 @@ def define_disk_address(scope: Scope) -> Layout:
 
 def define_variable_length_constant(scope: Scope) -> Layout:
     """DVLC: fields with expressions for values, named by the last digit of the first."""
-    address, *pairs = scope.parse(Shape.MANY)
+    address, *pairs = scope.parse()
     if not pairs or len(pairs) % 2:
         message = "DVLC takes an address, then a length and a value for each field"
         raise scope.abandon(pairs[-1] if pairs else BLANK, "missing-operand", message)
@@ -147,7 +147,7 @@ def define_variable_length_constant(scope: Scope) -> Layout:
 
 def define_octal_table(scope: Scope) -> Layout:
     """DOT: the powers of 8 that OTD and DTO need, highest first, named by a final record mark."""
-    power, address = scope.parse(Shape.TWO)
+    power, address = scope.parse()
     powers = range(scope.number(power, "a power", 0, HIGHEST_POWER), -1, -1)
     table = b"".join(_as_field(digits_of(f"{8**n:02}")) for n in powers) + bytes([RECORD_MARK])
     return Layout(len(table), len(table) - 1, lambda: table, _address(scope, address))
@@ -180,7 +180,7 @@ def _length(scope: Scope, operand: Operand) -> int:
 
 
 def _area(scope: Scope) -> tuple[int, int | None]:
-    size, address = scope.parse(Shape.TWO)
+    size, address = scope.parse()
     return scope.number(size, "a length", 0, LONGEST_AREA), _address(scope, address)
 
 
@@ -193,7 +193,7 @@ def _as_field(digits: bytearray) -> bytearray:
 
 def _numeric(scope: Scope) -> tuple[bytearray, int | None]:
     """The digits and the address of a DC or a DSC."""
-    size, literal, address = scope.parse(Shape.NUMERIC)
+    size, literal, address = scope.parse()
     if literal.is_blank:
         name = scope.card.operation
         hint = f"write {name} length,value; DS reserves digits without setting them"
@@ -227,8 +227,8 @@ def _alphameric(scope: Scope) -> tuple[bytearray, int | None]:
     if "," not in written and written.endswith("@"):
         message, hint = f"{name} has no length", f"write {name} {len(written)},{written}"
         raise scope.abandon(BLANK, "missing-operand", message, hint)
-    size, rest = scope.parse(Shape.ALPHAMERIC)
-    length = _length(scope, size)
+    size, rest = scope.parse()
+    length = scope.text_length = _length(scope, size)
     text, tail = scope.text(rest)[:length], scope.text(rest)[length:].lstrip(" ")
     for at, character in enumerate(text, scope.card.operands_at + rest.start):
         if character not in _PAIRS:

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 from assembler.diagnostics import Diagnostic, Severity
 from assembler.parse import syntax
 from assembler.parse.source import Card
-from assembler.parse.syntax import BLANK, Operand, Shape, Term
+from assembler.parse.syntax import BLANK, Operand, Term
 from assembler.resolve import symbols
 from assembler.resolve.symbols import SymbolTable
 from cards.code import FLAG
@@ -59,6 +59,8 @@ class Findings:
 
     symbols: SymbolTable = field(default_factory=SymbolTable)
     diagnostics: list[Diagnostic] = field(default_factory=list)
+    #: Every card that is not a comment, even one that could not be assembled.
+    scopes: list["Scope"] = field(default_factory=list)
     #: Symbols that were not in the table when needed. Why not is clear only at the end.
     missing: list[tuple["Scope", Operand, Term]] = field(default_factory=list)
 
@@ -70,19 +72,19 @@ def digits_of(text: str) -> bytearray:
 class Scope:
     """A card, with the region that it is in and the value that `*` has on it."""
 
-    __slots__ = ("card", "findings", "here", "region", "shape", "uses_index")
+    __slots__ = ("card", "findings", "here", "region", "shape", "text_length", "uses_index")
 
     def __init__(self, card: Card, findings: Findings, region: str, here: int) -> None:
         self.card = card
         self.findings = findings
         self.region = region
         self.here = here
-        self.shape = Shape.ONE
+        self.shape = syntax.shape_of(card.operation)
+        self.text_length = 0  # In a DAC or a DSAC, once its first operand has a value.
         self.uses_index = False
 
-    def parse(self, shape: Shape) -> tuple[Operand, ...]:
-        self.shape = shape
-        return syntax.parse(self.card, shape)
+    def parse(self) -> tuple[Operand, ...]:
+        return syntax.parse(self.card, self.shape)
 
     def text(self, piece: Operand | Term) -> str:
         return self.card.operands[piece.start : piece.end]

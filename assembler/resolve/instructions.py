@@ -28,7 +28,6 @@ _MNEMONICS = (
     | {name: Mnemonic(name, int(name)) for name in NUMERIC}
     | {name: Mnemonic(name, MNEMONICS["K"].code) for name in CARRIAGE_CODES}
 )
-_MASKED = {op.mnemonic for op in OPERATIONS.values() if op.q is Use.MASKED}
 _IMMEDIATES = {op.code for op in OPERATIONS.values() if op.q is Use.IMMEDIATE} - {*INDEX_OPERATIONS}
 _FLAGGED_IMMEDIATES = _IMMEDIATES - {MNEMONICS["TDM"].code}  # One digit needs no field flag.
 _FLAG_BACKWARDS = re.compile(r"[01]1|[0-9]")
@@ -41,12 +40,12 @@ def lay_out(scope: Scope) -> Layout:
     if name == "CALL":
         return _call(scope)
     mnemonic = _MNEMONICS[name]
-    operands = scope.parse(Shape.MASKED if name in _MASKED else Shape.INSTRUCTION)
+    operands = scope.parse()
     return Layout(mnemonic.length, 0, partial(_encode, scope, mnemonic, operands), is_even=True)
 
 
 def _call(scope: Scope) -> Layout:
-    (routine,) = scope.parse(Shape.WORD)
+    (routine,) = scope.parse()
     name = scope.word(routine)
     if name != "EXIT":
         message = f"CALL {name} needs Monitor's routines, which are not included"
@@ -77,7 +76,7 @@ def _q(scope: Scope, mnemonic: Mnemonic, operands: tuple[Operand, ...]) -> bytea
         message = f"the Q of {mnemonic.name} is data, so it cannot have an index register"
         raise scope.abandon(q, "bad-index", message)
     digits = scope.address(q)
-    if mnemonic.name in _MASKED:
+    if scope.shape is Shape.MASKED:
         if digits[0]:
             message = f"{mnemonic.name} keeps its mask in Q7, so Q must be below 10000"
             raise scope.abandon(q, "out-of-range", message)

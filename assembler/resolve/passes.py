@@ -8,20 +8,19 @@ from typing import NamedTuple
 from assembler.assembled import AssembledCode, Segment, Statement
 from assembler.diagnostics import AssemblyError, Diagnostic
 from assembler.parse import card_checks
-from assembler.parse.operations import INSTRUCTIONS
+from assembler.parse.operations import DEFINE_NO_LABEL, INSTRUCTIONS
 from assembler.parse.source import OPERANDS, OPERATION, Card, Line, split
-from assembler.parse.syntax import BLANK, Operand, Shape
+from assembler.parse.syntax import BLANK, Operand
 from assembler.resolve import instructions, requirements, warnings
 from assembler.resolve.declaratives import DECLARATIVES
 from assembler.resolve.expressions import Abandoned, Findings, Layout, Scope
-from assembler.resolve.symbols import Symbol, full_name
+from assembler.resolve.symbols import Definition, full_name
 from cards.errors import UserError
 from simulator.isa import MEMORY_SIZES, MNEMONICS
 
 LAST_ADDRESS = 99_999
 
 _MODEL_2_OPERATIONS = {"DOT", *(name for name in MNEMONICS if MNEMONICS[name].model == 2)}
-_DEFINE_NO_LABEL = ("DEND", "HEAD", "TCD", "SEND")
 
 
 class _Placed(NamedTuple):
@@ -35,6 +34,15 @@ class _Placed(NamedTuple):
     moves_counter: bool = False
     entry: Operand | None = None  # Of a TCD or the DEND.
     new_origin: bool = False  # Whether it is a DORG that does not go by `*`.
+
+
+class Outcome(NamedTuple):
+    """What the two passes made of a source, whether or not it has errors."""
+
+    code: AssembledCode | None  # None if there are errors.
+    statements: tuple[Statement, ...]
+    diagnostics: tuple[Diagnostic, ...]
+    findings: Findings
 
 
 class Assembly:
@@ -55,14 +63,15 @@ class Assembly:
         self._digits_needed = 0
         self._has_overflowed = False  # Since the last DORG; once is enough to say so.
 
-    def run(self, lines: list[Line], name: str) -> AssembledCode:
+    def run(self, lines: list[Line], name: str) -> Outcome:
         placed, lines = self._first_pass(lines)
         segments = tuple(map(self._second_pass, _split_at_entries(placed)))
         for scope, operand, term in self._findings.missing:
             scope.explain_missing(operand, term)
+        statements = tuple(s for segment in segments for s in segment.statements)
         diagnostics = self._findings.diagnostics
         if any(diagnostic.severity == "error" for diagnostic in diagnostics):
-            raise AssemblyError(_in_order(diagnostics, lines))
+            return Outcome(None, statements, _in_order(diagnostics, lines), self._findings)
 
         table = self._findings.symbols
         opening = requirements.of_opening(segments[0])
@@ -78,7 +87,7 @@ class Assembly:
             memory=memory,
             symbols={name: symbol.value or 0 for name, symbol in table.defined.items()},
             lengths={name: symbol.length for name, symbol in table.defined.items()},
-            statements=tuple(s for segment in segments for s in segment.statements),
+            statements=statements,
             segments=segments,
             warnings=(),
             lines=tuple(lines),
@@ -86,7 +95,8 @@ class Assembly:
             core_size=self._memory or memory,
         )
         diagnostics += warnings.find(program, self._model)
-        return replace(program, warnings=_in_order(diagnostics, lines))
+        program = replace(program, warnings=_in_order(diagnostics, lines))
+        return Outcome(program, statements, program.warnings, self._findings)
 
     def _first_pass(self, lines: list[Line]) -> tuple[list[_Placed], list[Line]]:
         """The statements with their addresses, and the lines as far as they were read."""
@@ -95,12 +105,13 @@ class Assembly:
         for read, line in enumerate(lines, 1):
             if (card := split(line)) is None:
                 continue
+            scope = self._scope_for(card)
             faults = card_checks.check(card)
             self._findings.diagnostics += faults
             if faults and faults[0].severity == "error":
                 self._findings.symbols.doubtful.update(card_checks.likely_labels(card))
                 may_have_ended = "END" in line.text.upper()
-            elif statement := self._place_or_report(card):
+            elif statement := self._place_or_report(scope):
                 placed.append(statement)
             if card.operation == "DEND":
                 return placed, lines[:read]
@@ -108,15 +119,20 @@ class Assembly:
             self._findings.diagnostics.append(_missing_dend(lines))
         return placed, lines
 
-    def _place_or_report(self, card: Card) -> _Placed | None:
-        label = card.label and full_name(card.label, self._region)
-        if card.operation in _DEFINE_NO_LABEL:
-            label = ""
+    def _scope_for(self, card: Card) -> Scope:
         is_instruction = card.operation in INSTRUCTIONS
         here = self._counter + self._counter % 2 if is_instruction else self._counter - 1
         scope = Scope(card, self._findings, self._region, here)
+        self._findings.scopes.append(scope)
+        return scope
+
+    def _place_or_report(self, scope: Scope) -> _Placed | None:
+        card = scope.card
+        label = card.label and full_name(card.label, self._region)
+        if card.operation in DEFINE_NO_LABEL:
+            label = ""
         try:
-            if is_instruction:
+            if card.operation in INSTRUCTIONS:
                 return self._place(scope, label, instructions.lay_out(scope))
             if card.operation in DECLARATIVES:
                 return self._place(scope, label, DECLARATIVES[card.operation](scope))
@@ -161,16 +177,16 @@ class Assembly:
     def _control(self, scope: Scope, label: str) -> _Placed:
         match scope.card.operation:
             case "DORG":
-                (origin,) = scope.parse(Shape.ONE)
+                (origin,) = scope.parse()
                 self._counter = scope.number(origin, "an address", 0, LAST_ADDRESS)
                 self._has_overflowed = False
                 self._define(scope.card, label, self._counter, 0)
                 is_new = all(scope.word(t) != "*" for p in origin.products for t in p.terms)
                 return _Placed(scope, label, self._counter, new_origin=is_new)
             case "TCD" | "DEND":
-                return _Placed(scope, label, self._counter, entry=scope.parse(Shape.ONE)[0])
+                return _Placed(scope, label, self._counter, entry=scope.parse()[0])
             case "HEAD":
-                (operand,) = scope.parse(Shape.WORD)
+                (operand,) = scope.parse()
                 region = scope.text(operand)
                 self._region = region[:1]
                 if region and not (len(region) == 1 and region.isascii() and region.isalnum()):
@@ -186,7 +202,7 @@ class Assembly:
             error = card.line.diagnose("error", *card.label_span, "duplicate-label", message, hint)
             self._findings.diagnostics.append(error)
         elif label:
-            defined[label] = Symbol(value, length, card.line)
+            defined[label] = Definition(value, length, card.line)
 
     def _second_pass(self, placed: list[_Placed]) -> Segment:
         entry, last = 0, placed[-1]

@@ -8,7 +8,7 @@ from assembler.parse.source import Line
 from assembler.parse.spelling import Speller
 
 
-class Symbol(NamedTuple):
+class Definition(NamedTuple):
     value: int | None  # None if its statement has an error, which its uses need not repeat.
     length: int
     line: Line
@@ -35,7 +35,7 @@ def fault(name: str) -> tuple[str, str] | None:
 
 class SymbolTable:
     def __init__(self) -> None:
-        self.defined: dict[str, Symbol] = {}
+        self.defined: dict[str, Definition] = {}
         self.doubtful: set[str] = set()  # What cards that could not be read may have defined.
         self.uses: dict[str, list[Line]] = {}
 
