@@ -1,4 +1,4 @@
-"""An assembled program: its digits and symbols, and the statements that they came from."""
+"""What the two passes produce, as plain data: digits, symbols and the statements they came from."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ _CARD_TEXT = {digit: character.text for digit, character in BY_DIGIT.items()}
 
 @dataclass(frozen=True, slots=True)
 class Statement:
-    """A line of source that is not a comment, and what became of it."""
+    """One line of source that is not a comment, with the address and digits that it was given."""
 
     file: str
     line: int
@@ -23,20 +23,23 @@ class Statement:
     operation: str
     address: int  # Its first digit. If it has no length: its label's value, or its operand's.
     length: int
-    digits: bytes  # What it loads; nothing, for an area.
+    digits: bytes  # What it loads. Empty for an area.
+    #: Its fields, and the columns that they start in.
     card: Card = field(repr=False, compare=False)
+    #: Whether it takes room in sequence, and is not placed by an address operand.
     moves_counter: bool = field(repr=False, compare=False)
-    #: Whether it is in a routine that the program reads and relocates, and our loader passes over.
+    #: Whether it is in a routine that the loader skips, for the program to read and relocate.
     is_relocatable: bool = field(repr=False, compare=False)
 
     @property
     def is_instruction(self) -> bool:
+        """Whether the statement is a machine instruction."""
         return self.operation in INSTRUCTIONS
 
 
 @dataclass(frozen=True)
 class Segment:
-    """What is loaded, and then run from `entry`, at one TCD or at the DEND."""
+    """One overlay: the statements up to a TCD or the DEND, which load and then run from `entry`."""
 
     entry: int
     statements: tuple[Statement, ...] = field(repr=False)
@@ -49,20 +52,22 @@ class Segment:
 
 @dataclass(frozen=True)
 class AssembledCode:
-    """What `assemble` returns."""
+    """The digits, symbols and statements of a source. `Program` adds the ways to write them."""
 
     name: str
     entry: int
-    model: int  # The first model that has its mnemonics, and the op codes that it opens with.
-    memory: int  # The smallest core with its digits, areas, and the addresses that it opens with.
+    model: int  # The earliest model that can run it, as far as the source shows.
+    memory: int  # The smallest core that it fits in, as far as the source shows.
     symbols: dict[str, int] = field(repr=False)
     lengths: dict[str, int] = field(repr=False)  # Of the field that each symbol names.
     statements: tuple[Statement, ...] = field(repr=False)
     segments: tuple[Segment, ...] = field(repr=False)
     warnings: tuple[Diagnostic, ...] = field(repr=False)
+    #: The lines that were read, comments too, with the patch merged in.
     lines: tuple[Line, ...] = field(repr=False, compare=False)
+    #: For each symbol, the lines whose operands use it.
     lines_using: Mapping[str, list[Line]] = field(repr=False, compare=False)
-    core_size: int = field(repr=False, compare=False)  # Where addresses wrap as it loads.
+    core_size: int = field(repr=False, compare=False)  # Loading wraps around at this address.
 
     @cached_property
     def digits(self) -> dict[int, int]:
@@ -71,15 +76,15 @@ class AssembledCode:
 
     @cached_property
     def loaded_digits(self) -> dict[int, int]:
-        """The same, without any routines that the program itself reads and relocates."""
+        """The digits that the loader stores: all but those of relocatable routines."""
         return digits_by_address(s for s in self.statements if not s.is_relocatable)
 
     def statement_at(self, address: int) -> Statement | None:
-        """The statement that a digit of core belongs to."""
+        """Return the statement that a digit of core belongs to, if any."""
         return self._owners[address] if 0 <= address < self.memory else None
 
     def definition(self, symbol: str) -> Statement:
-        """The statement that a symbol labels. Raises KeyError if there is none."""
+        """Return the statement that a symbol labels. Raise KeyError if there is none."""
         return self._definitions[symbol]
 
     @cached_property
@@ -88,7 +93,11 @@ class AssembledCode:
 
     @cached_property
     def _owners(self) -> list[Statement | None]:
-        """Where two overlap, digits outrank an area, and code outranks what is planted in it."""
+        """The statement that owns each address.
+
+        Where two overlap, one with digits wins over an area. Then one placed in sequence wins over
+        one placed by an address operand.
+        """
         owners: list[Statement | None] = [None] * self.memory
         loaded = (s for s in self.statements if s.length and not s.is_relocatable)
         for statement in sorted(loaded, key=lambda s: (bool(s.digits), s.moves_counter)):
@@ -99,11 +108,12 @@ class AssembledCode:
 
 
 def as_columns(digits: bytes) -> str:
-    """Digits as card columns: ] is a flagged 0, J to R a flagged 1 to 9, and | a record mark."""
+    """Spell digits as on a card: ] is a flagged 0, J to R a flagged 1 to 9, | a record mark."""
     return digits.decode("ascii").translate(_CARD_TEXT)
 
 
 def digits_by_address(statements: Iterable[Statement]) -> dict[int, int]:
+    """Return the digits of these statements by address. A later digit replaces an earlier one."""
     digits: dict[int, int] = {}
     for statement in statements:
         digits.update(enumerate(statement.digits, statement.address))

@@ -11,7 +11,7 @@ Severity = Literal["error", "warning"]
 
 @dataclass(frozen=True)
 class Diagnostic:
-    """One thing that is wrong, and where. Lines and card columns count from 1."""
+    """One error or warning, and where it is. Lines and card columns count from 1."""
 
     file: str
     line: int

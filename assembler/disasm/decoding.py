@@ -1,4 +1,4 @@
-"""Twelve digits of core, read as an instruction."""
+"""Reading digits of core as text, as numbers and as instructions."""
 
 import re
 from collections import defaultdict
@@ -18,18 +18,18 @@ for _mnemonic in sorted(MNEMONICS.values(), key=lambda mnemonic: mnemonic.q.coun
 
 
 def values(digits: bytes) -> str:
-    """Digits without their flags. | is a record mark, @ a numeric blank and } a group mark."""
+    """Spell digits without flags. | is a record mark, @ a numeric blank and } a group mark."""
     return digits.translate(_VALUES).decode()
 
 
 def spelled(digits: bytes) -> str:
-    """Digits with a ~ before each that has a flag."""
+    """Spell digits with a ~ before each that has a flag."""
     pairs = zip(digits, values(digits), strict=True)
     return "".join("~" + text if digit & FLAG else text for digit, text in pairs)
 
 
 def parse_digits(text: str) -> bytes:
-    """The reverse of `spelled`."""
+    """Turn text such as ~123| into digits. This is the reverse of `spelled`."""
     text = text.upper().replace(" ", "")
     if not re.fullmatch(r"(~?[0-9|B@DE}])+", text):
         raise UserError(f"expected digits, with ~ for a flag and | for a record mark, not {text!r}")
@@ -38,21 +38,24 @@ def parse_digits(text: str) -> bytes:
 
 
 def number(digits: bytes) -> int | None:
-    """The magnitude of a few digits; None if one is a mark or a blank."""
+    """Return the value of some digits, ignoring flags, or None if one is a mark or a blank."""
     text = values(digits)
     return int(text) if text.isdigit() else None
 
 
 class Instruction(NamedTuple):
+    """Twelve digits of core, read as an op code, P and Q."""
+
     digits: bytes
 
     @property
     def operation(self) -> Operation | None:
+        """The operation that the op code selects, or None if there is no such code."""
         return OPERATIONS.get(number(self.digits[:2]) or 0)
 
     @property
     def mnemonic(self) -> Mnemonic | None:
-        """Of those that fit, the one that says most: BE rather than BI."""
+        """The most specific mnemonic that fits, such as BE rather than BI."""
         q = values(self.q)
         for mnemonic in _BY_CODE.get(number(self.digits[:2]) or 0, ()):
             if all(fixed in (".", digit) for fixed, digit in zip(mnemonic.q, q, strict=True)):
@@ -61,10 +64,12 @@ class Instruction(NamedTuple):
 
     @property
     def p(self) -> bytes:
+        """The five digits of the P address."""
         return self.digits[2:7]
 
     @property
     def q(self) -> bytes:
+        """The five digits of the Q address."""
         return self.digits[7:12]
 
     def __str__(self) -> str:

@@ -33,7 +33,7 @@ from simulator.isa import (
 )
 
 _Q7 = 7
-_REMARKS = 40  # Where they start, counting from 0.
+_REMARKS = 40  # The column where remarks start, counting from 0.
 _FIELD_USES = (Use.FIELD, Use.FLOAT)
 _ODD_SPELLINGS = {digit: text for text, digit in ODD_DIGITS.items()} | {RECORD_MARK: "@"}
 _TEXT = {pair: c.text for pair, c in BY_PAIR.items() if not is_mark(pair) and c.text != "@"}
@@ -45,7 +45,7 @@ _CARRIAGE = {
 
 
 def disassemble(digits: Mapping[int, int] | bytes, entry: int = 0) -> str:
-    """SPS in card columns that defines these digits and no others, and starts at `entry`.
+    """Return SPS in card columns that defines exactly these digits, and starts at `entry`.
 
     `digits` are by address, or are core from 00000; 0x10 is the flag.
     """
@@ -73,6 +73,7 @@ class _Piece:
 
     @property
     def end(self) -> int:
+        """The address after its last digit."""
         return self.first + self.length
 
 
@@ -89,17 +90,17 @@ def _pieces(trace: Trace) -> Iterator[_Piece]:
 
 
 def _up_to_code(trace: Trace, at: int, most: int) -> bytes:
-    """The digits from here that come before the next instruction."""
+    """Return at most `most` digits from here, stopping before the next instruction."""
     digits = trace.read(at, most)
     return digits[: next((n for n in range(1, len(digits)) if at + n in trace.code), most)]
 
 
 def _instruction(trace: Trace, at: int) -> _Piece:
-    """B and BB have only as many digits as they need, if something else uses the rest."""
+    """Make the piece for an instruction. B and BB are cut short if the rest is in use."""
     code, digits = trace.code[at], _up_to_code(trace, at, INSTRUCTION_LENGTH)
     is_whole = len(trace.read(at, INSTRUCTION_LENGTH)) == INSTRUCTION_LENGTH
-    if code.name in SHORT_FORMS and (not is_whole or any(digits[code.needs :])):
-        digits = digits[: code.needs]
+    if code.name in SHORT_FORMS and (not is_whole or any(digits[code.digits_read :])):
+        digits = digits[: code.digits_read]
     return _Piece(at, len(digits), code.name, code=code)
 
 
@@ -114,7 +115,7 @@ def _constant(trace: Trace, at: int) -> _Piece:
 
 
 def _one_digit(digit: int, address: str = "") -> tuple[str, str]:
-    """The operation and the operands that define any one digit."""
+    """Return the operation and the operands that define any one digit."""
     if digit == GROUP_MARK:
         return "DGM", address
     if digit == NUMERIC_BLANK:
@@ -123,7 +124,7 @@ def _one_digit(digit: int, address: str = "") -> tuple[str, str]:
 
 
 def _text(trace: Trace, at: int, digits: bytes) -> _Piece | None:
-    """A DAC, if the program uses these digits as text or they read like it."""
+    """Make a DAC, if the program uses these digits as text or they look like text."""
     if at % 2:
         return None
     text = ""
@@ -138,12 +139,12 @@ def _text(trace: Trace, at: int, digits: bytes) -> _Piece | None:
     if trace.uses.get(at + 1) is not Use.TEXT and not _reads_like_text(text, digits):
         return None
     # A comma keeps trailing blanks from being lost.
-    operands = f"{len(text)},{text}" + "," * text.endswith(" ")
+    operands = f"{len(text)},{text}" + ("," if text.endswith(" ") else "")
     return _Piece(at, 2 * len(text), "DAC", operands, anchor=1)
 
 
 def _reads_like_text(text: str, digits: bytes) -> bool:
-    """It takes more letters to be sure of text that does not start and end as a DAC would."""
+    """Guess whether this is text. If it does not start and end like a DAC, ask for more letters."""
     after = digits[2 * len(text) :]
     if digits[0] < FLAG:
         pattern = "^[A-Z]{3}(.*?[A-Z]){3}"
@@ -155,7 +156,7 @@ def _reads_like_text(text: str, digits: bytes) -> bool:
 
 
 def _number(trace: Trace, at: int, digits: bytes) -> _Piece:
-    """A field from its flag to its units digit, or else digits with no flags."""
+    """Make a field from its flag to its units digit, or else a constant with no flags."""
     is_field, length = digits[0] >= FLAG, 1
     while length < len(digits) and digits[length] & VALUE <= 9:
         here = at + length
@@ -164,7 +165,8 @@ def _number(trace: Trace, at: int, digits: bytes) -> _Piece:
             break
         if digits[length] >= FLAG:  # A sign, if no field could start there.
             is_alone = length + 1 == len(digits) or digits[length + 1] >= FLAG
-            length += is_field and (is_units or is_alone)
+            if is_field and (is_units or is_alone):
+                length += 1
             break
         length += 1
         if is_units:
@@ -200,6 +202,8 @@ def _with_areas(trace: Trace, pieces: list[_Piece]) -> list[_Piece]:
 
 
 class _Writer:
+    """Writes the pieces of a traced program as SPS, and gives labels to those that need them."""
+
     def __init__(self, trace: Trace, entry: int) -> None:
         self._trace, self._entry = trace, entry
         self._pieces = _with_areas(trace, list(_pieces(trace)))
@@ -207,6 +211,7 @@ class _Writer:
         self._has_indexing = any(c.operation.code in INDEX_OPERATIONS for c in trace.code.values())
 
     def source(self) -> str:
+        """Return the whole source."""
         # A statement has a label only if an operand names it, so all operands come first.
         statements = [list(self._statements(piece)) for piece in self._pieces]
         entry = self._name(self._entry) if self._entry in self._trace.code else str(self._entry)
@@ -225,7 +230,7 @@ class _Writer:
         return "\n".join([*lines, _line("DEND", entry), ""])
 
     def _statements(self, piece: _Piece) -> Iterator[tuple[str, ...]]:
-        """A piece's own statement, then those that set what it could not."""
+        """Yield a piece's statement, then one for each digit that the statement cannot express."""
         digits = self._trace.read(piece.first, piece.length)
         if piece.code:
             yield from self._instruction(piece, piece.code)
@@ -241,7 +246,7 @@ class _Writer:
         if short and piece.length > short.length:
             short = None
         length = short.length if short else INSTRUCTION_LENGTH
-        actual = self._trace.read(code.at, max(piece.length, code.needs))
+        actual = self._trace.read(code.at, max(piece.length, code.digits_read))
         plain = bytes(digit if digit & VALUE <= 9 else 0 for digit in actual)
         written = Instruction(plain.ljust(INSTRUCTION_LENGTH, b"\0"))
         flags = {position for position, digit in enumerate(plain) if digit >= FLAG}
@@ -259,7 +264,7 @@ class _Writer:
             free = "".join(digit if fixed == "." else "0" for digit, fixed in pairs)
             operands.append(self._operand(code, code.q, free, flags))
 
-        if _flags_itself(code):
+        if _has_automatic_flag(code):
             if not flags:  # Any flag operand cancels the automatic flag, so give one if possible.
                 flags = {n for n in (P_UNITS, Q_UNITS) if plain[n] >= FLAG}
             if not flags and _Q7 not in amended and piece.length > _Q7:
@@ -277,7 +282,7 @@ class _Writer:
             yield "DORG", _back(length - 1 - piece.length)
 
     def _operand(self, code: Code, address: Address, digits: str, flags: set[int]) -> str:
-        """A P or a Q. Those of `flags` that it spells are removed."""
+        """Return the text of a P or a Q, and remove from `flags` those that the text implies."""
         value, units = int(digits), address.units - code.at
         is_negative = bool(value) and units in flags and address.use is not Use.CODE
         if is_negative:
@@ -294,22 +299,22 @@ class _Writer:
             return self._name(value, is_negative) + index
         if value or address.use not in (Use.NONE, Use.CODE):
             is_filled_in = not value and address.units in self._trace.uses
-            return ("*-*" if is_filled_in else "-" * is_negative + str(value)) + index
+            return ("*-*" if is_filled_in else str(-value if is_negative else value)) + index
         return ""
 
     def _is_address(self, code: Code, address: Address, value: int) -> bool:
         if address.use is Use.IMMEDIATE:
             owner = self._owners.get(value)
             is_argument = code.name == "BTM" and owner and value == owner.first + owner.anchor
-            return value >= ORIGIN and bool(is_argument or self._trace.planted_use(code))
+            return value >= ORIGIN and bool(is_argument or self._trace.immediate_address_use(code))
         is_switch = code.name == "NOP" and address is code.p and value in self._trace.code
         return is_switch or address.use not in NOT_ADDRESSES
 
     def _name(self, address: int, is_negative: bool = False) -> str:
-        """An address in terms of the statement that holds it, which is given a label."""
+        """Return an address as a label and an offset, and label the statement that holds it."""
         sign = -1 if is_negative else 1
         is_argument = address + 1 in self._trace.subroutines and address + 1 in self._trace.code
-        piece = self._owners.get(address + is_argument)
+        piece = self._owners.get(address + 1 if is_argument else address)
         if not piece:
             return str(sign * address)
         anchor = piece.first + piece.anchor
@@ -320,10 +325,10 @@ class _Writer:
         else:
             piece.label = f"{'T' if piece.operation == 'DAC' else 'D'}{anchor}"
         offset = sign * (address - anchor)
-        return "-" * is_negative + piece.label + (f"{offset:+}" if offset else "")
+        return ("-" if is_negative else "") + piece.label + (f"{offset:+}" if offset else "")
 
     def _remark(self, code: Code) -> str:
-        """The text that an instruction writes."""
+        """Return the text that an instruction writes, to serve as its remark."""
         if code.name != "WA" or code.p.is_flagged or not code.p.value:
             return ""
         piece = self._owners.get(code.p.value)
@@ -333,20 +338,20 @@ class _Writer:
         return " ".join(text.removesuffix("@").split())
 
 
-def _flags_itself(code: Code) -> bool:
-    """Whether SPS flags Q7 unless it is told of other flags."""
+def _has_automatic_flag(code: Code) -> bool:
+    """Return whether SPS flags this instruction's Q7 when it has no flag operand."""
     is_exempt = code.name == "TDM" or code.operation.code in INDEX_OPERATIONS
     return code.q.use is Use.IMMEDIATE and not is_exempt
 
 
 def _starts_paragraph(previous: _Piece, piece: _Piece) -> bool:
     if previous.code and piece.code:
-        return not previous.code.goes_on or piece.label.startswith("S")
+        return not previous.code.falls_through or piece.label.startswith("S")
     return bool(previous.code or piece.code)
 
 
 def _back(distance: int) -> str:
-    """A digit of the statement above, counting back from its last."""
+    """Return the operand for a digit of the statement above, counting back from its last."""
     return f"*-{distance}" if distance else "*"
 
 

@@ -1,8 +1,8 @@
 """Telling code from data, by following a program's branches without running it.
 
-What the entry leads to is code. The rest is guessed, and a guess must pass for a stretch of sane
-instructions: what follows a call or a halt, where an indirect branch leads, an address that TFM
-plants in a branch, and last whatever is left over. A wrong guess only makes the result less
+Whatever the entry leads to is code. Other places are guesses, which count as code only if they hold
+plausible instructions: what follows a call or a halt, where an indirect branch leads, an address
+that TFM stores in a branch, and lastly all that is left. A wrong guess only makes the result less
 readable.
 """
 
@@ -21,9 +21,9 @@ Q_UNITS: Final = 11
 SHORT_FORMS: Final = {"B": MNEMONICS["B7"], "BB": MNEMONICS["BB2"]}
 NOT_ADDRESSES: Final = (Use.NONE, Use.IMMEDIATE, Use.CODE, Use.MASKED)
 
-_NEVER_GO_ON = ("B", "BB", "BS", "BX", "BXM", "BLX", "BLXM", "BSX")
+_NEVER_FALL_THROUGH = ("B", "BB", "BS", "BX", "BXM", "BLX", "BLXM", "BSX")
 _WORDS = re.compile("(00)?([45][1-9]|6[2-9])(00)?(([45][1-9]|6[2-9])(00)?){3,}")  # Alphameric.
-_SHORTEST_STRAY = 3  # Instructions in a row, for code that nothing is seen to reach.
+_SHORTEST_UNREACHED = 3  # Instructions in a row, for code that no branch leads to.
 
 
 class Address(NamedTuple):
@@ -36,6 +36,8 @@ class Address(NamedTuple):
 
 
 class Code(NamedTuple):
+    """One instruction that was found in core, with its address."""
+
     at: int
     operation: Operation
     p: Address
@@ -43,20 +45,22 @@ class Code(NamedTuple):
 
     @property
     def name(self) -> str:
+        """The operation's basic mnemonic."""
         return self.operation.mnemonic
 
     @property
-    def goes_on(self) -> bool:
-        return self.name not in _NEVER_GO_ON
+    def falls_through(self) -> bool:
+        """Whether the next instruction in core can run after this one."""
+        return self.name not in _NEVER_FALL_THROUGH
 
     @property
-    def needs(self) -> int:
-        """How many of its digits the machine looks at."""
+    def digits_read(self) -> int:
+        """The number of its digits that the machine reads."""
         return SHORT_FORMS[self.name].length if self.name in SHORT_FORMS else INSTRUCTION_LENGTH
 
 
 class Trace:
-    """The instructions among some digits, and how they use the rest."""
+    """Finds the instructions among some digits, and how they use the other digits."""
 
     def __init__(self, digits: Mapping[int, int], entry: int) -> None:
         self.digits = digits
@@ -74,19 +78,22 @@ class Trace:
         self._follow(entry)
         self._follow_guesses()
         for at in sorted(digits):
-            if at % 2 == 0 and at not in self._taken and self._is_stray_code(at):
+            if at % 2 == 0 and at not in self._taken and self._is_unreached_code(at):
                 self._follow(at)
         self._follow_guesses()
 
     def read(self, first: int, count: int) -> bytes:
-        """Digits from `first`, as far as they are defined."""
+        """Return up to `count` digits from `first`, stopping at one that is not defined."""
         found = bytearray()
         while len(found) < count and first + len(found) in self.digits:
             found.append(self.digits[first + len(found)])
         return bytes(found)
 
-    def planted_use(self, code: Code) -> Use | None:
-        """If an immediate is an address, for a field that holds one: how it will be used."""
+    def immediate_address_use(self, code: Code) -> Use | None:
+        """Return how an immediate will be used as an address, or None if it seems to be data.
+
+        It is an address if it is stored in, or compared with, a field that holds addresses.
+        """
         if code.name not in ("TFM", "CM", "BTM") or code.p.is_flagged or code.p.value is None:
             return None
         field = code.p.value - 1 if code.name == "BTM" else code.p.value
@@ -101,7 +108,7 @@ class Trace:
         p = Address(at + P_UNITS, number(whole.p), operation.p, whole.p[-1] >= FLAG)
         q = Address(at + Q_UNITS, number(whole.q), operation.q, whole.q[-1] >= FLAG)
         code = Code(at, operation, p, q)
-        return code if len(digits) >= code.needs else None
+        return code if len(digits) >= code.digits_read else None
 
     def _follow(self, start: int) -> None:
         pending = [start]
@@ -111,7 +118,7 @@ class Trace:
                 continue
             self.code[at] = code
             self._is_for_model_2 |= code.operation.model_1 is None
-            self._taken.update(range(at, at + code.needs))
+            self._taken.update(range(at, at + code.digits_read))
             for address in (code.p, code.q):
                 if address.use not in NOT_ADDRESSES:
                     self._note_pointer(address.units, address.use)
@@ -121,7 +128,7 @@ class Trace:
                     self.subroutines.add(code.p.value)
             if code.name in (*CALLS, "H", "BLX", "BLXM"):
                 self._guesses.append(at + INSTRUCTION_LENGTH)
-            elif code.goes_on:
+            elif code.falls_through:
                 pending.append(at + INSTRUCTION_LENGTH)
 
     def _note_pointer(self, units: int, use: Use) -> None:
@@ -147,42 +154,47 @@ class Trace:
         while known != len(self.code):
             known = len(self.code)
             for code in self.code.values():
-                if (use := self.planted_use(code)) and code.q.value and not code.q.is_flagged:
+                if (
+                    (use := self.immediate_address_use(code))
+                    and code.q.value
+                    and not code.q.is_flagged
+                ):
                     self._note_use(code.q.value, use)
             while self._guesses:
-                if self._sane_stretch(at := self._guesses.pop()):
+                if self._plausible_stretch(at := self._guesses.pop()):
                     self._follow(at)
 
-    def _is_stray_code(self, at: int) -> bool:
-        stretch = self._sane_stretch(at)
-        return len(stretch) >= _SHORTEST_STRAY or any(
+    def _is_unreached_code(self, at: int) -> bool:
+        stretch = self._plausible_stretch(at)
+        return len(stretch) >= _SHORTEST_UNREACHED or any(
             code.p.use is Use.BRANCH and code.p.value and code.p.value in self.code
             for code in stretch
         )
 
-    def _sane_stretch(self, start: int) -> list[Code]:
-        """The instructions from here, if they end properly or join code that is known."""
+    def _plausible_stretch(self, start: int) -> list[Code]:
+        """Return the instructions from here if they end properly or join known code, else none."""
         stretch: list[Code] = []
-        for code in self._in_line(start):
+        for code in self._consecutive(start):
             stretch.append(code)
-            if not code.goes_on or code.name in (*CALLS, "H"):
-                return stretch + list(self._in_line(code.at + INSTRUCTION_LENGTH, 2 * code.goes_on))
+            if not code.falls_through or code.name in (*CALLS, "H"):
+                more = 2 if code.falls_through else 0
+                return stretch + list(self._consecutive(code.at + INSTRUCTION_LENGTH, more))
         return stretch if start + INSTRUCTION_LENGTH * len(stretch) in self.code else []
 
-    def _in_line(self, start: int, most: int = MEMORY_SIZES[-1]) -> Iterator[Code]:
+    def _consecutive(self, start: int, most: int = MEMORY_SIZES[-1]) -> Iterator[Code]:
         for at in range(start, start + most * INSTRUCTION_LENGTH, INSTRUCTION_LENGTH):
-            if not (code := self._decode(at)) or not self._is_sane(code):
+            if not (code := self._decode(at)) or not self._is_plausible(code):
                 return
             yield code
 
-    def _is_sane(self, code: Code) -> bool:
-        if not self._taken.isdisjoint(range(code.at, code.at + code.needs)):
+    def _is_plausible(self, code: Code) -> bool:
+        if not self._taken.isdisjoint(range(code.at, code.at + code.digits_read)):
             return False
         if code.operation.model_1 is None and not self._is_for_model_2:
-            return code.name == "BS" and code.q.value in range(10)  # Index work starts with this.
+            return code.name == "BS" and code.q.value in range(10)  # BS turns indexing on.
         if _WORDS.fullmatch(values(self.read(code.at, INSTRUCTION_LENGTH))):
             return False
-        if code.name == "BB":  # It has nothing else to be judged by, and 42 is also the letter B.
+        if code.name == "BB":  # It has no addresses to check, and 42 is also the letter B.
             return max(self.read(code.at, 2)) < FLAG and (
                 not any(self.read(code.at + 2, 4)) or code.at - INSTRUCTION_LENGTH in self.digits
             )

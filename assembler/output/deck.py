@@ -23,7 +23,7 @@ _PIECE = 50  # A longer constant is punched in pieces of this size. A DSA is cut
 
 @dataclass
 class _DataCard:
-    """The digits of one data card."""
+    """The digits that one data card loads, and where they go."""
 
     address: int
     digits: bytes
@@ -31,7 +31,7 @@ class _DataCard:
     is_relocatable: bool = False
 
     def has_room_for(self, other: "_DataCard") -> bool:
-        """Whether more digits can go on the same card."""
+        """Return whether the other card's digits can follow these on the same card."""
         return (
             self.address + len(self.digits) == other.address
             and (self.kind, self.is_relocatable) == (other.kind, other.is_relocatable)
@@ -42,7 +42,10 @@ class _DataCard:
 
 
 def make_deck(program: AssembledCode) -> list[str]:
-    """For each segment: two loader cards, its data cards in source order, seven closing cards."""
+    """Return the deck, as a line of text for each card.
+
+    Each segment has two loader cards, its data cards in source order, and seven closing cards.
+    """
     require_punchable(program)
     loader, cards = assembled_loader(), list[str]()
 
@@ -84,7 +87,10 @@ def _data_cards(segment: Segment) -> list[_DataCard]:
 
 
 def _columns_of(card: _DataCard, core_size: int) -> str:
-    """Columns 1-75. IBM leaves the last unused; our loader passes over a card with a 1 there."""
+    """Return columns 1-75 of a data card.
+
+    IBM leaves column 75 unused. Our loader skips a card that has a 1 there.
+    """
     column = _BLANKS_COLUMN if card.kind == "DNB" else 1
     record = card.digits if is_mark(card.digits[-1]) else card.digits + bytes([RECORD_MARK])
     return as_columns(

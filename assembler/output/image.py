@@ -8,7 +8,10 @@ from assembler.output.loader import (
 
 
 def make_image(program: AssembledCode) -> bytes:
-    """With no loader to run, a program's digits may also replace the loader's last branch."""
+    """Return all of core with the program in it.
+
+    No loader runs, so the program may use the digits that hold the loader's last branch.
+    """
     core = bytearray(program.memory)
     *_, low = low_cores(program, program.segments, needs_loader=False)
     for address, digit in program.loaded_digits.items():

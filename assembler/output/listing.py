@@ -16,6 +16,7 @@ _PATCH_MARK = "+"
 
 
 def make_listing(program: AssembledCode) -> str:
+    """Return the listing as text: a heading, the source and the table of symbols."""
     rows = (*_heading(program), "", *_source(program), "", *_symbols(program))
     return "\n".join(map(str.rstrip, rows)) + "\n"
 
@@ -45,7 +46,7 @@ def _source(program: AssembledCode) -> Iterator[str]:
 
 
 def _results(statement: Statement) -> list[tuple[str, str]]:
-    """The address and the digits of each row that a statement takes."""
+    """Return the address and the digits for each row that a statement takes."""
     if statement.operation in ("HEAD", "SEND"):
         return [("", "")]
     if not statement.digits:

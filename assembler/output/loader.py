@@ -24,7 +24,7 @@ Q_START: Final = 7
 
 
 class Loader(NamedTuple):
-    """The pieces of loader.sps, as digits from 00000."""
+    """The segments of loader.sps, each as digits from 00000, and its symbols."""
 
     card_loop: bytes
     end_of_loop: bytes
@@ -37,6 +37,7 @@ class Loader(NamedTuple):
 
 @cache
 def assembled_loader() -> Loader:
+    """Assemble loader.sps, once, and return its parts."""
     from assembler.resolve.passes import Assembly  # Here, because it imports Lark, which is slow.
 
     path = Path(__file__).with_name("loader.sps")
@@ -51,13 +52,18 @@ def assembled_loader() -> Loader:
 
 
 def loaded_statements(statements: Iterable[Statement]) -> list[Statement]:
+    """Return the statements whose digits the loader stores."""
     return [s for s in statements if s.digits and not s.is_relocatable]
 
 
 def low_cores(
     program: AssembledCode, segments: Iterable[Segment], needs_loader: bool = True
 ) -> Iterator[bytes]:
-    """00000-00400 as each segment's loader leaves it, with what earlier segments put there."""
+    """Yield 00000-00400 as it must be after each segment loads.
+
+    What an earlier segment put there is kept. Raise AssemblyError if a statement takes digits that
+    the start-up code needs.
+    """
     loader = assembled_loader()
     enter, finish = loader.symbols["ENTER"], loader.symbols["FINISH"]
     entering, finishing = range(enter + Q_START), range(finish, finish + Q_START)
@@ -81,12 +87,13 @@ def low_cores(
         if RECORD_MARK not in low[SPARE_MARK:]:  # The program has taken 00400: see tape.py.
             if needs_loader:
                 spare = range(SPARE_MARK, SPARE_MARK + 1)
-                _reserve(spare, statements, "a record mark, as 00400 does not")
+                _reserve(spare, statements, "a record mark, because 00400 does not hold one")
             low[SPARE_MARK] = defined.get(SPARE_MARK, RECORD_MARK)
         yield bytes(low)
 
 
 def require_punchable(program: AssembledCode) -> None:
+    """Raise AssemblyError if the program has a digit that no card or tape can hold."""
     for statement in program.statements:
         if not BY_DIGIT.keys() >= set(statement.digits):
             cause = "no card or tape can hold its digit"
@@ -94,11 +101,12 @@ def require_punchable(program: AssembledCode) -> None:
 
 
 def store_address(code: bytearray, at: int, address: int) -> None:
+    """Write a five-digit address into code, starting at the index `at`."""
     code[at : at + 5] = map(int, f"{address:05}")
 
 
 def _reserve(addresses: range, statements: list[Statement], purpose: str) -> None:
-    """Refuse the first statement that defines any of these digits."""
+    """Raise AssemblyError for the first statement that defines any of these digits."""
     for statement in statements:
         if (
             statement.address < addresses.stop

@@ -20,12 +20,13 @@ _DEVICE = 9  # The digit of a read that tells the card reader, 5, from the tape 
 
 
 def make_tape(program: AssembledCode) -> bytes:
-    """For each segment: a control record and a data record for each run of digits."""
+    """Return the tape's frames. Each stretch of digits has a control record and a data record."""
     require_punchable(program)
     loader, records = assembled_loader(), list[bytes]()
     segments = [_with_tra_reading_tape(segment) for segment in program.segments]
     for segment, low in zip(segments, low_cores(program, segments), strict=True):
-        # Nothing is left to mend the digit after the last record, so that must be a record mark.
+        # Reading a record stores a record mark after it. No code is left to undo that after the
+        # last record, so it ends where low core has a record mark anyway.
         last_record = low[: low.index(RECORD_MARK, SPARE_MARK)]
         digits = digits_by_address(loaded_statements(segment.statements)) | dict(enumerate(low))
         addresses = sorted(address for address in digits if address > len(last_record))
@@ -48,7 +49,7 @@ def make_tape(program: AssembledCode) -> bytes:
 
 
 def _with_tra_reading_tape(segment: Segment) -> Segment:
-    """The segment with each TRA turned to the tape reader."""
+    """Return the segment with each TRA changed to read tape instead of cards."""
     statements = (
         replace(s, digits=s.digits[:_DEVICE] + b"\3" + s.digits[_DEVICE + 1 :])
         if s.operation == "TRA"

@@ -1,4 +1,4 @@
-"""Checks of a card's label and operation, which is where a slip of one column shows."""
+"""Checks of a card's label and operation, such as for a field that starts in the wrong column."""
 
 import re
 import unicodedata
@@ -14,17 +14,25 @@ from cards.text import upper
 
 SYMBOL_LENGTH: Final = 6
 
-_GLUED_LABELS = (SYMBOL_LENGTH, SYMBOL_LENGTH + 1)  # Lengths at which one touches the operation.
+# A label this long has no blank between it and the operation.
+_TOUCHING_LABEL_LENGTHS = (SYMBOL_LENGTH, SYMBOL_LENGTH + 1)
 _NOT_IN_SYMBOL = re.compile(r"[^A-Z0-9./=@]")
 _WORD = re.compile(r"[^ ]+")
 
 # What programmers of other machines write, and SPS's word for it.
-_HABITS = {"JMP": "B", "HALT": "H", "HLT": "H", "END": "DEND", "ORG": "DORG", "EQU": "DS"}
-_HABITS |= {"ADD": "A", "SUB": "S", "MUL": "M", "CMP": "C", "MOV": "TF", "RET": "BB"}
+_FOREIGN_MNEMONICS = {
+    "JMP": "B",
+    "HALT": "H",
+    "HLT": "H",
+    "END": "DEND",
+    "ORG": "DORG",
+    "EQU": "DS",
+}
+_FOREIGN_MNEMONICS |= {"ADD": "A", "SUB": "S", "MUL": "M", "CMP": "C", "MOV": "TF", "RET": "BB"}
 
 
 def describe(character: str) -> str:
-    """A character as a message shows it. A foreign one may look like ours, or like nothing."""
+    """Return a character as a message shows it, with its Unicode name if it is not plain ASCII."""
     if character == " ":
         return "a blank"
     if character.isascii() and character.isprintable():
@@ -34,6 +42,7 @@ def describe(character: str) -> str:
 
 
 def foreign_character(card: Card, at: int) -> Diagnostic:
+    """Return the error for the character at this index of the line, which SPS does not have."""
     character = describe(card.line.text[at])
     message = f"{character} in column {at + 1} is not a character that SPS can assemble"
     hint = "SPS has letters, digits, the blank and . , ( ) + - * / = $ @ ]"
@@ -43,7 +52,7 @@ def foreign_character(card: Card, at: int) -> Diagnostic:
 
 
 def check(card: Card) -> list[Diagnostic]:
-    """What is wrong with the fields. After an error, the card cannot be assembled."""
+    """Return the errors and warnings for a card's fields. An error means it cannot be assembled."""
     if card.operation not in OPERATIONS or _operation_starts_early(card):
         return [_misplaced_operation(card) or _unknown_operation(card)]
     if card.operation in UNSUPPORTED:
@@ -53,14 +62,14 @@ def check(card: Card) -> list[Diagnostic]:
         hint = "a label is 1 to 6 of A-Z 0-9 . / = @, and not all digits"
         message = f"the label {card.label} {fault}"
         return [card.line.diagnose("error", *card.label_span, "bad-label", message, hint)]
-    return list(_stray_fields(card)) if card.in_columns else []
+    return list(_column_warnings(card)) if card.in_columns else []
 
 
 def likely_labels(card: Card) -> list[str]:
-    """What a card that cannot be assembled may have been meant to define."""
+    """Return the labels that a card with an error may have been meant to define."""
     start = LABEL if card.line.sequence is not None else 0
     first = upper(card.line.text[start:]).split()[:1]
-    words = [card.label, *first, *(word[:n] for word in first for n in _GLUED_LABELS)]
+    words = [card.label, *first, *(word[:n] for word in first for n in _TOUCHING_LABEL_LENGTHS)]
     return [word for word in words if word]
 
 
@@ -87,20 +96,21 @@ def likely_card(card: Card) -> Card:
 
 
 def label_fault(label: str) -> str | None:
+    """Return what is wrong with a label, as the end of a sentence, or None if it is good."""
     if wrong := _NOT_IN_SYMBOL.search(label):
-        return f"holds {describe(wrong[0])}, which a symbol may not"
+        return f"holds {describe(wrong[0])}, which is not allowed in a symbol"
     if len(label) > SYMBOL_LENGTH:
         return "has more than six characters"
     return "is a number" if label.isdigit() else None
 
 
 def _operation_starts_early(card: Card) -> bool:
-    """TD from column 11 would otherwise pass for the label T and the operation D."""
+    """Detect an operation in column 11: TD there would read as the label T and the operation D."""
     touches = card.label_at == OPERATION - 1 and card.operation_at == OPERATION
     return card.in_columns and touches and card.label + card.operation in OPERATIONS
 
 
-def _stray_fields(card: Card) -> Iterator[Diagnostic]:
+def _column_warnings(card: Card) -> Iterator[Diagnostic]:
     def warn(start: int, end: int, message: str, hint: str) -> Diagnostic:
         return card.line.diagnose("warning", start, end, "wrong-column", message, hint)
 
@@ -120,15 +130,15 @@ def _stray_fields(card: Card) -> Iterator[Diagnostic]:
 
 
 def _misplaced_operation(card: Card) -> Diagnostic | None:
-    """The error for a card that has a good operation, but not where operations go."""
-    slip = _slip_in_columns(card) if card.in_columns else _slip_in_free_form(card)
-    if slip is None:
+    """Return the error for a card whose operation is valid but in the wrong place, or None."""
+    mistake = _misplaced_in_columns(card) if card.in_columns else _misplaced_in_free_form(card)
+    if mistake is None:
         return None
-    start, end, message, hint = slip
+    start, end, message, hint = mistake
     return card.line.diagnose("error", start, end, "wrong-column", message, hint)
 
 
-def _slip_in_free_form(card: Card) -> tuple[int, int, str, str] | None:
+def _misplaced_in_free_form(card: Card) -> tuple[int, int, str, str] | None:
     if card.label in OPERATIONS:
         message = f"{card.label} starts in column 1, so it reads as a label"
         return *card.label_span, message, "put a blank or a tab before it"
@@ -138,7 +148,7 @@ def _slip_in_free_form(card: Card) -> tuple[int, int, str, str] | None:
     return None
 
 
-def _slip_in_columns(card: Card) -> tuple[int, int, str, str] | None:
+def _misplaced_in_columns(card: Card) -> tuple[int, int, str, str] | None:
     text = upper(card.line.text)
     words = list(_WORD.finditer(text, 0 if card.line.sequence is None else LABEL))[:2]
     for word in words:
@@ -171,7 +181,7 @@ def _unknown_operation(card: Card) -> Diagnostic:
     for at, character in enumerate(name, start):
         if not character.isascii():
             return foreign_character(card, at)
-    meant = _HABITS.get(name) or _speller().nearest(name)
+    meant = _FOREIGN_MNEMONICS.get(name) or _speller().nearest(name)
     hint = f"did you mean {meant}?" if meant else ""
     if card.in_columns and meant and name[:-1] == meant and card.line.text[end : end + 1].strip():
         hint = f"if this is {meant}, start its operands in column 16"

@@ -1,7 +1,7 @@
 """From text to lines, and from a line to the label, operation and operands of its card.
 
 In fixed form, columns 1-5 hold a sequence number, 6-11 the label, 12-15 the operation and 16-75
-the operands. In free form a label starts in column 1, and blanks part the fields.
+the operands. In free form a label starts in column 1, and blanks separate the fields.
 """
 
 import re
@@ -27,10 +27,12 @@ _FREE_FIELDS = re.compile(r"([^ ]*) *([^ ]*) *(.*)")
 
 
 class Line(NamedTuple):
+    """One line of a source or a patch, and where it came from."""
+
     file: str
     number: int
     text: str  # With tabs expanded, so that an index is a column.
-    is_fixed: bool
+    is_fixed: bool  # Whether its file is in card columns.
     as_typed: str  # With its tabs.
 
     @property
@@ -40,7 +42,7 @@ class Line(NamedTuple):
 
     @property
     def sequence(self) -> int | None:
-        """The page and line number in columns 1-5."""
+        """The sequence number in columns 1-5, or None if there is none."""
         field = self.text[:LABEL].ljust(LABEL)
         if self.is_fixed and field.strip() and _SEQUENCE.fullmatch(field):
             return int(field.replace(" ", "0"))
@@ -49,15 +51,15 @@ class Line(NamedTuple):
     def diagnose(
         self, severity: Severity, start: int, end: int, code: str, message: str, hint: str = ""
     ) -> Diagnostic:
-        """A diagnostic that points at `text[start:end]`."""
+        """Return a diagnostic that points at `text[start:end]`."""
         width = max(end - start, 1)
         return Diagnostic(
             self.file, self.number, start + 1, width, severity, code, message, hint, self.text
         )
 
-    def cite(self, reader: "Line") -> str:
-        """How a diagnostic about the line `reader` names this one."""
-        return f"line {self.number}" + ("" if self.file == reader.file else f" of {self.file}")
+    def cite(self, other: "Line") -> str:
+        """Name this line in a message about another, adding its file if that differs."""
+        return f"line {self.number}" + ("" if self.file == other.file else f" of {self.file}")
 
 
 class Card(NamedTuple):
@@ -70,25 +72,32 @@ class Card(NamedTuple):
     label_at: int
     operation_at: int
     operands_at: int
-    in_columns: bool
+    in_columns: bool  # Whether it was split by columns, and not at blanks.
 
     @property
     def label_span(self) -> tuple[int, int]:
+        """Where the label starts and ends in the line."""
         return self.label_at, self.label_at + len(self.label)
 
     @property
     def operation_span(self) -> tuple[int, int]:
+        """Where the operation starts and ends in the line."""
         return self.operation_at, self.operation_at + len(self.operation)
 
 
 class Source(NamedTuple):
+    """A source's lines, its default origin, and the error for its first over-long line, if any."""
+
     lines: list[Line]
     origin: int
     errors: list[Diagnostic]
 
 
 def read(text: str, file: str) -> Source:
-    """The lines of a source as any editor may have saved it, without Monitor's job cards."""
+    """Divide a source into lines, detect fixed or free form, and drop Monitor's job cards.
+
+    Any editor's line ends are accepted. A line that is too long is cut short, and is an error.
+    """
     text = text.removeprefix("\ufeff").rstrip("\x1a\r\n")
     rows = {
         number: row.rstrip()
@@ -110,7 +119,7 @@ def read(text: str, file: str) -> Source:
 
 
 def split(line: Line) -> Card | None:
-    """The fields of a statement, or None for a comment or a blank line."""
+    """Return the fields of a statement, or None for a comment or a blank line."""
     text = upper(line.text)
     if not line.is_fixed:
         return None if text.lstrip()[:1] in ("", "*") else _split_at_blanks(line, text, 0)
@@ -146,14 +155,14 @@ def _split_at_blanks(line: Line, text: str, start: int) -> Card:
 
 
 def _split_at_tabs(line: Line, text: str) -> Card:
-    """In a fixed-form source, a line whose tabs miss the card's columns is read in free form."""
+    """Split a fixed-form line as free form, because its tabs miss the card's columns."""
     has_sequence = text[:LABEL].isdigit()
     has_label_in_place = not text[:LABEL].strip() and text[LABEL] != " "
     return _split_at_blanks(line, text, LABEL if has_sequence or has_label_in_place else 0)
 
 
 def _is_fixed(rows: list[str]) -> bool:
-    """Whether as many of these statements fit fixed form as fit free form."""
+    """Return whether at least as many of these statements fit fixed form as fit free form."""
     fixed = sum(map(_fits_fixed, rows))
     return fixed == len(rows) or fixed >= sum(map(_fits_free, rows))
 
@@ -168,7 +177,7 @@ def _fits_fixed(row: str) -> bool:
 
 
 def _fits_columns(row: str, has_tab: bool) -> bool:
-    """Tabs fit only if they land on the columns, as when an editor has put them for blanks."""
+    """Return whether a row's fields are in their columns. Tabs must land exactly on them."""
     label = row[LABEL:OPERATION].rstrip()
     if not _SEQUENCE.fullmatch(row[:LABEL]):
         return False
@@ -178,7 +187,7 @@ def _fits_columns(row: str, has_tab: bool) -> bool:
 
 
 def _fits_free(row: str) -> bool:
-    """A line that is indented with a tab reads the same in both forms, so it tells nothing."""
+    """Return whether a row suggests free form. One indented by a tab fits both, so it does not."""
     words = row.split(maxsplit=2)
     operation = words[:1] if row[0].isspace() else words[1:2]
     return not row.lstrip(" ").startswith("\t") and not OPERATIONS.isdisjoint(operation)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-_LONGEST = 9  # No symbol is within one slip of a longer word, even with a region before it.
+_LONGEST = 9  # A longer word is more than one typing error from any symbol, even A$NAME.
 
 
 class Speller:
@@ -20,13 +20,14 @@ class Speller:
                 self._names.setdefault(shortened, name)
 
     def nearest(self, word: str) -> str | None:
+        """Return the name that the word was most likely meant to be, or None if none is close."""
         keys = (word, *_shortenings(word))
         names = [self._names[key] for key in keys if key in self._names]
         return min(names, key=lambda name: len(set(name) ^ set(word)), default=None)
 
 
 def _shortenings(word: str) -> list[str]:
-    """Left with one character, a word would resemble too many others."""
+    """Return the word with each character dropped in turn. Very short words match too much."""
     if not 2 < len(word) <= _LONGEST:
         return []
     return [word[:i] + word[i + 1 :] for i in range(len(word))]

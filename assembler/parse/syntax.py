@@ -20,7 +20,7 @@ from simulator.isa import OPERATIONS, Use
 
 
 class Shape(Enum):
-    """A start rule of the grammar, and how many operands come before the remark."""
+    """The operands that an operation takes: a rule of the grammar, and how many there are."""
 
     INSTRUCTION = "instruction", 3
     MASKED = "masked", 4
@@ -53,7 +53,8 @@ _SHAPES = {
     for operation in operations.split()
 } | {op.mnemonic: Shape.MASKED for op in OPERATIONS.values() if op.q is Use.MASKED}
 
-LONGEST_OPERANDS: Final = 1000  # Free form has no last column, but each error quotes its line.
+# Free form has no last column. This limit keeps reports small, as each error quotes its line.
+LONGEST_OPERANDS: Final = 1000
 
 _ONE_DIGIT = str.maketrans(dict.fromkeys(string.digits, "0"))
 _ONE_DIGIT_AND_LETTER = _ONE_DIGIT | str.maketrans(dict.fromkeys(string.ascii_uppercase, "A"))
@@ -61,13 +62,15 @@ _PIECE = re.compile(r"0*A[A0]*|0+|.", re.DOTALL)  # Of an outline: a word, a num
 
 
 class Term(NamedTuple):
-    """Where a number, a symbol or `*` is. Like every span here, it is within the operand field."""
+    """Where a number, a symbol or `*` is. All indexes here count from the start of the operands."""
 
     start: int
     end: int
 
 
 class Product(NamedTuple):
+    """Terms that are multiplied together, and the sign, 1 or -1, that comes before them."""
+
     sign: int
     terms: list[Term]
 
@@ -82,6 +85,7 @@ class Operand(NamedTuple):
 
     @property
     def is_blank(self) -> bool:
+        """Whether the operand was left out."""
         return self.start == self.end
 
 
@@ -89,12 +93,12 @@ BLANK: Final = Operand(0, 0)
 
 
 def shape_of(operation: str) -> Shape:
-    """Return which operands an operation takes. An unknown one is taken for an instruction."""
+    """Return which operands an operation takes. An unknown one counts as an instruction."""
     return _SHAPES.get(operation, Shape.INSTRUCTION)
 
 
 def parse(card: Card, shape: Shape) -> tuple[Operand, ...]:
-    """A card's operands, with BLANK for each that is left out."""
+    """Return a card's operands, with BLANK for each that is left out, or raise AssemblyError."""
     outline = _outline(card.operands, shape)
     if len(outline) > LONGEST_OPERANDS:
         message = f"the operands are more than {LONGEST_OPERANDS} characters long"
@@ -110,10 +114,10 @@ def parse(card: Card, shape: Shape) -> tuple[Operand, ...]:
 
 
 def _outline(text: str, shape: Shape) -> str:
-    """The operands without what the grammar is blind to: the remark, and which letter or digit.
+    """Reduce operands to their pattern: no remark, each letter an A and each digit a 0.
 
-    A parse is made of spans, so `SUM+12,ONE` and `TOP+36,TWO,,AGAIN` can share one. That spares
-    the parser three cards in four of a large program.
+    A parse holds only positions, so `SUM+12,ONE` and `TOP+36,TWO,,AGAIN` can share one. In a large
+    program, three cards in four then need no parsing.
     """
     if shape not in (Shape.MANY, Shape.ALPHAMERIC):
         text = ",".join(text.split(",", shape.count)[: shape.count]).rstrip(", ")
@@ -124,20 +128,20 @@ def _outline(text: str, shape: Shape) -> str:
 
 @lru_cache(maxsize=4096)
 def _parse(outline: str, shape: Shape) -> tuple[Operand, ...]:
-    """Nor does the grammar mind how long a word is, so it is given one character for each."""
+    """Parse an outline. Each word is first cut to one character, so that more parses are shared."""
     if "(" in outline:
         return _by_grammar(outline, shape)
     pieces = _PIECE.findall(outline)
     try:
         operands = _by_grammar("".join(["A" if "A" in p else p[0] for p in pieces]), shape)
     except UnexpectedInput:
-        return _by_grammar(outline, shape)  # To fail at the very column.
+        return _by_grammar(outline, shape)  # Fail again, this time with the true column.
     at = [0, *accumulate(map(len, pieces))]
     return tuple([operand if operand is BLANK else _stretch(operand, at) for operand in operands])
 
 
 def _stretch(operand: Operand, at: list[int]) -> Operand:
-    """The operand with each index i of its spans moved to `at[i]`."""
+    """Return the operand with each index i of its spans moved to `at[i]`."""
     products = [
         Product(sign, [Term(at[start], at[end]) for start, end in terms])
         for sign, terms in operand.products
@@ -152,7 +156,7 @@ def _by_grammar(text: str, shape: Shape) -> tuple[Operand, ...]:
 
 
 def remark_hint(card: Card, shape: Shape, at: int) -> str:
-    """How to make a remark of what starts at this index of the operand field."""
+    """Return a hint on how to turn the operands from this index onward into a remark."""
     if shape is Shape.MANY:
         return f"{card.operation} has no room for a remark"
     missing = shape.count - card.operands.count(",", 0, at)
@@ -160,7 +164,7 @@ def remark_hint(card: Card, shape: Shape, at: int) -> str:
 
 
 def _explain(card: Card, shape: Shape, at: int) -> Diagnostic:
-    """The error for operands that make sense up to this index and no further."""
+    """Return the error for operands that are valid up to this index and no further."""
     text, column = card.operands, card.operands_at + at
     found, before = text[at : at + 1].strip(" "), text[:at].rstrip()[-1:]
     operand = text.count(",", 0, at) + 1
@@ -200,14 +204,16 @@ class _Sum(NamedTuple):
 
 
 class _Builder(Transformer[Token, list[Operand]]):
-    """Makes values of the grammar's rules as they are reduced, so that no tree is built."""
+    """Builds Operands while Lark parses, with no tree. Each method is a rule of the grammar."""
 
     def product(self, parts: list[Token] | tuple[list[Term], Token, Token]) -> list[Term]:
+        """Add a term to a product."""
         terms = [] if isinstance(parts[0], Token) else parts[0]
         terms.append(Term(*_span(parts[-1])))
         return terms
 
     def sum(self, parts: list[_Sum | Token | list[Term]]) -> _Sum:
+        """Add a signed product to a sum."""
         first, terms = parts[0], parts[-1]
         assert isinstance(terms, list)
         if not isinstance(first, _Sum):
@@ -216,6 +222,7 @@ class _Builder(Transformer[Token, list[Operand]]):
         return first
 
     def operand(self, parts: list[_Sum | Token]) -> Operand:
+        """Make an Operand of a sum, an index register, both or neither."""
         match parts:
             case [_Sum(start, products)]:
                 return Operand(start, products[-1].terms[-1].end, tuple(products))
@@ -243,9 +250,9 @@ def _parser() -> Lark:
 
 
 def _cache_file() -> str | bool:
-    """Where Lark may keep its tables, which it builds again if they are stale or damaged.
+    """Return the file where Lark may keep its tables. It rebuilds them if stale or damaged.
 
-    They are a pickle, so Lark's own choice, the shared temporary folder, will not do.
+    They are a pickle, which is not safe to load from Lark's default, the shared temporary folder.
     """
     try:
         return str(user_cache_path("ibm1620", appauthor=False, ensure_exists=True) / "sps.tables")

@@ -192,7 +192,7 @@ def _as_field(digits: bytearray) -> bytearray:
 
 
 def _numeric(scope: Scope) -> tuple[bytearray, int | None]:
-    """The digits and the address of a DC or a DSC."""
+    """Return the digits and the address of a DC or a DSC."""
     size, literal, address = scope.parse()
     if literal.is_blank:
         name = scope.card.operation
@@ -222,7 +222,7 @@ def _numeric(scope: Scope) -> tuple[bytearray, int | None]:
 
 
 def _alphameric(scope: Scope) -> tuple[bytearray, int | None]:
-    """The digits and the address of a DAC or a DSAC."""
+    """Return the digits and the address of a DAC or a DSAC."""
     name, written = scope.card.operation, scope.card.operands.strip()
     if "," not in written and written.endswith("@"):
         message, hint = f"{name} has no length", f"write {name} {len(written)},{written}"
@@ -234,7 +234,7 @@ def _alphameric(scope: Scope) -> tuple[bytearray, int | None]:
         if character not in _PAIRS:
             raise AssemblyError([foreign_character(scope.card, at)])
     if tail and not tail.startswith(","):
-        raise _misfit(scope, rest, length)
+        raise _text_length_error(scope, rest, length)
     if len(text) < length:
         message = f"the text has {count(len(text), 'character')}, but the length says {length}"
         hint = "blanks fill it out" + (", before the @" if text.endswith("@") else "")
@@ -251,8 +251,8 @@ def _alphameric(scope: Scope) -> tuple[bytearray, int | None]:
     return digits, _address(scope, address)
 
 
-def _misfit(scope: Scope, rest: Operand, length: int) -> Exception:
-    """The error for text that is not followed by a comma where its length says that it ends."""
+def _text_length_error(scope: Scope, rest: Operand, length: int) -> Exception:
+    """Report that text does not end where its length says, and return the exception to raise."""
     written = scope.text(rest)
     mark = written.find("@")
     actual = mark + 1 if mark >= 0 else len(written.partition(",,")[0].rstrip())

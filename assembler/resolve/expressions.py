@@ -1,4 +1,4 @@
-"""What one statement's operands mean: their values, and the errors in them."""
+"""Evaluating a statement's operands, and reporting the errors in them."""
 
 import re
 from collections.abc import Callable
@@ -35,7 +35,7 @@ class Value(NamedTuple):
         return -self.magnitude if self.is_negative else self.magnitude
 
     def digits(self, length: int) -> bytearray:
-        """Its last so many digits, with a flag on the units for minus."""
+        """Return its last `length` digits, with a flag on the units digit if it is negative."""
         digits = digits_of(str(self.magnitude).zfill(length)[-length:])
         if self.is_negative:
             digits[-1] |= FLAG
@@ -55,22 +55,24 @@ class Layout(NamedTuple):
 
 @dataclass
 class Findings:
-    """What the statements of one assembly share."""
+    """What an assembly has found so far: symbols, diagnostics and unresolved names."""
 
     symbols: SymbolTable = field(default_factory=SymbolTable)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     #: Every card that is not a comment, even one that could not be assembled.
     scopes: list["Scope"] = field(default_factory=list)
-    #: Symbols that were not in the table when needed. Why not is clear only at the end.
+    #: Symbols that were not in the table when needed. They are reported after the last line,
+    #: when an undefined symbol can be told from one that is defined too late.
     missing: list[tuple["Scope", Operand, Term]] = field(default_factory=list)
 
 
 def digits_of(text: str) -> bytearray:
+    """Turn a string of decimal figures into digits of core, without flags."""
     return bytearray(text, "ascii").translate(_DIGITS)
 
 
 class Scope:
-    """A card, with the region that it is in and the value that `*` has on it."""
+    """Evaluates the operands of one card, given its HEAD region and the value of `*` on it."""
 
     __slots__ = ("card", "findings", "here", "region", "shape", "text_length", "uses_index")
 
@@ -84,19 +86,21 @@ class Scope:
         self.uses_index = False
 
     def parse(self) -> tuple[Operand, ...]:
+        """Return the card's operands, or raise AssemblyError if their syntax is wrong."""
         return syntax.parse(self.card, self.shape)
 
     def text(self, piece: Operand | Term) -> str:
+        """Return the text of an operand or a term, as it is written."""
         return self.card.operands[piece.start : piece.end]
 
     def word(self, piece: Operand | Term) -> str:
-        """A piece without its blanks, which mean nothing."""
+        """Return the text of an operand or a term without its blanks, which SPS ignores."""
         return self.card.operands[piece.start : piece.end].replace(" ", "")
 
     def report(
         self, severity: Severity, piece: Operand | Term, code: str, message: str, hint: str = ""
     ) -> None:
-        """Point at a piece of the operands, or at the operation if the piece was left out."""
+        """Record a diagnostic at a piece of the operands, or at the operation if it is blank."""
         start, end = self.card.operands_at + piece.start, self.card.operands_at + piece.end
         span = (start, end) if start < end else self.card.operation_span
         diagnostic = self.card.line.diagnose(severity, *span, code, message, hint)
@@ -108,7 +112,10 @@ class Scope:
         return Abandoned()
 
     def number(self, operand: Operand, what: str = "", low: int = 0, high: int = 0) -> int:
-        """A value that the statement cannot do without. If `what` names it, it has limits."""
+        """Return an operand's value, or raise Abandoned if it has none.
+
+        If `what` is given, such as "a length", the value must also be from `low` to `high`.
+        """
         value = self.value(operand)
         if value is None:
             raise Abandoned
@@ -120,12 +127,12 @@ class Scope:
         return number
 
     def field(self, operand: Operand, length: int, limit: int = ADDRESS_DIGITS) -> bytearray:
-        """An operand as so many digits; zeros stand in for one that has an error."""
+        """Return an operand as `length` digits, or zeros if it has an error."""
         value = self.value(operand, limit)
         return bytearray(length) if value is None else value.digits(length)
 
     def address(self, operand: Operand) -> bytearray:
-        """An operand as five digits, with flags for its index register."""
+        """Return an operand as five digits, with flags for its index register."""
         if operand is BLANK:
             return bytearray(ADDRESS_DIGITS)
         if operand.register is None:
@@ -138,7 +145,7 @@ class Scope:
         return digits
 
     def value(self, operand: Operand, limit: int = ADDRESS_DIGITS) -> Value | None:
-        """The value of an expression, or None after an error. A sum of zero keeps its last sign."""
+        """Return an expression's value, or None after an error. A zero sum keeps its last sign."""
         if operand.register is not None:
             message = "only an address in an instruction or a DSA can have an index register"
             self.report("error", operand, "bad-index", message)
@@ -184,9 +191,10 @@ class Scope:
         return value
 
     def check_gap(self, piece: Operand | Term) -> None:
-        """One blank may be a way of spelling; after two, what follows was meant as a remark.
+        """Warn if blanks inside an operand suggest a remark that lacks its commas.
 
-        So were letters that follow a number, though J to R can pass for flagged digits.
+        The signs are two blanks in a row, or a blank between a number and letters from J to R,
+        which would otherwise be read as flagged digits.
         """
         if gap := _GAP.search(self.card.operands, piece.start, piece.end):
             self._report_remark("warning", piece, gap.start())
@@ -201,7 +209,7 @@ class Scope:
         """Report a term that had no value, now that the whole source has been read."""
         table, line, word = self.findings.symbols, self.card.line, self.word(term)
         name = symbols.full_name(word, self.region)
-        if word in table.doubtful or name in table.doubtful:
+        if word in table.possible_labels or name in table.possible_labels:
             return
         if (at := self._remark_start(operand, term)) is not None:
             self._report_remark("error", operand, at)
@@ -230,7 +238,7 @@ class Scope:
         return ""
 
     def _remark_start(self, operand: Operand, term: Term) -> int | None:
-        """Where blanks part a term without a value from a start that is good by itself."""
+        """Return where a remark seems to start in an operand that has no value, or None."""
         gap = self.card.operands.find("  ", operand.start, term.start)
         if gap >= 0:
             return gap

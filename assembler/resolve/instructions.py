@@ -34,6 +34,7 @@ _FLAG_BACKWARDS = re.compile(r"[01]1|[0-9]")
 
 
 def lay_out(scope: Scope) -> Layout:
+    """Return an instruction's length, and the function that encodes it in the second pass."""
     name = scope.card.operation
     if name == "TRA":
         return Layout(len(_TRA), 0, lambda: _TRA, is_even=True)
@@ -83,7 +84,7 @@ def _q(scope: Scope, mnemonic: Mnemonic, operands: tuple[Operand, ...]) -> bytea
         digits[0] = scope.number(operands[2], "a mask", 0, 9)
     for position, fixed in _fixed_digits(mnemonic.q):
         digits[position] = digits[position] & FLAG | fixed
-    if mnemonic.q[-1] != ".":  # The sign goes with the digit that it was on.
+    if mnemonic.q[-1] != ".":  # The mnemonic replaced the units digit, so drop its sign too.
         digits[-1] &= ~FLAG
     return digits
 

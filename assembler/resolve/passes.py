@@ -24,7 +24,7 @@ _MODEL_2_OPERATIONS = {"DOT", *(name for name in MNEMONICS if MNEMONICS[name].mo
 
 
 class _Placed(NamedTuple):
-    """A statement between the passes."""
+    """A statement after the first pass: it has an address, but no digits yet."""
 
     scope: Scope
     label: str
@@ -33,7 +33,7 @@ class _Placed(NamedTuple):
     digits: Callable[[], bytes | bytearray] | None = None
     moves_counter: bool = False
     entry: Operand | None = None  # Of a TCD or the DEND.
-    new_origin: bool = False  # Whether it is a DORG that does not go by `*`.
+    new_origin: bool = False  # Whether it is a DORG whose operand does not use `*`.
 
 
 class Outcome(NamedTuple):
@@ -46,7 +46,7 @@ class Outcome(NamedTuple):
 
 
 class Assembly:
-    """One run of the assembler."""
+    """One run of the two passes over a source, for a given origin, model and core size."""
 
     def __init__(self, origin: int, model: int | None, memory: int | None) -> None:
         if not 0 <= origin <= LAST_ADDRESS:
@@ -61,9 +61,10 @@ class Assembly:
         self._region = ""
         self._model_needed = 1
         self._digits_needed = 0
-        self._has_overflowed = False  # Since the last DORG; once is enough to say so.
+        self._has_overflowed = False  # Reported only once after each DORG.
 
     def run(self, lines: list[Line], name: str) -> Outcome:
+        """Assemble the lines. Errors are returned in the outcome, and not raised."""
         placed, lines = self._first_pass(lines)
         segments = tuple(map(self._second_pass, _split_at_entries(placed)))
         for scope, operand, term in self._findings.missing:
@@ -99,7 +100,7 @@ class Assembly:
         return Outcome(program, statements, program.warnings, self._findings)
 
     def _first_pass(self, lines: list[Line]) -> tuple[list[_Placed], list[Line]]:
-        """The statements with their addresses, and the lines as far as they were read."""
+        """Return the statements with their addresses, and the lines up to the DEND."""
         placed = []
         may_have_ended = False
         for read, line in enumerate(lines, 1):
@@ -109,7 +110,7 @@ class Assembly:
             faults = card_checks.check(card)
             self._findings.diagnostics += faults
             if faults and faults[0].severity == "error":
-                self._findings.symbols.doubtful.update(card_checks.likely_labels(card))
+                self._findings.symbols.possible_labels.update(card_checks.likely_labels(card))
                 may_have_ended = "END" in line.text.upper()
             elif statement := self._place_or_report(scope):
                 placed.append(statement)
@@ -155,11 +156,14 @@ class Assembly:
         self._define(scope.card, label, value, layout.field or layout.length)
         if not layout.length:
             return _Placed(scope, label, value)
-        self._claim(scope, first, layout)
+        self._check_fits_in_core(scope, first, layout)
         return _Placed(scope, label, first, layout.length, layout.digits, moves_counter)
 
-    def _claim(self, scope: Scope, first: int, layout: Layout) -> None:
-        """See that a statement fits in core. An area at a given address may be only a name."""
+    def _check_fits_in_core(self, scope: Scope, first: int, layout: Layout) -> None:
+        """Check that a statement fits in core.
+
+        An area at a given address is exempt, because it may only give a name to a number.
+        """
         end, size = first + layout.length, self._memory or MEMORY_SIZES[-1]
         if first >= 0 and end <= size:
             self._digits_needed = max(self._digits_needed, end)
@@ -246,7 +250,7 @@ class Assembly:
 
 
 def _split_at_entries(placed: list[_Placed]) -> Iterator[list[_Placed]]:
-    """The statements of each segment. Only after an error can the last lack its DEND."""
+    """Yield the statements of each segment. Only after an error can the last lack its DEND."""
     start = 0
     for end, statement in enumerate(placed, 1):
         if statement.entry is not None or end == len(placed):
@@ -255,10 +259,10 @@ def _split_at_entries(placed: list[_Placed]) -> Iterator[list[_Placed]]:
 
 
 def _relocatable(segment: list[_Placed]) -> set[int]:
-    """Which statements of a segment are in relocatable routines.
+    """Return the positions of the statements in a segment that are in relocatable routines.
 
-    Blocks that each begin with DORG 0 cannot all be loaded there. If a segment has several, and
-    is entered elsewhere, they are routines that the program reads and relocates by itself.
+    Blocks that each begin with DORG 0 cannot all be loaded there. If a segment has several, and is
+    entered elsewhere, they are routines that the program reads and relocates by itself.
     """
     routines: list[list[int]] = []
     in_routine = False
@@ -280,7 +284,7 @@ def _missing_dend(lines: list[Line]) -> Diagnostic:
 
 
 def _in_order(diagnostics: list[Diagnostic], lines: list[Line]) -> tuple[Diagnostic, ...]:
-    """Each diagnostic once, in the order of the lines, which a patch interleaves."""
+    """Sort diagnostics into the order of the merged source and patch, and drop repeats."""
     if not diagnostics:
         return ()
     positions = {(line.file, line.number): position for position, line in enumerate(lines)}

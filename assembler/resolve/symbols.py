@@ -9,20 +9,22 @@ from assembler.parse.spelling import Speller
 
 
 class Definition(NamedTuple):
-    value: int | None  # None if its statement has an error, which its uses need not repeat.
+    """A symbol's entry in the table: its value, the length of its field, and its line."""
+
+    value: int | None  # None if its statement has an error. Its uses then report nothing.
     length: int
     line: Line
 
 
 def full_name(name: str, region: str) -> str:
-    """The name in the table, such as A$GO, of a symbol as it is written in a region."""
+    """Return the name in the table, such as A$GO, of a symbol as it is written in a region."""
     if "$" in name:
         return name.removeprefix("$")
     return f"{region}${name}" if region and len(name) < SYMBOL_LENGTH else name
 
 
 def fault(name: str) -> tuple[str, str] | None:
-    """The code and message for a word that cannot be a symbol."""
+    """Return the error code and message for a word that cannot be a symbol, or None."""
     region, dollar, rest = name.rpartition("$")
     if len(rest) > SYMBOL_LENGTH:
         return "long-symbol", f"{name} has more than six characters"
@@ -34,13 +36,18 @@ def fault(name: str) -> tuple[str, str] | None:
 
 
 class SymbolTable:
+    """The symbols that are defined so far, by full name, and the lines that use each."""
+
     def __init__(self) -> None:
         self.defined: dict[str, Definition] = {}
-        self.doubtful: set[str] = set()  # What cards that could not be read may have defined.
+        self.possible_labels: set[str] = set()  # Of cards that could not be read.
         self.uses: dict[str, list[Line]] = {}
 
     def nearest(self, name: str) -> str | None:
-        """The symbol that an undefined one was likely meant for, once all have been defined."""
+        """Return the symbol that an undefined name was probably meant to be.
+
+        Call this only after all symbols are defined, because it caches them.
+        """
         return self._by_short_name.get(name.rpartition("$")[2]) or self._speller.nearest(name)
 
     @cached_property

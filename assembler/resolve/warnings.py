@@ -1,6 +1,6 @@
 """Warnings about programs that assemble, and then misbehave in one of the classic ways.
 
-A 1620 program rewrites its own addresses all the time, so nothing is said of an address that is
+A 1620 program rewrites its own addresses all the time, so there is no warning for one that is
 indirect, indexed, zero or stored into.
 """
 
@@ -33,19 +33,20 @@ class _Reference(NamedTuple):
 
 
 def find(program: AssembledCode, model: int | None) -> Iterator[Diagnostic]:
+    """Yield the warnings for a program. `model` is the one that the user asked for, if any."""
     loaded = [s for s in program.statements if s.length and not s.is_relocatable]
     references = list(_references(loaded))
     stored = sorted(p for _, code, p in references if code in _STORE_AT_P)
     texts = _Texts(program, stored)
     tables = _tables_in_use(references, model or program.model)
-    looks_after_tables = any(map(_mends_tables, references))
+    restores_tables = any(map(_restores_tables, references))
 
     yield from _statements_in_tables(loaded, tables)
     for statement, code, p in references:
         name, card = statement.operation, statement.card
         if _any_between(stored, statement.address, statement.address + _P.stop):
             continue
-        if code in _STORE_AT_P and p in tables and not looks_after_tables:
+        if code in _STORE_AT_P and p in tables and not restores_tables:
             message = f"{name} stores at {p:05}, in {_table_at(p)}"
             yield _warn(card, "overwrites-tables", message, "arithmetic will go wrong after it")
         elif name in _ALPHAMERIC and p % 2 == 0 and p:
@@ -68,7 +69,7 @@ class _Texts:
         self._ends: dict[Statement, Statement | None] = {}
 
     def unmarked_end(self, address: int) -> Statement | None:
-        """The last constant of the text at an address, if it is sure to have no record mark."""
+        """Return the last constant of the text at an address, if it surely has no record mark."""
         text = self._program.statement_at(address)
         if text is None or text.operation not in ("DAC", "DSAC"):
             return None
@@ -93,7 +94,7 @@ class _Texts:
 
 
 def _statements_in_tables(statements: list[Statement], tables: range) -> Iterator[Diagnostic]:
-    """One warning for each stretch of statements that lands on the tables with other digits."""
+    """Warn once for each stretch of statements that changes the arithmetic tables."""
     stretch_end = 0
     for statement in statements:
         first, end = statement.address, statement.address + statement.length
@@ -123,16 +124,17 @@ def _references(statements: list[Statement]) -> Iterator[_Reference]:
 
 
 def _tables_in_use(references: list[_Reference], model: int) -> range:
-    """A Model 2 adds without a table, and keeps its index registers there.
+    """Return the addresses of the tables that this model's arithmetic reads.
 
-    Older sources for it write its op codes as numbers, so those tell as much as its mnemonics.
+    A Model 2 adds without a table, and keeps its index registers there. Older sources write its op
+    codes as numbers, so those count as a sign of a Model 2 too.
     """
     is_model_2 = model == 2 or any(code in INDEX_OPERATIONS for _, code, _ in references)
     return range(MULTIPLY_TABLE, ADD_TABLE if is_model_2 else TABLES_END)
 
 
-def _mends_tables(reference: _Reference) -> bool:
-    """Whether an instruction puts a table or a digit of one back, as one who borrows them does."""
+def _restores_tables(reference: _Reference) -> bool:
+    """Return whether an instruction restores a table, which shows the overwriting is meant."""
     statement, code, p = reference
     if code == MNEMONICS["TDM"].code and MULTIPLY_TABLE <= p < TABLES_END:
         return statement.digits[-1] == TABLES[p - MULTIPLY_TABLE]
@@ -150,7 +152,7 @@ def _table_at(address: int) -> str:
 
 
 def _warn(card: Card, code: str, message: str, hint: str) -> Diagnostic:
-    """A warning that points at an instruction's P operand."""
+    """Return a warning that points at an instruction's P operand."""
     p = card.operands.partition(",")[0].rstrip()
     start, end = card.operands_at + len(p) - len(p.lstrip()), card.operands_at + len(p)
     return card.line.diagnose("warning", start, end, code, message, hint)
