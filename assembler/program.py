@@ -1,11 +1,13 @@
-"""`Program`, which `assemble` returns: assembled code that can write itself in each format."""
+"""`Program`, which `assemble` returns: assembled code that can write itself in each format.
+
+Each writer is imported when it is first used, so that a game starts without them.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 from assembler.assembled import AssembledCode, Segment, Statement
-from assembler.output import deck, image, listing, tape
 
 __all__ = ["Program", "Segment", "Statement"]
 
@@ -27,16 +29,24 @@ class Program(AssembledCode):
 
     def listing(self) -> str:
         """Return each line beside its address and digits, then the symbols and their uses."""
-        return listing.make_listing(self)
+        from assembler.output.listing import make_listing
+
+        return make_listing(self)
 
     def deck(self) -> list[str]:
         """Return a self-loading deck of 80-column cards. It halts after LOAD; START runs it."""
-        return deck.make_deck(self)
+        from assembler.output.deck import make_deck
+
+        return make_deck(self)
 
     def tape(self) -> bytes:
         """Return the frames of a self-loading paper tape. Typing 360000000300 boots it."""
-        return tape.make_tape(self)
+        from assembler.output.tape import make_tape
+
+        return make_tape(self)
 
     def image(self) -> bytes:
         """Return all of core, as it is after the deck loads into clear core. It runs from 00000."""
-        return image.make_image(self)
+        from assembler.output.image import make_image
+
+        return make_image(self)
