@@ -1,4 +1,4 @@
-"""Processor speed beside SIMH's: python benchmarks/against_simh.py [WORKLOAD...]
+"""Compares the processor's speed with SIMH's: python benchmarks/against_simh.py [WORKLOAD...]
 
 Each workload runs seven times on each simulator, in turn, and the best CPU time counts. SIMH's is
 that of its whole process, less that of a process that loads and dumps core but runs nothing. The
@@ -19,14 +19,16 @@ ROUNDS = 7
 HERE = Path(__file__).parent
 
 
-def loaded(program):
+def loaded_machine(program):
+    """Return a new machine with the program in core."""
     machine = ibm1620.Machine()
     machine.load(program)
     return machine
 
 
-def ours(program):
-    machine = loaded(program)
+def time_ibm1620(program):
+    """Run a program here, and return the CPU seconds, the final core and the instruction count."""
+    machine = loaded_machine(program)
     began = time.process_time()
     stop = machine.run()
     seconds = time.process_time() - began
@@ -35,12 +37,16 @@ def ours(program):
 
 
 def children_seconds():
+    """Return the CPU seconds that finished child processes have used."""
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
 
 
-def simh(program, go):
-    deposits = [f"d {at} {digit:x}" for at, digit in enumerate(loaded(program).core) if digit]
+def time_simh(program, go):
+    """Load a program into SIMH, run it if `go`, and return the CPU seconds and the final core."""
+    deposits = [
+        f"d {at} {digit:x}" for at, digit in enumerate(loaded_machine(program).core) if digit
+    ]
     start = [f"go {program.entry}"] if go else []
     script = ["set cpu mod1", "set cpu 20k", "d arstop 0", *deposits, *start, "e 0-19999", "quit"]
     with tempfile.NamedTemporaryFile("w") as file:
@@ -52,13 +58,18 @@ def simh(program, go):
 
 
 def compare(name):
+    """Time one workload on both simulators, and print its row of the table."""
     program = ibm1620.assemble_file(HERE / f"{name}.sps")
-    rounds = [(ours(program), simh(program, True), simh(program, False)) for _ in range(ROUNDS)]
+    rounds = [
+        (time_ibm1620(program), time_simh(program, go=True), time_simh(program, go=False))
+        for _ in range(ROUNDS)
+    ]
     best = map(min, zip(*rounds, strict=True))
-    (we, our_core, instructions), (they, their_core), (idle, _) = best
-    assert our_core == their_core, f"{name}: the final cores differ"
-    they -= idle
-    print(f"{name:8} {instructions:12,} {we:8.3f} s {they:8.3f} s {they / we:8.1f}")
+    (our_seconds, our_core, instructions), (simh_seconds, simh_core), (idle_seconds, _) = best
+    assert our_core == simh_core, f"{name}: the final cores differ"
+    simh_seconds -= idle_seconds
+    ratio = simh_seconds / our_seconds
+    print(f"{name:8} {instructions:12,} {our_seconds:8.3f} s {simh_seconds:8.3f} s {ratio:8.1f}")
 
 
 if __name__ == "__main__":

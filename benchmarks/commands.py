@@ -1,4 +1,4 @@
-"""How long whole commands take: python benchmarks/commands.py [SOURCE]
+"""Measures how long whole commands take: python benchmarks/commands.py [SOURCE]
 
 Times `asm` with a deck and a listing, on SOURCE if there is one and on generated sources of two
 sizes; `run` on a small deck; and `play` until it asks for a move. The best of the rounds counts.
@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measuring import environment_in, once
+from measuring import environment_in, time_command
 
 ROUNDS = 7
 ROUTINES = 330  # Of eight lines each.
@@ -16,11 +16,12 @@ FIRST_PROMPT = b"YOUR PLAY"
 
 
 def card(label, operation, operands=""):
+    """Return one line of SPS source, with its fields in their card columns."""
     return f"     {label:6}{operation:4}{operands}\n"
 
 
-def generated(routines):
-    """Each hundred routines overlay the last, so that any number fit in core."""
+def generated_source(routines):
+    """Return a source of this many routines. Each hundred overlay the last, to fit in core."""
     cards = []
     for n in range(routines):
         if n % 100 == 0:
@@ -39,15 +40,16 @@ def generated(routines):
 
 
 def main(folder, sources):
+    """Time each command, with its files in `folder`, and print the table."""
     environment = environment_in(folder)
 
     def measure(title, *arguments, prompt=b""):
-        rounds = [once(arguments, environment, prompt) for _ in range(ROUNDS)]
+        rounds = [time_command(arguments, environment, prompt) for _ in range(ROUNDS)]
         cpu, clock, megabytes = map(min, zip(*rounds, strict=True))
         print(f"{title:44} {cpu:6.2f} s {clock:6.2f} s {megabytes:5.0f} MB", flush=True)
 
     for name, routines in (("small", 3), ("1x", ROUTINES), ("10x", 10 * ROUTINES)):
-        (folder / f"{name}.sps").write_text(generated(routines))
+        (folder / f"{name}.sps").write_text(generated_source(routines))
     deck = folder / "deck.txt"
     print(f"{'':44} {'CPU':>8} {'clock':>8} {'memory':>8}")
     for source in (*sources, folder / "1x.sps", folder / "10x.sps", folder / "small.sps"):

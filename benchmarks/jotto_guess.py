@@ -1,4 +1,4 @@
-"""How long JOTTO's slowest guess takes: python benchmarks/jotto_guess.py
+"""Measures how long JOTTO's slowest guess takes: python benchmarks/jotto_guess.py
 
 Each strategy plays 20 games on the shipped words, with honest replies. Every answer is timed.
 """
@@ -14,6 +14,7 @@ GAMES = 20
 
 
 def answer_to(paper, hidden):
+    """Return the honest answer to the last question on the paper, given the hidden word."""
     before, _, question = paper.rpartition("\n")
     if question.startswith("HOW MANY"):
         guess = before.rpartition("MY GUESS IS ")[2][:5]
@@ -22,6 +23,7 @@ def answer_to(paper, hidden):
 
 
 def slowest(strategy):
+    """Play the games with one strategy, and return a line that gives its slowest answer's time."""
     game, seconds, microseconds = ibm1620.Jotto(seed=1620, strategy=strategy), 0, 0
     for hidden in random.Random(1620).sample(shipped_words(), GAMES):
         typed = ""

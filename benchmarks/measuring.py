@@ -1,4 +1,4 @@
-"""Running a whole command, and taking its time and memory. POSIX only."""
+"""Runs a whole command, and measures its time and memory. It works only on POSIX."""
 
 import os
 import subprocess
@@ -9,12 +9,15 @@ COMMAND = [sys.executable, "-m", "ibm1620"]
 
 
 def environment_in(folder):
-    """The commands share a private cache of bytecode, as an installed copy would have."""
+    """Return an environment that caches bytecode in `folder`, as an installed copy would."""
     return os.environ | {"PYTHONPYCACHEPREFIX": str(folder), "PYTHONDONTWRITEBYTECODE": ""}
 
 
-def once(arguments, environment, prompt=b"", keys=None):
-    """Seconds of CPU and on the clock, and the peak memory in megabytes."""
+def time_command(arguments, environment, prompt=b"", keys=None):
+    """Run a command, and return its CPU seconds, its elapsed seconds and its peak megabytes.
+
+    With a `prompt`, elapsed time ends when that is typed. `keys` is a file for standard input.
+    """
     began, pipe = time.perf_counter(), subprocess.PIPE
     with subprocess.Popen(
         [*COMMAND, *arguments],

@@ -1,6 +1,7 @@
-"""Time and memory at the usual size and at ten times that: python benchmarks/scale.py
+"""Measures time and memory at the usual size and at ten times that: python benchmarks/scale.py
 
-Each is a whole command, on the clock, and the best of three counts.
+Each workload is a whole command, and the best elapsed time of three counts. A workload's function
+writes its files, and returns the command's arguments and standard input.
 """
 
 import random
@@ -8,7 +9,7 @@ import tempfile
 from contextlib import chdir
 from pathlib import Path
 
-from measuring import environment_in, once
+from measuring import environment_in, time_command
 
 ROUNDS = 3
 
@@ -18,6 +19,7 @@ FLOOD = "GO DNTY 19000\n B GO\n DEND GO\n"
 
 
 def copying(size):
+    """Prepare a run that reads and punches `size` cards."""
     Path("p.sps").write_text(COPY)
     with Path("deck.txt").open("w") as deck:  # A child's peak memory is at least its parent's.
         deck.writelines(f"CARD {n:075}\n" for n in range(size))
@@ -26,25 +28,30 @@ def copying(size):
 
 
 def converting(size):
+    """Prepare a conversion of `size` cards from text to binary."""
     copying(size)
     return ["cards", "convert", "deck.txt", "deck.crd"], ""
 
 
 def debugging(size):
+    """Prepare to step `size` instructions, go half way back, and find the last write."""
     Path("p.sps").write_text(COUNT)
     return ["debug", "p.sps"], f"step {size}\nback {size // 2}\nlast-write N\n"
 
 
 def typing(size):
+    """Prepare a program that types about `size` characters under the debugger."""
     Path("p.sps").write_text(FLOOD)
     return ["debug", "p.sps"], f"step {size // 500}\n"
 
 
 def training(size):
+    """Prepare to train tic-tac-toe on `size` random games."""
     return ["ttt", "train", "--opponent", "random", "--seed", "1", f"--games={size}", "-o", "d"], ""
 
 
 def playing(size):
+    """Prepare to play tic-tac-toe with `size` random keys."""
     Path("lessons.txt").unlink(missing_ok=True)
     keys = random.Random(1).choices("123456789", k=size)
     return ["play", "--lessons", "lessons.txt"], "\n".join(keys)
@@ -61,10 +68,11 @@ WORKLOADS = (
 
 
 def measure(prepare, size, environment):
+    """Run a workload once, and return its elapsed seconds and its peak megabytes."""
     arguments, typed = prepare(size)
     Path("keys").write_text(typed)
     with Path("keys").open() as keys:
-        return once(arguments, environment, keys=keys)[1:]
+        return time_command(arguments, environment, keys=keys)[1:]
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
     {"formLength": 66, "channelSpecs": {"1": 1, "60": 2048}}
 
-Rows count from 1, and bit 0 of a row's number is channel 1. A row that is not named has no holes.
+Rows count from 1, and bit 0 of a row's value is channel 1. A row that is not listed has no holes.
 """
 
 import json
@@ -16,7 +16,7 @@ LONGEST_FORM: Final = 1000  # Lines. Far more than the 132 of a 22-inch form.
 
 
 def read_carriage_tape(text: str, name: str) -> tuple[int, ...]:
-    """The holes in each row of the loop, as the printer's `carriage_tape` takes them."""
+    """Parse a carriage tape, and return each row's holes for the printer's `carriage_tape`."""
     try:
         form = json.loads(text.removeprefix("\ufeff"))
     except json.JSONDecodeError as error:
@@ -34,7 +34,7 @@ def read_carriage_tape(text: str, name: str) -> tuple[int, ...]:
 
 
 def _number(value: object, least: int, most: int, name: str, what: str) -> int:
-    """A whole number, which may be in quotes, as the rows always are."""
+    """Check and return a whole number from the JSON. It may be in quotes, as row numbers are."""
     if re.fullmatch("[0-9]{1,9}", text := str(value)) and least <= int(text) <= most:
         return int(text)
     found = "missing" if value is None else json.dumps(value)[:20]

@@ -1,7 +1,7 @@
 """The character code: what each character is in core, on a card and on paper tape.
 
 A core position is one byte: four value bits, and `FLAG`. A card is a string of 80 characters
-in the standard spelling, which is the first column of `CHARACTERS`. A tape is bytes, one a frame.
+in the standard spelling, which is the first column of `CHARACTERS`. A tape has a byte per frame.
 """
 
 from typing import Final, NamedTuple
@@ -19,11 +19,14 @@ END_OF_LINE: Final = 0x80
 TAPE_FEED: Final = 0x7F
 _CHECK_CHANNEL = 0x10
 
-# A column whose holes mean nothing to a 1620 is kept as this private-use character plus its holes.
+# A column whose holes are no 1620 character is kept as the private-use character whose code is
+# this number plus the holes.
 _UNKNOWN_HOLES = 0xE000
 
 
 class Character(NamedTuple):
+    """One 1620 character: its text, its digits in core, its card holes and its tape frame."""
+
     text: str
     pair: int  # What an alphameric read stores: 0x41 is the digits 4 and 1.
     digit: int  # What a numeric read stores.
@@ -32,7 +35,7 @@ class Character(NamedTuple):
 
 
 def is_mark(digit: int) -> bool:
-    """Whether a digit ends a record. The 1620 looks only at the 8 and 2 bits."""
+    """Return whether a digit ends a record. The 1620 looks only at the 8 and 2 bits."""
     return digit & RECORD_MARK == RECORD_MARK
 
 
@@ -48,7 +51,7 @@ def _frame(channels: int) -> int:
 def _series(
     texts: str, first_pair: int, flag: int, zone_rows: tuple[int, ...], zone_channels: int
 ) -> list[Character]:
-    """Characters that share a zone and count upward."""
+    """Return a run of characters that share a zone and have consecutive digits, such as A to I."""
     first = first_pair & VALUE
     return [
         Character(
@@ -72,7 +75,7 @@ CHARACTERS: Final = (
     Character("=", 0x33, 0x0B, _holes(3, 8), 0x0B),
     Character("@", 0x34, 0x0C, _holes(4, 8), 0x1C),
     *_series("ABCDEFGHI", 0x41, 0, (12,), 0x60),
-    Character("]", 0x50, 0x10, _holes(11, 0), 0x40),  # Tape has no flagged zero but the minus.
+    Character("]", 0x50, 0x10, _holes(11, 0), 0x40),  # On tape, a flagged zero is a minus sign.
     *_series("JKLMNOPQR", 0x51, FLAG, (11,), 0x40),
     *_series("STUVWXYZ", 0x62, 0, (0,), 0x20),
     Character("0", 0x70, 0x00, _holes(0), 0x20),
@@ -86,13 +89,14 @@ BY_TEXT: Final = {character.text: character for character in CHARACTERS}
 BY_PAIR: Final = {character.pair: character for character in CHARACTERS}
 _BY_HOLES = {character.holes: character for character in CHARACTERS}
 
-#: What the card reader makes of a column. It takes three punchings that no punch writes.
+#: The character that the card reader reads from each column. It also accepts three patterns of
+#: holes that the punch never makes.
 BY_COLUMN: Final = BY_TEXT | {
     chr(_UNKNOWN_HOLES + _holes(*rows)): BY_TEXT[text]
     for rows, text in (((12, 0), "0"), ((12, 2, 8), "!"), ((11, 7, 8), '"'))
 }
 
-#: What the tape reader makes of a frame. Unlike the card reader, it flags a plus sign.
+#: The character that the tape reader reads from each frame. Unlike on cards, + is a flagged 0.
 BY_FRAME: Final = {character.frame: character for character in CHARACTERS} | {
     0x40: BY_TEXT["-"],
     0x5D: BY_TEXT["]"],
@@ -106,20 +110,20 @@ BY_DIGIT: Final = {BY_TEXT[text].digit: BY_TEXT[text] for text in '0123456789]JK
 
 
 def holes_of(column: str) -> int:
-    """The twelve rows of one card column, as bits."""
+    """Return the holes of one card column as twelve bits, with row 12 highest."""
     return BY_TEXT[column].holes if column in BY_TEXT else ord(column) - _UNKNOWN_HOLES
 
 
 def column_of(holes: int) -> str:
-    """The character that stands for a column with these holes, whether or not it is legal."""
+    """Return the character that stands for a column with these holes, even if they are invalid."""
     return _BY_HOLES[holes].text if holes in _BY_HOLES else chr(_UNKNOWN_HOLES + holes)
 
 
 def is_column(text: str) -> bool:
-    """Whether a character can stand in a card."""
+    """Return whether a character stands for a card column, valid or not."""
     return text in BY_TEXT or 0 <= ord(text) - _UNKNOWN_HOLES < 0x1000
 
 
 def rows_of(column: str) -> list[int]:
-    """The rows that are punched in one card column, from the top."""
+    """Return the rows that are punched in one card column, from the top."""
     return [row for row in ROWS if holes_of(column) & _holes(row)]

@@ -1,4 +1,4 @@
-"""Decks of cards: as text, as bitsavers' binary, and as the museum's column binary."""
+"""Reads and writes card decks: as text, bitsavers' binary, or the museum's column binary."""
 
 import re
 import struct
@@ -9,11 +9,11 @@ from cards.code import BY_COLUMN, BY_TEXT, COLUMNS, column_of, holes_of, is_colu
 from cards.errors import MediaError, UserError
 from cards.text import show_character, split_lines, upper
 
-BINARY_CARD: Final = 2 * COLUMNS
+BINARY_CARD: Final = 2 * COLUMNS  # The bytes that one card takes in either binary format.
 
 _STANDARD = {text: text for text in BY_TEXT} | {"‡": "|", "≢": "}", "\t": " "}
 
-#: For each way of spelling cards, what its characters are in the standard one.
+#: For each spelling of text decks, a map from its characters to those of the standard spelling.
 CARD_SPELLINGS: Final = {
     "standard": _STANDARD,
     "simh381": _STANDARD | dict(zip("\"}_'?^#%&~", '}""@!|=(+0', strict=True)),
@@ -23,7 +23,7 @@ CARD_SPELLINGS: Final = {
 
 
 def as_card(text: str) -> str:
-    """Pad text to a card, or say which column cannot be punched."""
+    """Return text as an 80-column card, or raise an error that says why it cannot be punched."""
     card = upper(text).rstrip(" ").ljust(COLUMNS)
     if len(card) > COLUMNS:
         raise UserError(f"a card has {COLUMNS} columns, and this has {len(card)}")
@@ -35,22 +35,24 @@ def as_card(text: str) -> str:
 
 
 def as_deck(cards: Iterable[str]) -> list[str]:
+    """Return lines of text as a list of 80-column cards, checking each as `as_card` does."""
     if isinstance(cards, str | bytes):
         raise TypeError("a deck is a list of cards, not one string")
     return list(map(as_card, cards))
 
 
 def read_text_deck(text: str, name: str, spelling: str = "standard") -> list[str]:
+    """Parse a deck that has a line for each card. `name` is the file's name, for errors."""
     if spelling not in CARD_SPELLINGS:
         raise MediaError(
             name, f"cards have no spelling {spelling}: use {', '.join(CARD_SPELLINGS)}"
         )
     known = CARD_SPELLINGS[spelling]
     translation = str.maketrans(known)
-    stranger = re.compile(f"[^{re.escape(''.join(known))}]")
+    unknown_character = re.compile(f"[^{re.escape(''.join(known))}]")
     deck = []
     for number, line in enumerate(split_lines(upper(text)), 1):
-        if found := stranger.search(line, 0, COLUMNS):
+        if found := unknown_character.search(line, 0, COLUMNS):
             cause = f"{show_character(found[0])} is not a 1620 character"
             if found[0] in "_'?" and spelling == "standard":
                 cause += " (if SIMH 3.8.1 punched this deck, use --spelling simh381-wacd)"
@@ -63,6 +65,7 @@ def read_text_deck(text: str, name: str, spelling: str = "standard") -> list[str
 
 
 def write_text_deck(deck: Iterable[str], name: str = "deck", spelling: str = "standard") -> str:
+    """Return a deck as text, with a line for each card and no trailing blanks."""
     spelled = {standard: text for text, standard in reversed(CARD_SPELLINGS[spelling].items())}
     lines = []
     for number, card in enumerate(deck, 1):
@@ -76,10 +79,12 @@ def write_text_deck(deck: Iterable[str], name: str = "deck", spelling: str = "st
 
 
 def is_binary_deck(data: bytes) -> bool:
+    """Return whether a file's bytes look like whole cards in bitsavers' binary format."""
     return len(data) % BINARY_CARD == 0 and 0 in data and not any(b & 0x0F for b in set(data[::2]))
 
 
 def read_binary_deck(data: bytes, name: str) -> list[str]:
+    """Parse a deck in bitsavers' format: a little-endian word per column, holes in its top bits."""
     if len(data) % BINARY_CARD:
         cause = f"a binary card has {BINARY_CARD} bytes, and this has {len(data) % BINARY_CARD}"
         raise MediaError(name, cause, f"card {len(data) // BINARY_CARD + 1}")
@@ -92,10 +97,12 @@ def read_binary_deck(data: bytes, name: str) -> list[str]:
 
 
 def write_binary_deck(deck: Iterable[str]) -> bytes:
+    """Return a deck in bitsavers' binary format."""
     return b"".join(struct.pack(f"<{COLUMNS}H", *(holes_of(c) << 4 for c in card)) for card in deck)
 
 
 def read_column_binary(text: str, name: str) -> list[str]:
+    """Parse a deck in the Computer History Museum's format: two characters for each column."""
     deck = []
     for number, line in enumerate(split_lines(text), 1):
         line = line.rstrip(" \t")
@@ -114,6 +121,7 @@ def read_column_binary(text: str, name: str) -> list[str]:
 
 
 def write_column_binary(deck: Sequence[str]) -> str:
+    """Return a deck in the Computer History Museum's column-binary format."""
     lines = (
         "".join(chr(0x40 | half) for column in card for half in divmod(holes_of(column), 64))
         for card in deck

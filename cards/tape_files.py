@@ -1,4 +1,4 @@
-"""Paper tape: as one byte a frame, and as text."""
+"""Reads and writes paper tape, as a byte for each frame or as text."""
 
 from typing import Final
 
@@ -11,7 +11,8 @@ _COMMON = {text: c.frame for text, c in BY_TEXT.items() if text not in ']|!}"'} 
     "\n": END_OF_LINE,
 }
 
-#: For each way of spelling tape, the frame of each character. The first for a frame is written.
+#: For each spelling of text tape, a map from its characters to frames. Where two characters
+#: have the same frame, the first is the one that is written.
 TAPE_SPELLINGS: Final = {
     "standard": _COMMON
     | {"|": 0x2A, "!": 0x4A, "}": 0x2F, '"': 0x4F, "_": TAPE_FEED, "‡": 0x2A, "≢": 0x2F},
@@ -20,21 +21,23 @@ TAPE_SPELLINGS: Final = {
 
 
 def is_binary_tape(data: bytes) -> bool:
+    """Return whether a file starts with a record of odd-parity frames and an end-of-line."""
     first_record, end_of_line, _ = data.lstrip(b"\0").partition(bytes([END_OF_LINE]))
     return bool(end_of_line) and all(f < 0x80 and f.bit_count() % 2 for f in set(first_record))
 
 
 def read_binary_tape(data: bytes) -> bytes:
-    """An operator threads the reader past the blank leader."""
+    """Return a tape's frames without the blank leader, which an operator would thread past."""
     return data.lstrip(b"\0")
 
 
 def read_text_tape(text: str, name: str, spelling: str = "standard") -> bytes:
+    """Parse a tape that is written as text. `name` is the file's name, for errors."""
     if spelling not in TAPE_SPELLINGS:
         raise MediaError(name, f"tape has no spelling {spelling}: use {', '.join(TAPE_SPELLINGS)}")
     frames, text = TAPE_SPELLINGS[spelling], upper(text)
-    if strangers := set(text) - frames.keys():
-        at = min(map(text.index, strangers))
+    if unknown := set(text) - frames.keys():
+        at = min(map(text.index, unknown))
         cause = f"{show_character(text[at])} is not a character of paper tape"
         if text[at] in "#%&'~" and spelling == "standard":
             cause += " (if pt2ascii wrote this file, use --spelling pt2ascii)"
@@ -44,19 +47,21 @@ def read_text_tape(text: str, name: str, spelling: str = "standard") -> bytes:
 
 
 def write_text_tape(tape: bytes, name: str = "tape", spelling: str = "standard") -> str:
+    """Return a tape as text, with a line for each record."""
     frames = TAPE_SPELLINGS[spelling]
     texts = {frame: text for text, frame in reversed(frames.items())}
-    texts = {0x7A: "!", 0x5D: "-", TAPE_FEED: ""} | texts  # Each reads as the same digit.
+    # A frame that this spelling lacks is written as text that reads as the same digits.
+    texts = {0x7A: "!", 0x5D: "-", TAPE_FEED: ""} | texts
     tape = tape.rstrip(b"\0")
-    if strangers := set(tape) - texts.keys():
-        at = min(map(tape.index, strangers))
+    if unknown := set(tape) - texts.keys():
+        at = min(map(tape.index, unknown))
         cause = f"the holes {tape[at]:02X} (hex) have no character; only binary tape can keep them"
         raise MediaError(name, cause, f"frame {at + 1}")
     return "".join(texts[frame] for frame in tape)
 
 
 def frame_text(frame: int) -> str:
-    """One character to label a frame with."""
+    """Return one character that labels a frame in a picture."""
     if frame in BY_FRAME:
         return BY_FRAME[frame].text
     return {END_OF_LINE: "¶", TAPE_FEED: "_", 0: " "}.get(frame, "?")

@@ -1,4 +1,4 @@
-"""Text as editors save it, and the error that every reader of files raises."""
+"""Decodes text files however an editor saved them, and words characters and counts for messages."""
 
 import codecs
 import re
@@ -8,7 +8,7 @@ from typing import Final
 from cards.errors import MediaError
 
 LARGEST_FILE: Final = 32_000_000  # Bytes: 200,000 binary cards, or a hundred boxes.
-MOST_LINES: Final = 400_000  # As many full cards as such a file holds in text.
+MOST_LINES: Final = 400_000  # The number of 80-column lines that fit in the largest file.
 
 _SIGNATURES = {
     b"%PDF": "a PDF document",
@@ -23,7 +23,10 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1b-\x1f]")
 
 
 def decode_text(data: bytes, name: str, most_lines: int = MOST_LINES) -> str:
-    """UTF-8, UTF-16 or Windows text, with LF line ends, no byte-order mark and no final Ctrl-Z."""
+    """Decode a UTF-8, UTF-16 or Windows text file, and refuse one that is not plain text.
+
+    The result has LF line ends, no byte-order mark and no final Ctrl-Z.
+    """
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise MediaError(name, f"this is {kind}, not plain text")
@@ -45,7 +48,7 @@ def decode_text(data: bytes, name: str, most_lines: int = MOST_LINES) -> str:
 
 
 def is_wide_text(data: bytes) -> bool:
-    """Whether this is lines of UTF-16, whose many zero bytes could pass for binary cards."""
+    """Return whether this is UTF-16 text, whose many zero bytes could pass for binary cards."""
     encoding = _encoding(data)
     return encoding != "utf-8" and bool(re.search("[\r\n]", data[:400].decode(encoding, "replace")))
 
@@ -62,16 +65,17 @@ def _encoding(data: bytes) -> str:
 
 
 def split_lines(text: str) -> list[str]:
-    """The newline that ends a file adds no line, and a last line without one still counts."""
+    """Split text into lines. The last line counts whether or not a newline ends it."""
     return text.removesuffix("\n").split("\n") if text else []
 
 
 def upper(text: str) -> str:
-    """Fold ASCII letters only. Others could change length, and so move the columns after them."""
+    """Put ASCII letters in capitals. Other letters could change length, and so shift columns."""
     return text.upper() if text.isascii() else text.translate(_CAPITALS)
 
 
 def show_character(character: str) -> str:
+    """Return a character as a message should show it: quoted, or by its Unicode number."""
     if character == "\t":
         return "a tab"
     if character.isascii() and character.isprintable():
@@ -81,5 +85,5 @@ def show_character(character: str) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    """A number with its noun, for a message: 1 digit, 2 digits."""
+    """Return a number with its noun, for a message: 1 digit, 2 digits."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

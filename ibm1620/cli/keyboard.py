@@ -1,7 +1,7 @@
 """The keyboard while a program runs: Ctrl-C is the STOP key, and Alt-1 to Alt-4 flip the switches.
 
-Only POSIX terminals and the Windows console can be read without waiting. Elsewhere, Ctrl-C and
-the switch command do the same.
+Only POSIX terminals and the Windows console can be read without waiting. Elsewhere, press
+Ctrl-C and use the switch command.
 """
 
 import os
@@ -27,13 +27,18 @@ _SPECIAL_KEY = re.compile("\x1b(?:\\[[0-9;]*.|O.|.)?|[\0\xe0].?")
 
 
 class Keyboard:
+    """Notices the keys that are pressed while the machine runs, without waiting for any."""
+
     def __init__(self, terminal: Terminal) -> None:
         self._terminal = terminal
         self.stop_pressed = False
 
     @contextmanager
     def listening(self) -> Iterator[None]:
-        """Ctrl-C only sets `stop_pressed`, so that the machine is never left half changed."""
+        """Within a `with` block, take keys as they are pressed, and make Ctrl-C set `stop_pressed`.
+
+        Ctrl-C raises no exception the first time, so an instruction is never left half done.
+        """
         self.stop_pressed = False
         with ExitStack() as undo:
             handler = signal.signal(signal.SIGINT, self._on_interrupt)
@@ -48,12 +53,15 @@ class Keyboard:
             yield
 
     def _on_interrupt(self, *_: object) -> None:
-        if self.stop_pressed:  # The first has not been heeded: output must be blocked.
+        if self.stop_pressed:  # The first Ctrl-C had no effect, so output is probably blocked.
             raise KeyboardInterrupt
         self.stop_pressed = True
 
     def flipped_switches(self) -> list[int]:
-        """Any other keys are kept for the next line that is read."""
+        """Return the numbers of the switches whose keys were pressed since the last call.
+
+        Any other keys are kept for the next line that is read.
+        """
         keys = _waiting_keys() if self._terminal.interactive else ""
         for key in _SPECIAL_KEY.sub("", keys).replace("\r", "\n"):
             if key in "\b\x7f":

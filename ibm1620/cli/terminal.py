@@ -1,4 +1,4 @@
-"""Standard output is the typewriter paper and nothing else. Notices go to standard error."""
+"""Reads and writes the terminal: typewriter paper on standard output, notices on standard error."""
 
 import codecs
 import io
@@ -14,19 +14,19 @@ from cards.text import decode_text, split_lines
 
 LONGEST_LINE = 100_000  # Bytes of standard input. A 1620 cannot hold so many characters.
 
-_PLAIN = dict(zip("‡≢Ж▮█●·│─┼└¶\u0336▁▂▃▄▅▆▇", "|}###o.|-++$<___####", strict=True))
+_ASCII_FOR = dict(zip("‡≢Ж▮█●·│─┼└¶\u0336▁▂▃▄▅▆▇", "|}###o.|-++$<___####", strict=True))
 _FLAGGED = re.compile("(.)\u0305")
 _ERASE_LINE, _LINE_UP = "\r\x1b[2K", "\x1b[A"
 
 
-def _plainly(error: UnicodeError) -> tuple[str, int]:
+def _ascii_substitutes(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
-    return "".join(_PLAIN.get(c, "?") for c in error.object[error.start : error.end]), error.end
+    return "".join(_ASCII_FOR.get(c, "?") for c in error.object[error.start : error.end]), error.end
 
 
 def prepare_streams() -> None:
-    """What a terminal cannot show is spelled in ASCII."""
-    codecs.register_error("ibm1620", _plainly)
+    """Set up the standard streams, so that a character they cannot encode is written in ASCII."""
+    codecs.register_error("ibm1620", _ascii_substitutes)
     for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
         stream = getattr(sys, name)
         if stream is None:  # It was closed before we started.
@@ -38,6 +38,7 @@ def prepare_streams() -> None:
 
 
 def write(text: str, stream: TextIO | None = None) -> None:
+    """Write and flush text, by default to standard output. Without Unicode, a flag becomes ~."""
     stream = stream or sys.stdout
     if "\u0305" in text and not (stream.encoding or "").lower().startswith("utf"):
         text = _FLAGGED.sub(r"~\1", text)
@@ -46,16 +47,18 @@ def write(text: str, stream: TextIO | None = None) -> None:
 
 
 def notice(text: str) -> None:
+    """Write a line to standard error, and ignore any failure to write it."""
     with suppress(OSError):
         write(text + "\n", sys.stderr)
 
 
 def styled(text: str, codes: str) -> str:
+    """Return text wrapped in these ANSI style codes, or unchanged if NO_COLOR is set."""
     return text if os.environ.get("NO_COLOR") else f"\x1b[{codes}m{text}\x1b[0m"
 
 
 def piped_lines() -> Iterator[str]:
-    """Lines as they arrive, however an editor saved them."""
+    """Yield the lines of standard input as they arrive, in any encoding that an editor saves."""
     stream = sys.stdin.buffer
     data = stream.readline(LONGEST_LINE)
     if b"\0" in data:  # UTF-16, whose line ends cannot be found byte by byte.
@@ -71,14 +74,14 @@ def piped_lines() -> Iterator[str]:
 
 
 class Terminal:
-    """Keeps paper, notices and prompts from spoiling each other's lines on one screen."""
+    """Shows paper, notices and prompts on one screen, and keeps each on lines of its own."""
 
     def __init__(self) -> None:
         self.interactive = sys.stdin.isatty()
         self.on_screen = sys.stdout.isatty()
         self.typed_ahead = ""
         self._line = ""  # The unfinished last line of the paper.
-        self._interrupted = False  # Whether something else has been shown since that line.
+        self._line_interrupted = False  # Whether something else has been shown since that line.
         self._status = ""
         self._piped = piped_lines()
         if self.interactive:
@@ -90,32 +93,36 @@ class Terminal:
                 readline.parse_and_bind("bind ^I rl_complete" if editline else "tab: complete")
 
     def paper(self, text: str) -> None:
+        """Show what the typewriter has typed. If a notice cut into its line, repeat that line."""
         if not text:
             return
         self.status("")
         shown = text
-        if self._interrupted:
+        if self._line_interrupted:
             shown = text[1:] if text[0] == "\n" else self._line + text
-        self._line, self._interrupted = (self._line + text).rpartition("\n")[2][-1000:], False
+        self._line, self._line_interrupted = (self._line + text).rpartition("\n")[2][-1000:], False
         write(shown)
 
     def notice(self, text: str) -> None:
+        """Write a notice to standard error, starting on a new line of the screen."""
         self.leave_line()
         notice(text)
 
     def picture(self, lines: list[str]) -> None:
+        """Show the lines of a picture, but only if standard output is a screen."""
         if self.on_screen:
             self.leave_line()
             write("\n".join(lines) + "\n")
 
     def leave_line(self) -> None:
+        """Clear the status line, and move below any unfinished line of paper on the screen."""
         self.status("")
-        if self.on_screen and self._line and not self._interrupted:
+        if self.on_screen and self._line and not self._line_interrupted:
             write("\n")
-            self._interrupted = True
+            self._line_interrupted = True
 
     def status(self, text: str) -> None:
-        """A line that the next output will replace."""
+        """Show a temporary line, which the next output replaces. An empty text clears it."""
         if sys.stderr.isatty() and text != self._status:
             if not self._status:
                 self.leave_line()
@@ -123,7 +130,10 @@ class Terminal:
             self._status = text
 
     def read_keys(self, complete: Callable[[str], list[str]] | None = None) -> str | None:
-        """A line that is typed at the end of the paper. The machine will echo it there itself."""
+        """Read a line for the 1620's typewriter, or return None at the end of input.
+
+        The user types at the end of the paper. The line is then erased, as the machine echoes it.
+        """
         if not (self.interactive and self.on_screen):
             return self.read_command(self._line, complete)
         self.status("")
@@ -132,13 +142,13 @@ class Terminal:
         if line is not None:
             rows = 1 + len(self._line + line) // (os.get_terminal_size().columns or 80)
             write((_LINE_UP + _ERASE_LINE) * rows + self._line)
-        self._interrupted = False
+        self._line_interrupted = False
         return line
 
     def read_command(
         self, prompt: str, complete: Callable[[str], list[str]] | None = None
     ) -> str | None:
-        """The next line of input; None when there is no more."""
+        """Read a line at a prompt, or return None at the end of input."""
         if not self.interactive:
             return next(self._piped, None)
         self.leave_line()
@@ -157,12 +167,12 @@ class Terminal:
             return ahead
         if readline := sys.modules.get("readline"):
 
-            def nth(_: str, number: int) -> str | None:
+            def completion(_: str, number: int) -> str | None:
                 line = readline.get_line_buffer()[: readline.get_endidx()]
                 words = complete(line) if complete else []
                 return words[number] if number < len(words) else None
 
-            readline.set_completer(nth)
+            readline.set_completer(completion)
             readline.set_startup_hook(lambda: readline.insert_text(ahead))
         try:
             return input(prompt)

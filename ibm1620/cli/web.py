@@ -1,4 +1,4 @@
-"""ibm1620 web"""
+"""The `ibm1620 web` command, which serves the browser page."""
 
 import errno
 import webbrowser
@@ -18,13 +18,14 @@ from ibm1620.cli.terminal import notice, write
     type=click.IntRange(0, 65535),
     default=1620,
     metavar="N",
-    help="1620, unless given; 0 is any free port. A browser keeps lessons and sources by port.",
+    help="The port: 1620 by default, or 0 for any free one. A browser keeps separate lessons "
+    "and sources for each port.",
 )
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 def web(port: int, no_browser: bool) -> None:
     """Open a 1620 in the browser: the games, the console and a workshop.
 
-    The page is served to this computer alone, until Ctrl-C.
+    The page is served only to this computer, until Ctrl-C.
     """
     if not find_spec("aiohttp"):
         raise UserError('the page needs the web extra: in the checkout, pip install ".[web]"')
@@ -39,7 +40,7 @@ def web(port: int, no_browser: bool) -> None:
     def announce() -> None:
         write(f"{server.url}\n")
         notice("The 1620 is at that address. Ctrl-C stops it.")
-        if not no_browser:  # A browser in the terminal would not return.
+        if not no_browser:  # In a thread, as opening a text-mode browser waits until it exits.
             Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
 
     server.serve(announce)

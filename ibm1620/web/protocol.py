@@ -1,4 +1,7 @@
-"""Messages are JSON objects with a `type`. A request's other members are a handler's arguments."""
+"""Builds and checks the messages that pass between the page and its worker.
+
+A message is a JSON object with a `type`. A request's other members are a handler's arguments.
+"""
 
 import binascii
 import inspect
@@ -21,23 +24,26 @@ LARGEST_REQUEST: Final = 2 * LARGEST_UPLOAD  # Room for an upload in base 64.
 LONGEST_SOURCE: Final = 1_000_000  # Characters.
 LONGEST_LINE: Final = 1000  # Characters of a command, of typing or of a name.
 
-_LONGEST = {"data": LARGEST_REQUEST, "text": LONGEST_SOURCE}
+_LONGEST_BY_MEMBER = {"data": LARGEST_REQUEST, "text": LONGEST_SOURCE}
 
 
 def message(type: str, **members: object) -> Message:
+    """Return a message with this type and these members."""
     return {"type": type, **members}
 
 
 def call(handler: Handler, request: Message) -> Replies:
-    """Check a request against the handler's own signature, and hand it over."""
+    """Check a request's members against the handler's signature, then call the handler."""
     kind, parameters = request["type"], inspect.signature(handler).parameters
     arguments = {name: value for name, value in request.items() if name != "type"}
     for name, value in arguments.items():
         if name not in parameters:
             raise UserError(f"{kind} has no member {name[:40]!a}")
-        if not _conforms(value, parameters[name].annotation):
+        if not _has_type(value, parameters[name].annotation):
             raise UserError(f"the {name} of {kind} cannot be {ascii(value)[:40]}")
-        if isinstance(value, str) and len(value) > (most := _LONGEST.get(name, LONGEST_LINE)):
+        if isinstance(value, str) and len(value) > (
+            most := _LONGEST_BY_MEMBER.get(name, LONGEST_LINE)
+        ):
             raise UserError(f"that has {len(value):,} characters, and the most is {most:,}")
     for name, parameter in parameters.items():
         if name not in arguments and parameter.default is parameter.empty:
@@ -45,16 +51,16 @@ def call(handler: Handler, request: Message) -> Replies:
     return handler(**arguments) or ()
 
 
-def _conforms(value: object, kind: Any) -> bool:
+def _has_type(value: object, kind: Any) -> bool:
     if get_origin(kind) is list:
-        return isinstance(value, list) and all(_conforms(item, *get_args(kind)) for item in value)
+        return isinstance(value, list) and all(_has_type(item, *get_args(kind)) for item in value)
     if get_origin(kind) is Literal:
         return value in get_args(kind)
     return type(value) is kind
 
 
 def uploaded(name: str, data: str) -> bytes:
-    """The bytes of a file that the page sent. Its name is only ever a label."""
+    """Decode a file that the page sent in base 64. `name` is used only in error messages."""
     try:
         content = b64decode(data.encode("ascii", "replace"), validate=True)
     except binascii.Error:
@@ -65,16 +71,18 @@ def uploaded(name: str, data: str) -> bytes:
 
 
 def source_in(content: bytes, name: str) -> str:
+    """Return the text of an uploaded source file, or refuse it if it is too long."""
     if len(text := decode_text(content, name)) > LONGEST_SOURCE:
         raise MediaError(name, f"a source may have at most {LONGEST_SOURCE:,} characters")
     return text
 
 
 def download(name: str, content: bytes) -> Message:
+    """Return the message that makes the page offer a file for download."""
     return message("file", name=name, data=b64encode(content).decode())
 
 
 def card_view(card: str) -> Message:
-    """All that is needed to draw a card: what is printed along its top, and each column's holes."""
+    """Return what the page needs to draw a card: each column's printed character and holes."""
     columns = card.rstrip(" ")
     return {"print": list(map(face, columns)), "holes": list(map(holes_of, columns))}

@@ -1,7 +1,7 @@
-"""The transport: the page's files, and a WebSocket for each tab that is piped to its worker.
+"""The web server: it serves the page's files, and pipes each tab's WebSocket to a worker process.
 
-It listens on loopback alone. A page from anywhere else can still reach loopback, by a link or by
-making its own name lead there, so each request must have this server's own Host and Origin.
+It listens only on loopback. Another site's page can still reach loopback, by a link or by pointing
+its own host name there, so each request must have this server's own Host and Origin.
 """
 
 import asyncio
@@ -22,7 +22,7 @@ LOOPBACK: Final = "127.0.0.1"
 MOST_TABS: Final = 16
 
 _STATIC = Path(__file__).with_name("static")
-_TYPES = {
+_CONTENT_TYPES = {
     ".html": "text/html",
     ".css": "text/css",
     ".js": "text/javascript",
@@ -37,41 +37,47 @@ _LARGEST_REPLY = 200_000_000  # Bytes. A saved machine may hold a full hopper, s
 
 
 class Server:
+    """Serves the page to browsers on this computer, at the address in `url`."""
+
     def __init__(self, port: int) -> None:
-        """Port 0 is any that is free."""
+        """Start listening on a port. Port 0 means any free port."""
         self._socket = socket.create_server((LOOPBACK, port))
         port = self._socket.getsockname()[1]
         self.url = f"http://{LOOPBACK}:{port}/"
         self._hosts = {f"{name}:{port}".removesuffix(":80") for name in (LOOPBACK, "localhost")}
-        self._files = {path.name: path for path in _STATIC.iterdir() if path.suffix in _TYPES}
+        self._files = {
+            path.name: path for path in _STATIC.iterdir() if path.suffix in _CONTENT_TYPES
+        }
         self._tabs: set[web.WebSocketResponse] = set()
 
     def serve(self, when_ready: Callable[[], None]) -> None:
-        """Until Ctrl-C."""
-        app = web.Application(middlewares=[self._only_our_page])
-        app.router.add_get("/machine", self._machine)
-        app.router.add_get("/{name:[^/]*}", self._file)
+        """Answer requests until Ctrl-C. `when_ready` is called when the server has started."""
+        app = web.Application(middlewares=[self._refuse_other_sites])
+        app.router.add_get("/machine", self._serve_tab)
+        app.router.add_get("/{name:[^/]*}", self._serve_file)
         app.on_shutdown.append(self._close_tabs)
         web.run_app(app, sock=self._socket, print=lambda _: when_ready(), shutdown_timeout=1)
 
     @web.middleware
-    async def _only_our_page(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+    async def _refuse_other_sites(
+        self, request: web.Request, handler: Handler
+    ) -> web.StreamResponse:
         host, origin = request.headers.get("Host", "").lower(), request.headers.get("Origin")
         if host not in self._hosts or origin not in (None, f"http://{host}"):
             raise web.HTTPForbidden(text=f"This 1620 answers only its own page, at {self.url}\n")
         return await handler(request)
 
-    async def _file(self, request: web.Request) -> web.Response:
+    async def _serve_file(self, request: web.Request) -> web.Response:
         if not (path := self._files.get(request.match_info["name"] or "index.html")):
             raise web.HTTPNotFound
         return web.Response(
             body=path.read_bytes(),
-            content_type=_TYPES[path.suffix],
+            content_type=_CONTENT_TYPES[path.suffix],
             charset="utf-8",
             headers=_HEADERS,
         )
 
-    async def _machine(self, request: web.Request) -> web.WebSocketResponse:
+    async def _serve_tab(self, request: web.Request) -> web.WebSocketResponse:
         tab = web.WebSocketResponse(max_msg_size=LARGEST_REQUEST, compress=False, timeout=1)
         await tab.prepare(request)
         if len(self._tabs) >= MOST_TABS:
@@ -101,8 +107,8 @@ async def _connect(tab: web.WebSocketResponse) -> None:
     )
     assert worker.stdin and worker.stdout
     pumps = [
-        asyncio.create_task(_requests(tab, worker.stdin)),
-        asyncio.create_task(_replies(worker.stdout, tab)),
+        asyncio.create_task(_forward_requests(tab, worker.stdin)),
+        asyncio.create_task(_forward_replies(worker.stdout, tab)),
     ]
     try:
         await asyncio.wait(pumps, return_when=asyncio.FIRST_COMPLETED)
@@ -116,7 +122,7 @@ async def _connect(tab: web.WebSocketResponse) -> None:
         await tab.close()
 
 
-async def _requests(tab: web.WebSocketResponse, worker: asyncio.StreamWriter) -> None:
+async def _forward_requests(tab: web.WebSocketResponse, worker: asyncio.StreamWriter) -> None:
     async for frame in tab:
         if frame.type in (WSMsgType.TEXT, WSMsgType.BINARY):
             data = frame.data.encode() if frame.type is WSMsgType.TEXT else frame.data
@@ -124,6 +130,6 @@ async def _requests(tab: web.WebSocketResponse, worker: asyncio.StreamWriter) ->
             await worker.drain()
 
 
-async def _replies(worker: asyncio.StreamReader, tab: web.WebSocketResponse) -> None:
+async def _forward_replies(worker: asyncio.StreamReader, tab: web.WebSocketResponse) -> None:
     async for line in worker:
         await tab.send_str(line.decode().rstrip())

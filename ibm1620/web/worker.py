@@ -1,6 +1,6 @@
-"""One tab's process: requests on standard input and replies on standard output, a line for each.
+"""The process that runs one tab's machine. It reads requests and writes replies as lines of JSON.
 
-With a process to itself, not even one instruction that takes seconds can hold up another tab.
+Each tab has a process of its own, so that a slow instruction in one cannot hold up another.
 """
 
 import json
@@ -15,13 +15,13 @@ from ibm1620.web.protocol import Message
 from ibm1620.web.tab import Tab
 
 
-def _read(requests: Queue[bytes]) -> None:
+def _read_requests(requests: Queue[bytes]) -> None:
     for line in sys.stdin.buffer:
         requests.put(line)
-    os._exit(0)  # The server has gone.
+    os._exit(0)  # The server has closed the pipe.
 
 
-def _parsed(line: bytes) -> object:
+def _json_or_none(line: bytes) -> object:
     try:
         return json.loads(line)
     except (ValueError, RecursionError):
@@ -34,13 +34,14 @@ def _send(replies: list[Message]) -> None:
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which ends this.
+    """Answer requests, and run the tab's machine between them, until the server closes the pipe."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C, the server ends this process.
     requests, tab = Queue[bytes](maxsize=8), Tab()
-    Thread(target=_read, args=[requests], daemon=True).start()
+    Thread(target=_read_requests, args=[requests], daemon=True).start()
     _send(tab.greeting())
     while True:
         with suppress(Empty):
-            _send(tab.receive(_parsed(requests.get(timeout=tab.delay))))
+            _send(tab.receive(_json_or_none(requests.get(timeout=tab.delay))))
         _send(tab.tick())
 
 

@@ -1,4 +1,4 @@
-"""The debugger, as commands."""
+"""The commands that drive the debugger, such as step, break and show."""
 
 import re
 
@@ -10,21 +10,28 @@ from ibm1620.debug.places import FORMS
 
 
 class Debugging:
+    """The debugging commands. Each takes the rest of its line, and returns any reply."""
+
     def __init__(self, debugger: Debugger) -> None:
         self.debugger, self.machine = debugger, debugger.machine
 
     def rows(self) -> Rows:
+        """Return the usage, summary and action of each command."""
         return (
-            ("continue", "run on (c)", lambda _: self.debugger.set_run_target()),
+            (
+                "continue",
+                "run until something stops it (c)",
+                lambda _: self.debugger.set_run_target(),
+            ),
             ("step [N]", "run one instruction, or N (s)", self._step),
-            ("next", "the same, but run a subroutine whole (n)", self._next),
+            ("next", "run one instruction, or a whole subroutine (n)", self._next),
             ("back [N]", "undo one instruction, or N", self._back),
             ("reverse", "run back to the last breakpoint or watched store", self._reverse),
             ("last-write FIELD", "run back to the last store into a field", self._last_write),
-            ("break [PLACE]", "stop at LABEL, LABEL+12, 402 or line N; or list (b)", self._break),
+            ("break [PLACE]", "stop at LABEL+12, 402 or line N; alone, list (b)", self._break),
             ("watch FIELD [LENGTH]", "stop after each store into a field", self._watch),
             ("delete [PLACE]", "remove a breakpoint or a watch; alone, remove all", self._delete),
-            ("show FIELD [FORM] [LENGTH]", f"as declared, or {', '.join(FORMS)} (p)", self._show),
+            ("show FIELD [FORM] [LENGTH]", f"FORM is {', '.join(FORMS)} (p)", self._show),
             ("set FIELD [FORM] VALUE", 'set N -5, set NAME "ANN", set LOOP B DONE', self._set),
             ("jump PLACE", "set the instruction counter", self._jump),
             ("where", "show the instruction, its source line and its fields", self._where),
@@ -44,20 +51,26 @@ class Debugging:
 
     def _back(self, count: str) -> str:
         reached = self.debugger.step_back(count_in(count, 1))
-        return ("" if reached else "This is as far back as is remembered.\n") + self._here()
+        return (
+            "" if reached else "The history goes back no further.\n"
+        ) + self._current_instruction()
 
     def _reverse(self, _: str) -> str:
         found = self.debugger.run_back()
-        return self._here() if found else "No breakpoint or watched store comes before this."
+        return (
+            self._current_instruction()
+            if found
+            else "No breakpoint or watched store comes before this."
+        )
 
     def _last_write(self, place: str) -> str:
         field = self.debugger.names.field(place)
         if not self.debugger.run_back_to_write(place):
-            return f"No instruction has stored into {field.name}, as far back as is remembered."
+            return f"No instruction has stored into {field.name} since the history began."
         now = reports.field_line(self.debugger, field)
-        return f"{self._here()}\nThis is about to store into {now}"
+        return f"{self._current_instruction()}\nThis is about to store into {now}"
 
-    def _here(self) -> str:
+    def _current_instruction(self) -> str:
         return "\n".join(reports.instruction_lines(self.debugger, self.debugger.address))
 
     def _break(self, place: str) -> str:
@@ -103,11 +116,11 @@ class Debugging:
 
     def _jump(self, place: str) -> str:
         self.machine.ic = self.debugger.names.address(place)
-        return self._here()
+        return self._current_instruction()
 
     def _where(self, _: str) -> str:
         operands = reports.operand_lines(self.debugger, self.debugger.address)
-        return "\n".join([self._here(), *operands])
+        return "\n".join([self._current_instruction(), *operands])
 
     def _list(self, place: str) -> str:
         address = self.debugger.names.address(place) if place else self.debugger.address
@@ -124,7 +137,7 @@ class Debugging:
 
 
 def field_words(argument: str) -> tuple[str, str | None, int | None]:
-    """FIELD [as] [FORM] [LENGTH]"""
+    """Split an argument of the form `FIELD [as] [FORM] [LENGTH]` into place, form and length."""
     place, *rest = re.sub(r"(?i)^line\s+", ":", argument).split()
     rest = [word.lower() for word in rest if word.lower() != "as"]
     length = count_in(rest.pop(), 0) if rest and rest[-1].isdigit() else None
