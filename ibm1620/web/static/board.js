@@ -1,23 +1,30 @@
 // The tic-tac-toe board. It draws what it is told, and knows no rule of the game.
 
-import { $, element, shape } from "./dom.js";
+import { $, element, find, svgElement } from "./dom.js";
 
+/** @type {Record<string, number>} */
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -3, ArrowDown: 3 };
+/** @type {Record<string, string>} */
 const OWNERS = { X: "your X", O: "the 1620’s O" };
 
-const drawn = (mark) =>
-  shape(
+/** @param {string} mark */
+const drawMark = (mark) =>
+  svgElement(
     "svg",
     { viewBox: "0 0 100 100", class: `mark ${mark}`, "aria-hidden": "true" },
     mark === "X"
-      ? shape("path", { d: "M26 26L74 74M74 26L26 74", pathLength: 1 })
-      : shape("circle", { cx: 50, cy: 50, r: 27, pathLength: 1 }),
+      ? svgElement("path", { d: "M26 26L74 74M74 26L26 74", pathLength: 1 })
+      : svgElement("circle", { cx: 50, cy: 50, r: 27, pathLength: 1 }),
   );
 
+/** Nine buttons that show the marks, the forbidden squares and a hint. */
 export class Board {
+  /** @type {Pick<Replies["board"], "marks" | "forbidden" | "line">} */
   #state = { marks: {}, forbidden: {}, line: "" };
+  /** @type {string | null} */
   #hint = null;
 
+  /** @param {(square: string) => void} play Called when a square is clicked. */
   constructor(play) {
     this.squares = [..."123456789"].map((name) => {
       const square = element(
@@ -33,16 +40,25 @@ export class Board {
     $("board").addEventListener("keydown", (event) => {
       if (!(event.key in ARROWS)) return;
       event.preventDefault();
-      this.squares[this.squares.indexOf(event.target) + ARROWS[event.key]]?.focus();
+      const from = this.squares.indexOf(/** @type {HTMLButtonElement} */ (event.target));
+      this.squares[from + ARROWS[event.key]]?.focus();
     });
     this.#draw();
   }
 
+  /**
+   * Show a position, with no hint.
+   * @param {Replies["board"]} state
+   */
   show(state) {
     [this.#state, this.#hint] = [state, null];
     this.#draw();
   }
 
+  /**
+   * Mark a square as the hint. Null removes the hint.
+   * @param {string | null} square
+   */
   suggest(square) {
     this.#hint = square;
     this.#draw();
@@ -51,12 +67,12 @@ export class Board {
   #draw() {
     const { marks, forbidden, line } = this.#state;
     for (const square of this.squares) {
-      const name = square.dataset.square,
-        mark = marks[name] ?? "",
-        card = forbidden[name];
+      const name = square.dataset.square ?? "";
+      const mark = marks[name] ?? "";
+      const card = forbidden[name];
       if (mark !== square.dataset.mark) {
         square.querySelector(".mark")?.remove();
-        if (mark) square.append(drawn(mark));
+        if (mark) square.append(drawMark(mark));
         square.dataset.mark = mark;
       }
       square.classList.toggle("in-line", line.includes(name));
@@ -66,7 +82,7 @@ export class Board {
         card && `O is forbidden by card ${card}`,
         name === this.#hint && "play here",
       ].filter(Boolean);
-      square.querySelector("span").textContent = notes.join("\n");
+      find(square, "span").textContent = notes.join("\n");
       square.setAttribute(
         "aria-label",
         [`Square ${name}`, OWNERS[mark] ?? "free", ...notes].join(", "),

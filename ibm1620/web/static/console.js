@@ -1,46 +1,71 @@
 // The console room, and the typewriter that it shares with the workshop.
 
-import { $, all, count, element, fiveDigits, isShown, onSubmit, setText } from "./dom.js";
-import { acceptDrops, choose, upload } from "./files.js";
+import { $, all, count, element, find, fiveDigits, isShown, onSubmit, setText } from "./dom.js";
+import { acceptDrops, chooseFiles, upload } from "./files.js";
 import { showLights } from "./lights.js";
 import { on, send } from "./link.js";
 import { showStack, showTape } from "./media.js";
 import { notify, speak } from "./notices.js";
 import { Paper } from "./paper.js";
 
-// After one of these, a read takes the focus. Or Enter would press the button again.
-const STARTERS = "[data-key], [data-command=continue], #run, #start-file";
+// The buttons that can start the machine. If one has the focus when the program asks for typing,
+// the focus moves to the keyboard. Otherwise Enter would press the button again.
+const START_BUTTONS = "[data-key], [data-command=continue], #run, #start-file";
 
 export const paper = new Paper($("sheet-typewriter"));
 const printout = new Paper($("sheet-printer"));
-let state = {},
-  unspoken = "";
+/** @type {Replies["console"] | undefined} */
+let state;
+let unspoken = ""; // Typed output that a screen reader will say when the machine stops.
 
-export const command = (line) => send("command", { line });
+/**
+ * Run one of the operator's or the debugger's commands.
+ * @param {string} line
+ */
+export const sendCommand = (line) => send("command", { line });
 
-/** The typewriter moves to whichever room is shown. */
+/**
+ * Move the one typewriter into the room that is shown.
+ * @param {"console" | "workshop"} room
+ */
 export function placeTypewriter(room) {
   const slot = $(`${room}-typewriter`);
   if (!slot.children.length) slot.append($("bench-typewriter"));
-  paper.showEnd();
+  paper.scrollToEnd();
 }
 
+/**
+ * Press one of the console's keys.
+ * @param {string} name
+ */
 function pressKey(name) {
-  paper.hurry();
+  paper.finishTyping();
   if (name === "release" && $("keys").value) typeKeys(false);
   send("key", { name });
 }
 
+/**
+ * Send the text in the box under the paper to the typewriter.
+ * @param {boolean} release Whether to press RELEASE and START after it.
+ */
 function typeKeys(release) {
-  paper.hurry();
+  paper.finishTyping();
   send("type", { keys: $("keys").value, release });
   $("keys").value = "";
 }
 
-const build = (now) =>
+/**
+ * Send the model and the size of core that are chosen.
+ * @param {boolean} now Whether also to replace the machine with an empty one.
+ */
+const sendMachineSettings = (now) =>
   send("build", { model: +$("model").value, memory: +$("memory-size").value, now });
 
-/** The first file may be a program. Any after it are data. */
+/**
+ * Upload files in order. All but the first are data.
+ * @param {File[]} files
+ * @param {string | undefined} first Where the first goes: the `to` of the upload request.
+ */
 export async function uploadAll(files, first) {
   for (const [index, file] of files.entries())
     await upload("upload", file, { to: index ? "data" : first });
@@ -65,9 +90,9 @@ on("console", (message) => {
     ? "Type here.  ~ flags a digit, | is a record mark"
     : "The keyboard is locked";
   $("keyboard").classList.toggle("locked", !reading);
-  if (reading && document.activeElement.matches(STARTERS)) $("keys").focus();
-  for (const input of all("[data-switch]"))
-    input.checked = state.indicators.includes(+input.dataset.switch);
+  if (reading && document.activeElement?.matches(START_BUTTONS)) $("keys").focus();
+  for (const input of all("input[data-switch]"))
+    input.checked = state.indicators.includes(Number(input.dataset.switch));
   $("overflow").checked = state.stop_on_overflow;
   $("io-check").checked = state.stop_on_io_check;
   if (!state.running && unspoken.trim() && (isShown("console") || isShown("workshop")))
@@ -75,10 +100,10 @@ on("console", (message) => {
   if (!state.running) unspoken = "";
 });
 
-on("typed", ({ sheet, text, fresh, keystroke }) => {
+on("typed", ({ sheet, text, fresh, keystroke = 0 }) => {
   if (sheet === "typewriter") {
-    if (!keystroke) paper.hurry();
-    paper.type(text, 0.9 * keystroke, fresh); // A little ahead, so that it never falls behind.
+    if (!keystroke) paper.finishTyping();
+    paper.type(text, 0.9 * keystroke, fresh); // Slightly fast, to keep up with the machine.
     unspoken = fresh ? "" : (unspoken + text).slice(-1000);
   } else if (sheet === "printer") {
     $("printer").hidden = fresh && !text;
@@ -97,39 +122,43 @@ on("media", (media) => {
   $("tape-punched").textContent = `Punch: ${count(media.tape_punched, "frame")}`;
 });
 
-for (const key of all("[data-key]")) key.addEventListener("click", () => pressKey(key.dataset.key));
+for (const key of all("[data-key]"))
+  key.addEventListener("click", () => pressKey(key.dataset.key ?? ""));
 for (const button of all("[data-command]"))
-  button.addEventListener("click", () => command(button.dataset.command));
-for (const input of all("[data-switch]")) {
+  button.addEventListener("click", () => sendCommand(button.dataset.command ?? ""));
+for (const input of all("input[data-switch]")) {
   input.addEventListener("change", () =>
-    command(`switch ${input.dataset.switch} ${input.checked ? "on" : "off"}`),
+    sendCommand(`switch ${input.dataset.switch} ${input.checked ? "on" : "off"}`),
   );
 }
 for (const input of [$("overflow"), $("io-check")]) {
   input.addEventListener("change", () =>
-    command(`${input.id} ${input.checked ? "stop" : "program"}`),
+    sendCommand(`${input.id} ${input.checked ? "stop" : "program"}`),
   );
 }
 onSubmit($("keyboard"), () => {
-  if (state.reason === "halt" && !$("keys").value) pressKey("start");
+  if (state?.reason === "halt" && !$("keys").value) pressKey("start");
   else typeKeys(true);
 });
 $("speed").addEventListener("change", () => send("speed", { times: $("speed").value }));
-$("build").addEventListener("click", () => build(true));
+$("build").addEventListener("click", () => sendMachineSettings(true));
 for (const select of [$("model"), $("memory-size")]) {
   select.addEventListener("change", () => {
-    build(false);
+    sendMachineSettings(false);
     notify("The next program that you start gets such a machine.");
   });
 }
 $("to-hopper").addEventListener("click", () => send("shipped", { deck: $("shipped").value }));
 $("download").addEventListener("click", () => send("download", { what: $("what").value }));
-$("start-file").addEventListener("click", () => choose((files) => uploadAll(files, "start"), true));
+$("start-file").addEventListener("click", () =>
+  chooseFiles((files) => uploadAll(files, "start"), true),
+);
 for (const button of all(".add-data")) {
   button.addEventListener("click", () =>
-    choose((files) => uploadAll(files, button.dataset.to), true),
+    chooseFiles((files) => uploadAll(files, button.dataset.to), true),
   );
 }
-acceptDrops($("room-console"), (files, target) =>
-  uploadAll(files, target.closest(".takes-data")?.querySelector(".add-data").dataset.to ?? "any"),
-);
+acceptDrops($("room-console"), (files, target) => {
+  const reader = target.closest(".takes-data");
+  uploadAll(files, reader ? find(reader, ".add-data").dataset.to : "any");
+});

@@ -1,43 +1,57 @@
-// A textarea that knows the card's columns. Its own text is clear; a backdrop draws the lines in
-// view, with their colours, errors and marks. So typing, selecting and undo are the browser's.
+// The source editor. The textarea's own text is transparent, and a backdrop draws the visible lines
+// with their colours, errors and marks. So the browser itself handles typing, selecting and undo.
 
-import { element, fiveDigits } from "./dom.js";
+import { element, find, fiveDigits, targetOf } from "./dom.js";
 
-const STOPS = [5, 11, 15]; // Where the label, the operation and the operands start, from 0.
-const REMARK_STOP = 30;
-const CARD = /^(.{0,5})(.{0,6})(.{0,4})((?:[^,]*,){3}|.*)(.*)$/s;
+const TAB_STOPS = [5, 11, 15]; // Where the label, the operation and the operands start, from 0.
+const REMARK_TAB_STOP = 30;
+const FIELD_PATTERN = /^(.{0,5})(.{0,6})(.{0,4})((?:[^,]*,){3}|.*)(.*)$/s;
 const FIELDS = ["sequence", "label", "operation", "operands", "remark"];
 
+/** A textarea that knows the columns of an SPS card. Call `draw()` after changing a property. */
 export class Editor {
   inColumns = true;
+  /** @type {Diagnostic[]} */
   diagnostics = [];
+  /** @type {Set<number>} */
   breakpoints = new Set();
-  addresses = new Map(); // By line.
+  /** @type {Map<number, number>} The address of each line. */
+  addresses = new Map();
+  /** @type {number | null} */
   currentLine = null;
   #lines = [""];
-  #leaving = false;
+  #tabLeaves = false; // After Escape, Tab moves the focus out of the editor.
 
+  /**
+   * @param {HTMLElement} node
+   * @param {object} listeners
+   * @param {() => void} listeners.onEdit
+   * @param {(line: number) => void} listeners.onBreakpoint
+   * @param {(caret: {line: number, column: number}) => void} listeners.onCaret
+   */
   constructor(node, { onEdit, onBreakpoint, onCaret }) {
-    this.area = node.querySelector("textarea");
-    [this.backdrop, this.gutter, this.ruler] = [".backdrop", ".gutter", ".ruler div"].map((part) =>
-      node.querySelector(part),
-    );
+    this.node = node;
+    this.area = find(node, "textarea");
+    this.backdrop = find(node, ".backdrop");
+    this.gutter = find(node, ".gutter");
+    this.ruler = find(node, ".ruler div");
     this.area.addEventListener("input", () => {
-      this.#followEdit();
+      this.#moveMarksAfterEdit();
       onEdit();
     });
     this.area.addEventListener("scroll", () => this.draw());
-    this.area.addEventListener("keydown", (event) => this.#key(event));
+    this.area.addEventListener("keydown", (event) => this.#onKeyDown(event));
     for (const type of ["selectionchange", "keyup", "click", "input"]) {
       this.area.addEventListener(type, () => onCaret(this.caret));
     }
-    this.gutter.addEventListener("click", ({ target }) => {
-      const line = target.closest("[data-line]")?.dataset.line;
+    this.gutter.addEventListener("click", (event) => {
+      const line = targetOf(event).closest("[data-line]")?.getAttribute("data-line");
       if (line) onBreakpoint(+line);
     });
     new ResizeObserver(() => this.draw()).observe(this.area);
   }
 
+  /** The source. Setting it clears the diagnostics and breakpoints. */
   get text() {
     return this.area.value;
   }
@@ -50,12 +64,17 @@ export class Editor {
     [this.diagnostics, this.breakpoints] = [[], new Set()];
   }
 
-  /** Both count from 1. */
+  /** The line and column of the caret, both counted from 1. */
   get caret() {
     const before = this.text.slice(0, this.area.selectionStart).split("\n");
-    return { line: before.length, column: withoutTabs(before.at(-1)).length + 1 };
+    return { line: before.length, column: expandTabs(before.at(-1) ?? "").length + 1 };
   }
 
+  /**
+   * Put the caret at a line and column, both counted from 1.
+   * @param {number} line
+   * @param {number} column
+   */
   goTo(line, column) {
     const before = this.#lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
     const at = before + Math.min(column - 1, this.#lines[line - 1]?.length ?? 0);
@@ -64,32 +83,41 @@ export class Editor {
     this.reveal(line);
   }
 
+  /**
+   * Scroll a line into view.
+   * @param {number} line
+   */
   reveal(line) {
-    const { scrollTop, clientHeight } = this.area,
-      top = (line - 1) * this.#lineHeight;
+    const { scrollTop, clientHeight } = this.area;
+    const top = (line - 1) * this.#lineHeight;
     if (top < scrollTop || top > scrollTop + clientHeight - 2 * this.#lineHeight) {
       this.area.scrollTop = top - clientHeight / 3;
     }
   }
 
+  /** Draw the visible lines and their margin. */
   draw() {
-    const { scrollTop, scrollLeft, clientHeight } = this.area,
-      height = this.#lineHeight;
+    const { scrollTop, scrollLeft, clientHeight } = this.area;
+    const height = this.#lineHeight;
     const first = Math.floor(scrollTop / height);
     const lines = this.#lines.slice(first, first + Math.ceil(clientHeight / height) + 1);
     const up = first * height - scrollTop;
     const sheet = element(
       "div",
       {},
-      ...lines.map((text, index) => this.#row(withoutTabs(text), first + index + 1)),
+      ...lines.map((text, index) => this.#drawLine(expandTabs(text), first + index + 1)),
     );
-    const margin = element("div", {}, ...lines.map((_, index) => this.#margin(first + index + 1)));
+    const margin = element(
+      "div",
+      {},
+      ...lines.map((_, index) => this.#drawMargin(first + index + 1)),
+    );
     sheet.style.translate = `${-scrollLeft}px ${up}px`;
     margin.style.translate = `0 ${up}px`;
     this.ruler.style.translate = `${-scrollLeft}px 0`;
     this.backdrop.replaceChildren(sheet);
     this.gutter.replaceChildren(margin);
-    this.backdrop.closest(".editor").classList.toggle("in-columns", this.inColumns);
+    this.node.classList.toggle("in-columns", this.inColumns);
   }
 
   get #isAtLineEnd() {
@@ -100,70 +128,86 @@ export class Editor {
     return parseFloat(getComputedStyle(this.area).lineHeight);
   }
 
-  #row(text, line) {
+  /**
+   * @param {string} text
+   * @param {number} line
+   */
+  #drawLine(text, line) {
     const row = element("div", { class: line === this.currentLine ? "line current" : "line" });
     if (/^[\d ]*\*/.test(text)) row.append(element("span", { class: "remark" }, text));
     else if (!this.inColumns) row.append(text);
-    else
-      row.append(
-        ...CARD.exec(text)
-          .slice(1)
-          .map((part, at) => element("span", { class: FIELDS[at] }, part)),
-      );
-    const faults = this.diagnostics.filter((diagnostic) => diagnostic.line === line);
-    for (const { column, width, severity } of faults) {
+    else {
+      const parts = FIELD_PATTERN.exec(text)?.slice(1) ?? [];
+      row.append(...parts.map((part, at) => element("span", { class: FIELDS[at] }, part)));
+    }
+    const problems = this.diagnostics.filter((diagnostic) => diagnostic.line === line);
+    for (const { column, width, severity } of problems) {
       const underline = element("u", { class: severity }, " ".repeat(Math.min(width, 80)));
       underline.style.left = `${column - 1}ch`;
       row.append(underline);
     }
-    if (faults.length) row.append(element("em", { class: faults[0].severity }, faults[0].message));
+    if (problems.length)
+      row.append(element("em", { class: problems[0].severity }, problems[0].message));
     return row;
   }
 
-  #margin(line) {
-    const address = this.addresses.has(line) ? fiveDigits(this.addresses.get(line)) : "";
+  /** @param {number} line */
+  #drawMargin(line) {
+    const address = this.addresses.get(line);
     const row = element(
       "div",
       { "data-line": line },
-      element("b", {}, line),
-      element("span", {}, address),
+      element("b", {}, String(line)),
+      element("span", {}, address === undefined ? "" : fiveDigits(address)),
     );
     row.classList.toggle("breakpoint", this.breakpoints.has(line));
     row.classList.toggle("current", line === this.currentLine);
     return row;
   }
 
-  /** Breakpoints and errors keep to their lines when lines above them come and go. */
-  #followEdit() {
-    const old = this.#lines,
-      lines = (this.#lines = this.text.split("\n")),
-      added = lines.length - old.length;
-    let tail = 0;
-    while (tail < Math.min(old.length, lines.length) && old.at(-1 - tail) === lines.at(-1 - tail))
-      tail++;
-    const moved = (line) => (line > old.length - tail ? line + added : line);
+  /** Move breakpoints and errors with their lines, when lines above are added or removed. */
+  #moveMarksAfterEdit() {
+    const old = this.#lines;
+    const lines = this.text.split("\n");
+    this.#lines = lines;
+    const added = lines.length - old.length;
+    let unchangedAtEnd = 0;
+    while (
+      unchangedAtEnd < Math.min(old.length, lines.length) &&
+      old.at(-1 - unchangedAtEnd) === lines.at(-1 - unchangedAtEnd)
+    )
+      unchangedAtEnd++;
+    /** @param {number} line */
+    const moved = (line) => (line > old.length - unchangedAtEnd ? line + added : line);
     this.breakpoints = new Set([...this.breakpoints].map(moved));
-    this.diagnostics = this.diagnostics.map((fault) => ({ ...fault, line: moved(fault.line) }));
+    this.diagnostics = this.diagnostics.map((problem) => ({
+      ...problem,
+      line: moved(problem.line),
+    }));
   }
 
-  #key(event) {
-    const leaving = this.#leaving,
-      { column } = this.caret;
-    this.#leaving = event.key === "Escape" || (leaving && event.key === "Shift");
+  /** @param {KeyboardEvent} event */
+  #onKeyDown(event) {
+    const tabLeaves = this.#tabLeaves;
+    const { column } = this.caret;
+    this.#tabLeaves = event.key === "Escape" || (tabLeaves && event.key === "Shift");
     if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey || event.isComposing)
       return;
-    if (event.key === "Tab" && !leaving) {
+    if (event.key === "Tab" && !tabLeaves) {
       event.preventDefault();
-      this.#tab(column - 1);
+      this.#tabToNextField(column - 1);
     } else if (event.key === "Enter" && this.inColumns && column > 1 && this.#isAtLineEnd) {
       event.preventDefault();
-      this.#insert("\n".padEnd(1 + STOPS[0]));
+      this.#insert("\n".padEnd(1 + TAB_STOPS[0]));
     }
   }
 
-  /** On to the next field: over what is there, and with blanks only if the line ends first. */
-  #tab(from) {
-    const stops = this.inColumns ? [...STOPS, REMARK_STOP] : [];
+  /**
+   * Move the caret to the next field. Blanks are inserted only if the line ends before it.
+   * @param {number} from The caret's column, counted from 0.
+   */
+  #tabToNextField(from) {
+    const stops = this.inColumns ? [...TAB_STOPS, REMARK_TAB_STOP] : [];
     const stop = stops.find((column) => column > from) ?? from + 8 - (from % 8);
     const rest = this.#lines[this.caret.line - 1].length - from;
     const at = this.area.selectionStart + Math.max(Math.min(stop - from, rest), 0);
@@ -171,10 +215,12 @@ export class Editor {
     if (stop - from > rest) this.#insert(" ".repeat(stop - from - Math.max(rest, 0)));
   }
 
+  /** @param {string} text */
   #insert(text) {
-    document.execCommand("insertText", false, text); // The only way that undo can take back.
+    document.execCommand("insertText", false, text); // No other kind of insertion can be undone.
   }
 }
 
-const withoutTabs = (text) =>
+/** @param {string} text */
+const expandTabs = (text) =>
   text.split("\t").reduce((done, part) => done.padEnd(done.length + 8 - (done.length % 8)) + part);

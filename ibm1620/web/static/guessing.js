@@ -1,45 +1,61 @@
-// The rooms of Forty-Four and JOTTO: a typewriter each, loaded on the first visit.
+// The rooms of Forty-Four and JOTTO. Each game has a typewriter, and is loaded on the first visit.
 
-import { $, all, onSubmit, setText } from "./dom.js";
+import { $, all, find, onSubmit, setText } from "./dom.js";
 import { on, send } from "./link.js";
 import { speak } from "./notices.js";
 import { Paper } from "./paper.js";
 
-const KEYSTROKE = 0.015;
+const KEYSTROKE = 0.015; // Seconds.
+/** @type {GuessingGame[]} */
+const GAMES = ["fortyfour", "jotto"];
+/** @type {Record<string, Paper>} */
 const papers = { fortyfour: new Paper($("sheet-fortyfour")), jotto: new Paper($("sheet-jotto")) };
 const loaded = new Set();
-const keyboardOf = (game) => $(`room-${game}`).querySelector(".keyboard");
 
+/** @param {GuessingGame} game */
+const keyboardOf = (game) => find($(`room-${game}`), "form.keyboard");
+
+/** @param {GuessingGame} game */
+const inputOf = (game) => find(keyboardOf(game), "input");
+
+/**
+ * Prepare a game's room when it is shown.
+ * @param {GuessingGame} game
+ */
 export function enter(game) {
   if (!loaded.has(game)) send(game);
   loaded.add(game);
-  papers[game].showEnd();
-  keyboardOf(game).elements[0].focus({ preventScroll: true });
+  papers[game].scrollToEnd();
+  inputOf(game).focus({ preventScroll: true });
 }
 
+/**
+ * @param {GuessingGame} game
+ * @param {string} keys
+ */
 function answer(game, keys) {
-  papers[game].hurry();
+  papers[game].finishTyping();
   send("answer", { game, keys });
-  keyboardOf(game).elements[0].focus();
+  inputOf(game).focus();
 }
 
-for (const game of Object.keys(papers)) {
+for (const game of GAMES) {
   const keyboard = keyboardOf(game);
   onSubmit(keyboard, () => {
-    answer(game, keyboard.elements[0].value.trim());
+    answer(game, inputOf(game).value.trim());
     keyboard.reset();
   });
 }
 for (const button of all("[data-answer]")) {
-  button.addEventListener("click", () => answer("fortyfour", button.dataset.answer));
+  button.addEventListener("click", () => answer("fortyfour", button.dataset.answer ?? ""));
 }
 onSubmit($("my-word"), () => {
   send("my-word", { word: $("word").value });
-  keyboardOf("jotto").elements[0].focus();
+  inputOf("jotto").focus();
 });
 onSubmit($("jotto-again"), () => {
   send("jotto", { strategy: $("strategy").value });
-  keyboardOf("jotto").elements[0].focus();
+  inputOf("jotto").focus();
 });
 
 on("typed", ({ sheet, text, fresh }) => {
@@ -50,5 +66,5 @@ on("typed", ({ sheet, text, fresh }) => {
 let keptWord = "";
 on("advice", ({ text, word }) => {
   if (word !== keptWord) $("word").value = keptWord = word;
-  papers.jotto.then(() => setText($("advice"), text));
+  papers.jotto.afterTyping(() => setText($("advice"), text));
 });

@@ -1,20 +1,27 @@
-// Beside the editor: fields by symbol, and the debugger's own commands.
+// The panels beside the editor: the program's fields by symbol, and the debugger's command box.
 
-import { command } from "./console.js";
+import { sendCommand } from "./console.js";
 import { $, element, fiveDigits, onSubmit } from "./dom.js";
 import { on } from "./link.js";
 import { notify } from "./notices.js";
 
 const REPLIES_KEPT = 50;
+/** @type {string[]} */
 const history = [];
-let fields = [],
-  recalled = 0;
+/** @type {Field[]} */
+let fields = [];
+let historyIndex = 0;
 
 const symbol = () => $("field").value.trim().toUpperCase();
 const isWatched = () => fields.some(([name, , , watched]) => watched && name === symbol());
-const labelWatch = () => ($("watch").textContent = isWatched() ? "Unwatch" : "Watch");
+const updateWatchButton = () => ($("watch").textContent = isWatched() ? "Unwatch" : "Watch");
 
-function row([name, address, value, watched], old) {
+/**
+ * Make a row of the table of fields.
+ * @param {Field} field
+ * @param {Map<string, string>} old The values that were shown before, by symbol.
+ */
+function fieldRow([name, address, value, watched], old) {
   const node = element(
     "tr",
     {},
@@ -25,7 +32,7 @@ function row([name, address, value, watched], old) {
   node.classList.toggle("changed", old.has(name) && old.get(name) !== value);
   node.addEventListener("pointerdown", () => {
     $("field").value = name;
-    labelWatch();
+    updateWatchButton();
   });
   return node;
 }
@@ -36,45 +43,46 @@ on("fields", (message) => {
   fields = message.fields;
   if (!old.size)
     $("symbols").replaceChildren(...fields.map(([name]) => element("option", {}, name)));
-  $("fields").replaceChildren(...fields.map((field) => row(field, old)));
-  labelWatch();
+  $("fields").replaceChildren(...fields.map((field) => fieldRow(field, old)));
+  updateWatchButton();
 });
 
 on("reply", ({ line, text }) => {
   if (!text) return;
-  const isInView = document.activeElement.closest("#command-form");
-  if (!isInView && !/^\d{5} /.test(text)) notify(text.split("\n")[0]); // An instruction is lit.
-  const replies = $("replies"),
-    entry = element("div", {}, element("b", {}, `> ${line}\n`), text);
+  const hasFocus = document.activeElement?.closest("#command-form");
+  // A reply that starts with an address needs no notice: the editor highlights that instruction.
+  if (!hasFocus && !/^\d{5} /.test(text)) notify(text.split("\n")[0]);
+  const replies = $("replies");
+  const entry = element("div", {}, element("b", {}, `> ${line}\n`), text);
   replies.append(entry);
-  if (replies.children.length > REPLIES_KEPT) replies.firstChild.remove();
+  if (replies.children.length > REPLIES_KEPT) replies.firstChild?.remove();
   replies.scrollTop = entry.offsetTop;
-  if (isInView) $("command-form").scrollIntoView({ block: "nearest" });
+  if (hasFocus) $("command-form").scrollIntoView({ block: "nearest" });
 });
 
-$("field").addEventListener("input", labelWatch);
+$("field").addEventListener("input", updateWatchButton);
 onSubmit($("field-form"), () => {
-  command($("value").value ? `set ${symbol()} ${$("value").value}` : `show ${symbol()}`);
+  sendCommand($("value").value ? `set ${symbol()} ${$("value").value}` : `show ${symbol()}`);
   $("value").value = "";
 });
 $("watch").addEventListener("click", () => {
-  if ($("field").reportValidity()) command(`${isWatched() ? "delete" : "watch"} ${symbol()}`);
+  if ($("field").reportValidity()) sendCommand(`${isWatched() ? "delete" : "watch"} ${symbol()}`);
 });
 $("last-write").addEventListener(
   "click",
-  () => $("field").reportValidity() && command(`last-write ${symbol()}`),
+  () => $("field").reportValidity() && sendCommand(`last-write ${symbol()}`),
 );
 
 onSubmit($("command-form"), () => {
   const line = $("command").value.trim() || "help";
-  recalled = history.push(line);
+  historyIndex = history.push(line);
   $("command").value = "";
-  command(line);
+  sendCommand(line);
 });
 $("command").addEventListener("keydown", (event) => {
   const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
   if (!step) return;
   event.preventDefault();
-  recalled = Math.min(Math.max(recalled + step, 0), history.length);
-  $("command").value = history[recalled] ?? "";
+  historyIndex = Math.min(Math.max(historyIndex + step, 0), history.length);
+  $("command").value = history[historyIndex] ?? "";
 });

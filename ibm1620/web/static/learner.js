@@ -1,44 +1,53 @@
-// The tic-tac-toe room. Each reply waits its turn behind the typewriter.
+// The tic-tac-toe room. The board and the cards change only when the typewriter has caught up.
 
 import { Board } from "./board.js";
-import { $, element, isShown, setText } from "./dom.js";
-import { acceptDrops, choose, upload } from "./files.js";
+import { $, element, isShown, setText, targetOf } from "./dom.js";
+import { acceptDrops, chooseFiles, upload } from "./files.js";
 import {
-  asideDeck,
-  asideOptions,
-  claimCards,
-  keepCard,
-  keptCards,
+  LessonStack,
   replaceCards,
-  Stack,
+  setAsideDeck,
+  setAsideOptions,
+  storeCard,
+  storeCardsForThisTab,
+  storedCards,
 } from "./lessons.js";
 import { on, send } from "./link.js";
 import { Paper } from "./paper.js";
 
 const KEYSTROKE = 0.03; // Seconds: about three times as fast as the real typewriter.
-const ENDING = 2000; // Milliseconds in which a stray click cannot clear a finished game.
+const GAME_OVER_PAUSE = 2000; // Milliseconds in which a stray click cannot clear a finished game.
 
 export const paper = new Paper($("sheet-ttt"));
-const stack = new Stack();
-let shippedDecks = [],
-  over = false,
-  endedAt = 0,
-  training = false;
+const stack = new LessonStack();
+/** @type {string[]} */
+let shippedDecks = [];
+let isGameOver = false;
+let endedAt = 0;
+let training = false;
 
-// A click on a finished game clears the board; a key goes straight on to the next.
+// A click on a finished game clears the board; a key starts the next game with that square.
 const board = new Board((square) => {
-  paper.hurry();
-  if (!over || training) send("square", { keys: square });
-  else if (performance.now() > endedAt + ENDING) send("new-game");
+  paper.finishTyping();
+  if (!isGameOver || training) send("square", { keys: square });
+  else if (performance.now() > endedAt + GAME_OVER_PAUSE) send("new-game");
 });
 
-function request(type, members) {
-  paper.hurry();
+/**
+ * @param {RequestType} type
+ * @param {object} [members]
+ */
+function finishTypingAndSend(type, members) {
+  paper.finishTyping();
   send(type, members);
 }
 
+/**
+ * Replace the program's lessons with those in the first file.
+ * @param {File[]} files
+ */
 function feed([file]) {
-  paper.hurry();
+  paper.finishTyping();
   upload("feed", file);
 }
 
@@ -46,16 +55,17 @@ function listDecks() {
   const chosen = $("deck").value;
   $("deck").replaceChildren(
     ...shippedDecks.map((name) => element("option", {}, name)),
-    ...asideOptions(),
+    ...setAsideOptions(),
   );
   if (chosen) $("deck").value = chosen;
 }
 
 function askForHint() {
-  if ($("hints").checked && !over) send("hint");
+  if ($("hints").checked && !isGameOver) send("hint");
   else showHint({ square: null }, false);
 }
 
+/** @param {Replies["hint"]} hint */
 function showHint({ square }, asked = true) {
   board.suggest(square);
   $("say").querySelector(".hint")?.remove();
@@ -63,18 +73,20 @@ function showHint({ square }, asked = true) {
   if (asked) $("say").append(element("span", { class: "hint" }, ` ${words}`));
 }
 
+/** @param {Replies["board"]} state */
 function showBoard(state) {
-  over = Boolean(state.result);
-  if (over) endedAt = performance.now();
+  isGameOver = Boolean(state.result);
+  if (isGameOver) endedAt = performance.now();
   board.show(state);
   if (state.say) setText($("say"), state.say);
-  $("say").setAttribute("aria-busy", training);
-  $("new-game").textContent = over && !training ? "Play again" : "New game";
-  $("new-game").classList.toggle("green", over && !training);
+  $("say").setAttribute("aria-busy", String(training));
+  $("new-game").textContent = isGameOver && !training ? "Play again" : "New game";
+  $("new-game").classList.toggle("green", isGameOver && !training);
   for (const card of Object.values(state.forbidden).slice(0, 1)) stack.turnTo(card);
   if (state.say && !training) askForHint();
 }
 
+/** @param {Replies["training"]} message */
 function showTraining(message) {
   training = message.on;
   $("train").textContent = training ? "Stop training" : "Train it";
@@ -83,46 +95,48 @@ function showTraining(message) {
 on("hello", ({ decks }) => {
   shippedDecks = decks;
   listDecks();
-  send("ttt", { lessons: keptCards() });
+  send("ttt", { lessons: storedCards() });
 });
 on("refused", (refusal) => {
-  if (refusal.request !== "ttt" || !keptCards().length) return;
+  if (refusal.request !== "ttt" || !storedCards().length) return;
   replaceCards([]);
   listDecks();
   send("ttt", { lessons: [] });
 });
 on("lessons", (message) => {
-  (message.replaced ? replaceCards : claimCards)(message.lessons.map((lesson) => lesson.card));
+  (message.replaced ? replaceCards : storeCardsForThisTab)(
+    message.lessons.map((lesson) => lesson.card),
+  );
   listDecks();
   showTraining({ on: false });
-  paper.then(() => stack.replace(message));
+  paper.afterTyping(() => stack.replace(message));
 });
 on("punched", (message) => {
-  keepCard(message.lesson.card);
-  paper.then(() => stack.add(message, !training));
+  storeCard(message.lesson.card);
+  paper.afterTyping(() => stack.add(message, !training));
 });
 on("typed", ({ sheet, text, fresh }) => {
   if (sheet === "ttt") paper.type(text, training ? 0 : KEYSTROKE / (fresh ? 2 : 1), fresh);
 });
-on("board", (state) => paper.then(() => showBoard(state)));
-on("hint", (hint) => $("hints").checked && !over && showHint(hint));
+on("board", (state) => paper.afterTyping(() => showBoard(state)));
+on("hint", (hint) => $("hints").checked && !isGameOver && showHint(hint));
 on("training", showTraining);
 
 addEventListener("keydown", (event) => {
   const plain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
-  if (isShown("ttt") && plain && /^[1-9]$/.test(event.key) && !event.target.matches("select")) {
-    request("square", { keys: event.key });
+  if (isShown("ttt") && plain && /^[1-9]$/.test(event.key) && !targetOf(event).matches("select")) {
+    finishTypingAndSend("square", { keys: event.key });
   }
 });
-$("new-game").addEventListener("click", () => request("new-game"));
+$("new-game").addEventListener("click", () => finishTypingAndSend("new-game"));
 $("hints").addEventListener("change", askForHint);
-$("brainwash").addEventListener("click", () => request("brainwash"));
-$("train").addEventListener("click", () => request("train", { on: !training }));
+$("brainwash").addEventListener("click", () => finishTypingAndSend("brainwash"));
+$("train").addEventListener("click", () => finishTypingAndSend("train", { on: !training }));
 $("feed").addEventListener("click", () => {
   const [deck, aside] = $("deck").value.split("/");
-  if (aside) feed([new File([asideDeck(aside)], `set aside ${aside}`)]);
-  else request("brainwash", { deck });
+  if (aside) feed([new File([setAsideDeck(aside) ?? ""], `set aside ${aside}`)]);
+  else finishTypingAndSend("brainwash", { deck });
 });
-$("upload-lessons").addEventListener("click", () => choose(feed));
+$("upload-lessons").addEventListener("click", () => chooseFiles(feed));
 $("download-lessons").addEventListener("click", () => send("download-lessons"));
 acceptDrops($("room-ttt"), feed);

@@ -1,53 +1,78 @@
-// The stack of lessons: shown, and kept in the browser from the moment that each is punched.
+// Tic-tac-toe's lesson cards. Each is shown, and stored in the browser as soon as it is punched.
 
 import { $, count, element } from "./dom.js";
 import { showStack } from "./media.js";
-import { keep, namesIn, recall, shared } from "./store.js";
+import { load, loadShared, namesIn, store } from "./store.js";
 
-const KEPT = "lessons",
-  ASIDE = "aside/";
+const LESSONS_KEY = "lessons";
+const SET_ASIDE_FOLDER = "aside/";
+
+/** @param {string[]} cards */
 const textOf = (cards) => cards.map((card) => `${card}\n`).join("");
+
+/** @param {string | null} text */
 const cardsOf = (text) => (text ?? "").split("\n").filter(Boolean);
 
-export const keptCards = () => cardsOf(recall(KEPT));
-export const asideDeck = (name) => recall(ASIDE + name);
+/** This tab's lesson cards. */
+export const storedCards = () => cardsOf(load(LESSONS_KEY));
 
-/** From now on this tab has its own copy, whatever another does to the shared one. */
-export const claimCards = (cards) => keep(KEPT, textOf(cards), shared(KEPT));
+/**
+ * The text of a deck that was set aside, or null.
+ * @param {string} name
+ */
+export const setAsideDeck = (name) => load(SET_ASIDE_FOLDER + name);
 
-/** The shared copy is added to, not replaced, since another tab may be learning too. */
-export function keepCard(card) {
-  keep(
-    KEPT,
-    textOf([...keptCards(), card]),
-    textOf([...new Set([...cardsOf(shared(KEPT)), card])]),
+/**
+ * Give this tab its own copy of the cards, which other tabs cannot change.
+ * @param {string[]} cards
+ */
+export const storeCardsForThisTab = (cards) =>
+  store(LESSONS_KEY, textOf(cards), loadShared(LESSONS_KEY));
+
+/**
+ * Store one more card. The shared copy keeps the cards that other tabs have added to it.
+ * @param {string} card
+ */
+export function storeCard(card) {
+  store(
+    LESSONS_KEY,
+    textOf([...storedCards(), card]),
+    textOf([...new Set([...cardsOf(loadShared(LESSONS_KEY)), card])]),
   );
 }
 
-/** The old lessons are set aside, never deleted. */
+/**
+ * Store a new deck of lessons. The old deck is set aside, and never deleted.
+ * @param {string[]} cards
+ */
 export function replaceCards(cards) {
-  const names = namesIn(ASIDE),
-    known = new Set(names.map(asideDeck)).add("").add(textOf(cards));
-  const olds = [...new Set([recall(KEPT) ?? "", shared(KEPT) ?? ""])].filter(
+  const names = namesIn(SET_ASIDE_FOLDER);
+  const known = new Set(names.map(setAsideDeck)).add("").add(textOf(cards));
+  const oldDecks = [...new Set([load(LESSONS_KEY) ?? "", loadShared(LESSONS_KEY) ?? ""])].filter(
     (old) => !known.has(old),
   );
-  olds.forEach((old, index) => keep(ASIDE + (names.length + index + 1), old));
-  keep(KEPT, textOf(cards));
+  for (const [index, old] of oldDecks.entries()) {
+    store(SET_ASIDE_FOLDER + (names.length + index + 1), old);
+  }
+  store(LESSONS_KEY, textOf(cards));
 }
 
-export function asideOptions() {
-  return namesIn(ASIDE)
-    .sort((a, b) => b - a)
+/** An option for each deck that was set aside, newest first. */
+export function setAsideOptions() {
+  return namesIn(SET_ASIDE_FOLDER)
+    .sort((a, b) => Number(b) - Number(a))
     .map((name) =>
       element(
         "option",
-        { value: ASIDE + name },
-        `Set aside ${name}: ${count(cardsOf(asideDeck(name)).length, "card")}`,
+        { value: SET_ASIDE_FOLDER + name },
+        `Set aside ${name}: ${count(cardsOf(setAsideDeck(name)).length, "card")}`,
       ),
     );
 }
 
-export class Stack {
+/** The pile of lesson cards on the page, which the user can look through. */
+export class LessonStack {
+  /** @type {Lesson[]} */
   #lessons = [];
   #shown = 0;
 
@@ -56,6 +81,10 @@ export class Stack {
     $("later").addEventListener("click", () => this.turnTo(this.#shown + 1));
   }
 
+  /**
+   * Show a new deck, with its last card on top.
+   * @param {Replies["lessons"]} message
+   */
   replace({ lessons, ways, all_ways }) {
     this.#lessons = lessons;
     $("ways-meter").max = all_ways;
@@ -63,16 +92,24 @@ export class Stack {
     this.turnTo(lessons.length);
   }
 
+  /**
+   * Put a new card on top.
+   * @param {Replies["punched"]} message
+   * @param {boolean} punching Whether to animate the punch.
+   */
   add({ lesson, ways }, punching) {
     this.#lessons.push(lesson);
     this.#showWays(ways);
     this.turnTo(this.#lessons.length, punching);
   }
 
-  /** Cards count from 1. */
+  /**
+   * Show the card with this number, counted from 1.
+   * @param {number} number
+   */
   turnTo(number, punching = false) {
-    const total = this.#lessons.length,
-      lesson = this.#lessons[number - 1];
+    const total = this.#lessons.length;
+    const lesson = this.#lessons[number - 1];
     if (total && !lesson) return;
     this.#shown = number;
     showStack($("stack"), lesson, total, { empty: "No cards yet. Beat it, and watch.", punching });
@@ -80,12 +117,14 @@ export class Stack {
     $("lesson-meaning").replaceChildren(
       ...(lesson ? [element("b", {}, `Card ${number}`), ` ${lesson.meaning}`] : []),
     );
-    $("earlier").setAttribute("aria-disabled", number <= 1);
-    $("later").setAttribute("aria-disabled", number >= total);
+    $("earlier").setAttribute("aria-disabled", String(number <= 1));
+    $("later").setAttribute("aria-disabled", String(number >= total));
   }
 
+  /** @param {number} ways How many ways to beat the program are left. */
   #showWays(ways) {
-    $("ways").textContent = $("ways-meter").value = ways;
+    $("ways").textContent = String(ways);
+    $("ways-meter").value = ways;
     $("ways-words").textContent = `${ways === 1 ? "way" : "ways"} to beat it`;
   }
 }

@@ -2,6 +2,12 @@
 
 import { $, element, fiveDigits } from "./dom.js";
 
+/** @typedef {Replies["console"]} State */
+/** @typedef {Pick<State, "address" | "digits">} Instruction */
+/** @typedef {[name: string, digitsOf: (instruction: Instruction) => number[]]} Register */
+/** @typedef {[name: string, colour: string, isLit: (state: State) => boolean]} Indicator */
+
+/** @type {[label: string, bit: number][]} */
 const BITS = [
   ["C", 32],
   ["F", 16],
@@ -11,6 +17,7 @@ const BITS = [
   ["1", 1],
 ];
 
+/** @type {Register[]} */
 const REGISTERS = [
   ["Instruction address", ({ address }) => [...fiveDigits(address)].map(Number)],
   ["Op code", ({ digits }) => digits.slice(0, 2)],
@@ -18,8 +25,11 @@ const REGISTERS = [
   ["Q address", ({ digits }) => digits.slice(7)],
 ];
 
-const indicator = (number) => (state) => state.indicators.includes(number);
-const stopped = (reason) => (state) => !state.running && state.reason === reason;
+/** @type {(number: number) => (state: State) => boolean} */
+const indicatorIsOn = (number) => (state) => state.indicators.includes(number);
+/** @type {(reason: string) => (state: State) => boolean} */
+const stoppedFor = (reason) => (state) => !state.running && state.reason === reason;
+/** @type {Indicator[]} */
 const INDICATORS = [
   [
     "Automatic",
@@ -27,27 +37,35 @@ const INDICATORS = [
     (state) => state.running || ["typewriter", "no-feed"].includes(state.reason),
   ],
   ["Manual", "", (state) => !state.running && !["typewriter", "no-feed"].includes(state.reason)],
-  ["Typewriter", "", stopped("typewriter")],
-  ["No feed", "red", stopped("no-feed")],
-  ["Check stop", "red", stopped("check")],
-  ["Last card", "", indicator(9)],
-  ["High/plus", "", indicator(11)],
-  ["Equal/zero", "", indicator(12)],
-  ["Overflow", "red", indicator(14)],
-  ["Exp. check", "red", indicator(15)],
-  ["Read check", "red", indicator(6)],
-  ["Write check", "red", indicator(7)],
+  ["Typewriter", "", stoppedFor("typewriter")],
+  ["No feed", "red", stoppedFor("no-feed")],
+  ["Check stop", "red", stoppedFor("check")],
+  ["Last card", "", indicatorIsOn(9)],
+  ["High/plus", "", indicatorIsOn(11)],
+  ["Equal/zero", "", indicatorIsOn(12)],
+  ["Overflow", "red", indicatorIsOn(14)],
+  ["Exp. check", "red", indicatorIsOn(15)],
+  ["Read check", "red", indicatorIsOn(6)],
+  ["Write check", "red", indicatorIsOn(7)],
 ];
 
-/** The check bit makes the count of bits odd. */
-const withCheck = (digit) => digit | (BITS.filter(([, bit]) => digit & bit).length % 2 ? 0 : 32);
+/**
+ * A digit with its check bit, which makes the number of set bits odd.
+ * @param {number} digit
+ */
+const withCheckBit = (digit) => digit | (BITS.filter(([, bit]) => digit & bit).length % 2 ? 0 : 32);
 
-function register([name, digitsOf]) {
+/**
+ * Add a register's lamps to the console, and return the function that updates them.
+ * @param {Register} register
+ * @returns {(state: State) => void}
+ */
+function addRegister([name, digitsOf]) {
   const columns = digitsOf({ address: 0, digits: Array(12).fill(0) }).map(() =>
     element(
       "div",
       {},
-      ...BITS.map(([face]) => element("i", { class: "lamp" }, face)),
+      ...BITS.map(([label]) => element("i", { class: "lamp" }, label)),
       element("b"),
     ),
   );
@@ -59,30 +77,39 @@ function register([name, digitsOf]) {
   );
   $("registers").append(node);
   return (state) => {
-    const digits = digitsOf(state),
-      faces = digits.map((digit) => "0123456789‡?@??≢"[digit & 15]);
-    node.setAttribute("aria-label", `${name}: ${faces.join(" ")}`);
+    const digits = digitsOf(state);
+    const characters = digits.map((digit) => "0123456789‡?@??≢"[digit & 15]);
+    node.setAttribute("aria-label", `${name}: ${characters.join(" ")}`);
     columns.forEach(({ children }, place) => {
-      BITS.forEach(([, bit], row) =>
-        children[row].classList.toggle("lit", withCheck(digits[place]) & bit),
-      );
-      children[BITS.length].textContent = faces[place];
-      children[BITS.length].classList.toggle("flagged", digits[place] & 16);
+      for (const [row, [, bit]] of BITS.entries()) {
+        children[row].classList.toggle("lit", Boolean(withCheckBit(digits[place]) & bit));
+      }
+      children[BITS.length].textContent = characters[place];
+      children[BITS.length].classList.toggle("flagged", Boolean(digits[place] & 16));
     });
   };
 }
 
-function light([name, colour, isLit]) {
-  const lamp = element("i", { class: `lamp ${colour}` }),
-    word = element("span", { class: "unseen" });
+/**
+ * Add an indicator's lamp to the console, and return the function that updates it.
+ * @param {Indicator} indicator
+ * @returns {(state: State) => void}
+ */
+function addIndicator([name, colour, isLit]) {
+  const lamp = element("i", { class: `lamp ${colour}` });
+  const word = element("span", { class: "unseen" });
   $("indicators").append(element("li", {}, lamp, name, word));
   return (state) => {
     word.textContent = lamp.classList.toggle("lit", isLit(state)) ? ": on" : ": off";
   };
 }
 
-const lights = [...REGISTERS.map(register), ...INDICATORS.map(light)];
+const updaters = [...REGISTERS.map(addRegister), ...INDICATORS.map(addIndicator)];
 
+/**
+ * Set every lamp from the machine's state.
+ * @param {State} state
+ */
 export function showLights(state) {
-  for (const show of lights) show(state);
+  for (const update of updaters) update(state);
 }

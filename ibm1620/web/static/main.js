@@ -1,4 +1,4 @@
-// Going from room to room. Each room's own file listens to the machine.
+// Starts the page, and shows the room that the URL names. Each room's own file handles its replies.
 
 import { placeTypewriter } from "./console.js";
 import { drawCore } from "./coremap.js";
@@ -6,16 +6,17 @@ import { $, all } from "./dom.js";
 import * as guessing from "./guessing.js";
 import * as learner from "./learner.js";
 import { connect, on, send } from "./link.js";
-import { notify, refuse } from "./notices.js";
+import { notify, showError } from "./notices.js";
 import * as workshop from "./workshop.js";
 
+/** @type {Record<string, () => void>} */
 const ON_ENTERING = {
-  ttt: () => learner.paper.showEnd(),
-  fortyfour: guessing.enter,
-  jotto: guessing.enter,
-  console: placeTypewriter,
-  workshop(room) {
-    placeTypewriter(room);
+  ttt: () => learner.paper.scrollToEnd(),
+  fortyfour: () => guessing.enter("fortyfour"),
+  jotto: () => guessing.enter("jotto"),
+  console: () => placeTypewriter("console"),
+  workshop() {
+    placeTypewriter("workshop");
     workshop.enter();
     drawCore();
   },
@@ -29,7 +30,7 @@ function showRoom() {
     link.setAttribute("aria-current", link.hash === `#${room}` ? "page" : "false");
     if (link.hash === `#${room}`) document.title = `${link.textContent} · The IBM 1620`;
   }
-  if (connected) ON_ENTERING[room](room);
+  if (connected) ON_ENTERING[room]();
 }
 
 on("hello", ({ compiled }) => {
@@ -38,7 +39,7 @@ on("hello", ({ compiled }) => {
   if (!compiled) notify("The processor is interpreted, so the 1620 will think slowly.");
 });
 on("notice", ({ text }) => notify(text));
-on("refused", ({ text }) => refuse(text));
+on("refused", ({ text }) => showError(text));
 on("inside", () => {
   workshop.showProgram();
   location.hash = "workshop";

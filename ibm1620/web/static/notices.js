@@ -1,31 +1,47 @@
-// What is told to the person: on the screen, and to a screen reader.
+// Messages to the user: on the screen, and to a screen reader.
 
-import { $, element } from "./dom.js";
+import { $, element, targetOf } from "./dom.js";
 
-const SPOKEN_AT_MOST = 400;
-let fading;
+const MAX_SPOKEN_LENGTH = 400;
+/** @type {number | undefined} */
+let dismissTimer;
 
+/**
+ * Have a screen reader say the text, or its end if it is long.
+ * @param {string} text
+ */
 export function speak(text) {
   const log = $("spoken");
-  log.append(element("p", {}, text.slice(-SPOKEN_AT_MOST)));
-  if (log.children.length > 10) log.firstChild.remove();
+  log.append(element("p", {}, text.slice(-MAX_SPOKEN_LENGTH)));
+  if (log.children.length > 10) log.firstChild?.remove();
 }
 
+/**
+ * @param {string} text
+ * @param {"" | "refusal"} kind
+ */
 function show(text, kind) {
-  clearTimeout(fading);
+  clearTimeout(dismissTimer);
   $("notice-text").textContent = text;
   $("notice").className = `notice ${kind}`;
   $("notice").hidden = false;
 }
 
+/**
+ * Show a message for a few seconds.
+ * @param {string} text
+ */
 export function notify(text) {
   show(text, "");
   speak(text);
-  fading = setTimeout(dismiss, 6000);
+  dismissTimer = setTimeout(dismiss, 6000);
 }
 
-/** A refusal stays until it is dismissed, or the person does something else. */
-export function refuse(text) {
+/**
+ * Show an error until the user dismisses it or does something else.
+ * @param {string} text
+ */
+export function showError(text) {
   show(text, "refusal");
   $("alerted").replaceChildren(element("p", {}, text));
 }
@@ -35,6 +51,6 @@ function dismiss() {
 }
 
 $("notice-close").addEventListener("click", dismiss);
-addEventListener("click", (event) => event.target.closest("button, a") && dismiss(), true);
+addEventListener("click", (event) => targetOf(event).closest("button, a") && dismiss(), true);
 addEventListener("drop", dismiss, true);
 addEventListener("keydown", (event) => ["Escape", "Enter"].includes(event.key) && dismiss(), true);

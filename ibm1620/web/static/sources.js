@@ -1,48 +1,82 @@
-// The sources that the workshop can show: those that are shipped, and the person's own.
+// The sources that the workshop can show: those that are shipped, and the user's own.
 
-import { keep, namesIn, recall, shared } from "./store.js";
+import { load, loadShared, namesIn, store } from "./store.js";
 
 const FOLDER = "source/";
-const unstored = new Map(); // So that editing works even where the browser stores nothing.
+/** @type {Map<string, string>} */
+const inMemory = new Map(); // So that editing works even where the browser stores nothing.
+/** @type {Map<string, string>} */
 let shipped = new Map();
 
-export function ship(sources) {
+/**
+ * Record the sources that come with the package.
+ * @param {Record<string, string>} sources The text of each, by name.
+ */
+export function setShipped(sources) {
   shipped = new Map(Object.entries(sources));
 }
 
+/** The names of all sources, with the shipped ones first. */
 export const names = () => [
-  ...new Set([...shipped.keys(), ...namesIn(FOLDER), ...unstored.keys()]),
+  ...new Set([...shipped.keys(), ...namesIn(FOLDER), ...inMemory.keys()]),
 ];
-export const isShipped = (name) => shipped.has(name);
-const textOf = (name) => unstored.get(name) ?? recall(FOLDER + name) ?? shipped.get(name);
 
-/** The text to edit. This tab holds on to it, whatever another does with that name. */
-export function take(name) {
-  unstored.set(name, textOf(name));
-  return textOf(name);
+/**
+ * Whether this source comes with the package.
+ * @param {string} name
+ */
+export const isShipped = (name) => shipped.has(name);
+
+/** @param {string} name */
+const textOf = (name) => inMemory.get(name) ?? load(FOLDER + name) ?? shipped.get(name);
+
+/**
+ * Return a source's text, and hold it in memory so that another tab cannot change it here.
+ * @param {string} name
+ */
+export function open(name) {
+  const text = textOf(name) ?? "";
+  inMemory.set(name, text);
+  return text;
 }
 
-/** If another tab has changed this source, its text is kept too. Returns the name of that copy. */
+/**
+ * Store a source's new text. If another tab has changed the source, keep that version too.
+ * @param {string} name
+ * @param {string} text
+ * @returns {string | null} The name given to the other tab's version, if there is one.
+ */
 export function edit(name, text) {
-  const theirs = shared(FOLDER + name);
-  const copy = theirs !== null && theirs !== textOf(name) ? adopt(name, theirs) : null;
+  const sharedText = loadShared(FOLDER + name);
+  const copy = sharedText !== null && sharedText !== textOf(name) ? add(name, sharedText) : null;
   write(name, text);
   return copy;
 }
 
+/**
+ * @param {string} name
+ * @param {string} text
+ */
 function write(name, text) {
-  unstored.set(name, text);
-  keep(FOLDER + name, text);
+  inMemory.set(name, text);
+  store(FOLDER + name, text);
 }
 
-/** A shipped source goes back to how it came. */
+/**
+ * Delete one of the user's sources, or undo their changes to a shipped one.
+ * @param {string} name
+ */
 export function discard(name) {
-  unstored.delete(name);
-  keep(FOLDER + name, null);
+  inMemory.delete(name);
+  store(FOLDER + name, null);
 }
 
-/** The name under which this text is kept. No other source is ever replaced. */
-export function adopt(name, text) {
+/**
+ * Store a text and return its name, which is numbered if another text has that name already.
+ * @param {string} name
+ * @param {string} text
+ */
+export function add(name, text) {
   for (let number = 1; ; number++) {
     const candidate = number === 1 ? name : name.replace(/(\.\w+)?$/, `-${number}$1`);
     if (textOf(candidate) === undefined) write(candidate, text);

@@ -1,36 +1,67 @@
-// What outlasts a reload. Each tab keeps its own copy, and a new tab starts from the shared one.
+// Stores text in the browser, so that it survives a reload. Each tab has its own copy of a key, in
+// sessionStorage. A new tab starts from the copy that all tabs share, in localStorage.
 
-import { refuse } from "./notices.js";
+import { showError } from "./notices.js";
+
+/** @typedef {"sessionStorage" | "localStorage"} Area */
 
 const PREFIX = "ibm1620/1/"; // The number is the version of this format.
 
+/**
+ * @param {Area} area
+ * @param {string} key
+ */
 function read(area, key) {
   try {
     return window[area].getItem(PREFIX + key);
   } catch {
-    return null; // The browser forbids storage, as writing will say.
+    return null; // The browser forbids storage. The user is told when a write fails.
   }
 }
 
+/**
+ * @param {Area} area
+ * @param {string} key
+ * @param {string | null} text
+ */
 function write(area, key, text) {
   try {
     if (text === null) window[area].removeItem(PREFIX + key);
     else window[area].setItem(PREFIX + key, text);
   } catch {
-    refuse("The browser will not store this, so a reload would lose it. Download it to keep it.");
+    showError(
+      "The browser will not store this, so a reload would lose it. Download it to keep it.",
+    );
   }
 }
 
-export const recall = (key) => read("sessionStorage", key) ?? read("localStorage", key);
-export const shared = (key) => read("localStorage", key);
+/**
+ * This tab's copy of a key, or else the shared copy, or else null.
+ * @param {string} key
+ */
+export const load = (key) => read("sessionStorage", key) ?? read("localStorage", key);
 
-/** A text of null forgets it. */
-export function keep(key, text, sharedText = text) {
+/**
+ * The shared copy of a key, or null.
+ * @param {string} key
+ */
+export const loadShared = (key) => read("localStorage", key);
+
+/**
+ * Store this tab's copy of a key, and the shared copy. Null removes a copy.
+ * @param {string} key
+ * @param {string | null} text
+ * @param {string | null} sharedText
+ */
+export function store(key, text, sharedText = text) {
   write("sessionStorage", key, text);
   write("localStorage", key, sharedText);
 }
 
-/** What follows `folder` in each key that starts with it. */
+/**
+ * The stored keys that start with `folder`, sorted, and with that start removed.
+ * @param {string} folder
+ */
 export function namesIn(folder) {
   try {
     const keys = new Set([...Object.keys(sessionStorage), ...Object.keys(localStorage)]);

@@ -1,25 +1,29 @@
-// The workshop: the editor, and how its text stands to the program that the machine holds.
+// The workshop. It checks and assembles the editor's text, and marks the machine's place in it.
 
-import { command, uploadAll } from "./console.js";
+import { sendCommand, uploadAll } from "./console.js";
 import { $, count, element, isShown, setText } from "./dom.js";
 import { Editor } from "./editor.js";
-import { acceptDrops, choose, save, upload } from "./files.js";
+import { acceptDrops, chooseFiles, download, upload } from "./files.js";
 import "./inspector.js";
 import { on, send } from "./link.js";
-import { notify, refuse } from "./notices.js";
+import { notify, showError } from "./notices.js";
 import * as sources from "./sources.js";
-import { keep, recall } from "./store.js";
+import { load, store } from "./store.js";
 
-const PAUSE = 250; // Milliseconds without a key before the source is checked.
-const EMPTY = "     START H\n           DENDSTART\n";
+const CHECK_DELAY = 250; // Milliseconds without a key before the source is checked.
+const NEW_SOURCE = "     START H\n           DENDSTART\n";
+/** @type {Record<string, string>} */
 const COMMAND_KEYS = { F7: "back", F8: "step" };
 
-let name,
-  edition = 0,
-  checking,
-  longest;
-let program = { text: null, statements: [] },
-  machine = { breakpoints: [] };
+let name = ""; // The name of the source in the editor.
+let edition = 0; // Counts the edits, so that diagnostics of an older text can be ignored.
+/** @type {number | undefined} */
+let checkTimer;
+let maxSourceLength = 0;
+/** @type {Replies["program"]} */
+let program = { name: "", text: null, statements: [] };
+/** @type {{breakpoints: number[], running?: boolean, line?: number | null}} */
+let machine = { breakpoints: [] };
 
 const editor = new Editor($("editor"), {
   onEdit() {
@@ -29,19 +33,25 @@ const editor = new Editor($("editor"), {
       notify(`Another tab had changed ${name}. Its version is kept as ${copy}.`);
     }
     edition++;
-    clearTimeout(checking);
-    checking = setTimeout(() => sendSource("check", { edition }), PAUSE);
+    clearTimeout(checkTimer);
+    checkTimer = setTimeout(() => sendSource("check", { edition }), CHECK_DELAY);
     showMachine();
   },
   onBreakpoint: toggleBreakpoint,
   onCaret: ({ line, column }) => setText($("caret"), `Line ${line}, column ${column}`),
 });
 
+/** Whether the machine's program was assembled from the text that is now in the editor. */
 const isLoaded = () => program.text === editor.text;
 
+/**
+ * Send the editor's text in a request.
+ * @param {RequestType} type
+ * @param {object} members
+ */
 function sendSource(type, members) {
-  if (editor.text.length <= longest) send(type, { name, text: editor.text, ...members });
-  else refuse(`A source may have at most ${longest.toLocaleString("en")} characters.`);
+  if (editor.text.length <= maxSourceLength) send(type, { name, text: editor.text, ...members });
+  else showError(`A source may have at most ${maxSourceLength.toLocaleString("en")} characters.`);
 }
 
 function listSources() {
@@ -51,20 +61,24 @@ function listSources() {
   $("sources").value = name;
 }
 
+/**
+ * Show a source in the editor.
+ * @param {string} newName
+ */
 function open(newName) {
   name = newName;
-  keep("open", name);
+  store("open", name);
   listSources();
   $("discard-source").textContent = sources.isShipped(name) ? "Revert" : "Delete";
-  editor.text = sources.take(name);
+  editor.text = sources.open(name);
   sendSource("check", { edition: ++edition });
   showMachine();
 }
 
-/** Addresses and the current line are shown only beside the very text that was assembled. */
+/** Show addresses and the current line, if the text is unchanged since it was assembled. */
 function showMachine() {
-  const loaded = isLoaded(),
-    line = loaded && !machine.running ? machine.line : null;
+  const loaded = isLoaded();
+  const line = loaded && !machine.running ? (machine.line ?? null) : null;
   editor.addresses = new Map(
     loaded ? program.statements.map(([number, address]) => [number, address]) : [],
   );
@@ -79,19 +93,23 @@ function showMachine() {
       : `The machine holds ${program.name}.`;
 }
 
+/** Prepare the workshop when it is shown. */
 export function enter() {
   editor.currentLine = null;
   showMachine();
 }
 
+/** Open the source of the program that is in the machine. */
 export function showProgram() {
-  if (!isLoaded()) open(sources.adopt(program.name, program.text));
+  if (!isLoaded() && program.text !== null) open(sources.add(program.name, program.text));
 }
 
+/** @param {boolean} run */
 function assemble(run) {
   sendSource("assemble", { run, breakpoints: [...editor.breakpoints], edition });
 }
 
+/** @param {number} line */
 function toggleBreakpoint(line) {
   const wanted = !editor.breakpoints.delete(line);
   if (isLoaded()) return send("breakpoint", { line, on: wanted });
@@ -99,6 +117,7 @@ function toggleBreakpoint(line) {
   editor.draw();
 }
 
+/** @param {Diagnostic} diagnostic */
 function diagnosticItem({ line, column, severity, message, hint }) {
   const button = element(
     "button",
@@ -112,20 +131,18 @@ function diagnosticItem({ line, column, severity, message, hint }) {
 }
 
 on("hello", (hello) => {
-  longest = hello.longest_source;
-  sources.ship(hello.sources);
-  open(sources.names().find((each) => each === recall("open")) ?? sources.names()[0]);
+  maxSourceLength = hello.longest_source;
+  sources.setShipped(hello.sources);
+  open(sources.names().find((each) => each === load("open")) ?? sources.names()[0]);
 });
 on("checked", ({ diagnostics, errors, ...checked }) => {
   if (checked.edition !== edition) return;
   [editor.diagnostics, editor.inColumns] = [diagnostics, checked.in_columns];
   editor.draw();
   const warnings = diagnostics.filter(({ severity }) => severity === "warning").length;
-  setText(
-    $("verdict"),
-    `${errors ? count(errors, "error") : "No errors"}${warnings ? `, ${count(warnings, "warning")}` : ""}.`,
-  );
-  editor.area.setAttribute("aria-invalid", errors > 0);
+  const verdict = errors ? count(errors, "error") : "No errors";
+  setText($("verdict"), warnings ? `${verdict}, ${count(warnings, "warning")}.` : `${verdict}.`);
+  editor.area.setAttribute("aria-invalid", String(errors > 0));
   $("diagnostics").replaceChildren(...diagnostics.map(diagnosticItem));
 });
 on("program", (message) => {
@@ -138,17 +155,17 @@ on("console", (message) => {
   if (isShown("workshop")) showMachine();
 });
 on("source", (source) => {
-  open(sources.adopt(source.name, source.text));
+  open(sources.add(source.name, source.text));
   if (source.loaded) notify(`Assembled ${source.name}.`);
   else location.hash = "workshop";
 });
 
 $("sources").addEventListener("change", () => open($("sources").value));
 $("new-source").addEventListener("click", () => {
-  open(sources.adopt("new.sps", EMPTY));
+  open(sources.add("new.sps", NEW_SOURCE));
   editor.goTo(1, 12);
 });
-$("open-source").addEventListener("click", () => choose(([file]) => upload("open", file)));
+$("open-source").addEventListener("click", () => chooseFiles(([file]) => upload("open", file)));
 $("discard-source").addEventListener("click", () => {
   if (!confirm(sources.isShipped(name) ? `Lose your changes to ${name}?` : `Delete ${name}?`))
     return;
@@ -156,7 +173,7 @@ $("discard-source").addEventListener("click", () => {
   open(sources.isShipped(name) ? name : sources.names()[0]);
 });
 $("download-object").addEventListener("click", () => {
-  if ($("object").value === "source") save(name, editor.text);
+  if ($("object").value === "source") download(name, editor.text);
   else sendSource("download-object", { what: $("object").value });
 });
 $("run").addEventListener("click", () => assemble(true));
@@ -169,7 +186,7 @@ addEventListener("keydown", (event) => {
   if (!isShown("workshop")) return;
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) assemble(true);
   else if (event.key === "F9") toggleBreakpoint(editor.caret.line);
-  else if (event.key in COMMAND_KEYS) command(COMMAND_KEYS[event.key]);
+  else if (event.key in COMMAND_KEYS) sendCommand(COMMAND_KEYS[event.key]);
   else return;
   event.preventDefault();
 });

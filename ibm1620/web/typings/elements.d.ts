@@ -1,0 +1,43 @@
+// The elements of index.html, as types for tsc. The browser never loads this file.
+
+type Attributes = Record<string, string | number>;
+type Children = (Node | string)[];
+
+/** The elements whose class matters to the scripts, by id. */
+interface ElementsById {
+  core: HTMLCanvasElement;
+  "command-form": HTMLFormElement;
+  "field-form": HTMLFormElement;
+  "jotto-again": HTMLFormElement;
+  keyboard: HTMLFormElement;
+  "my-word": HTMLFormElement;
+  command: HTMLInputElement;
+  field: HTMLInputElement;
+  hints: HTMLInputElement;
+  "io-check": HTMLInputElement;
+  keys: HTMLInputElement;
+  overflow: HTMLInputElement;
+  value: HTMLInputElement;
+  word: HTMLInputElement;
+  "ways-meter": HTMLMeterElement;
+  deck: HTMLSelectElement;
+  "memory-size": HTMLSelectElement;
+  model: HTMLSelectElement;
+  object: HTMLSelectElement;
+  shipped: HTMLSelectElement;
+  sources: HTMLSelectElement;
+  speed: HTMLSelectElement;
+  strategy: HTMLSelectElement;
+  what: HTMLSelectElement;
+}
+
+type ElementWithId<Id> = Id extends keyof ElementsById ? ElementsById[Id] : HTMLElement;
+
+/** The class of what a selector finds, judged by the tag in such as "nav a" or "form.keyboard". */
+type ElementOf<Selector> = Selector extends keyof HTMLElementTagNameMap
+  ? HTMLElementTagNameMap[Selector]
+  : Selector extends `${string} ${infer Last}`
+    ? ElementOf<Last>
+    : Selector extends `${infer Tag}${"." | "["}${string}`
+      ? ElementOf<Tag>
+      : HTMLElement;

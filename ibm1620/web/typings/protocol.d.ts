@@ -1,0 +1,116 @@
+// The messages of docs/protocol.md, as types for tsc. The browser never loads this file.
+
+type GuessingGame = "fortyfour" | "jotto";
+type Room = "ttt" | GuessingGame | "console" | "workshop";
+
+/** A punched card, by column. In `holes`, row 12 is bit 11. */
+type Card = { print: string[]; holes: number[] };
+
+/** A card that tic-tac-toe has punched, with its text and what it means. */
+type Lesson = Card & { card: string; meaning: string };
+
+/** An error or warning in a source. Lines and columns count from 1. */
+type Diagnostic = {
+  line: number;
+  column: number;
+  width: number;
+  severity: string;
+  message: string;
+  hint: string;
+};
+
+type Statement = [line: number, address: number, length: number, isCode: boolean];
+type Field = [symbol: string, address: number, value: string, isWatched: boolean];
+
+/** The type of each request that the page can send. */
+type RequestType =
+  | GuessingGame
+  | "ttt"
+  | "square"
+  | "new-game"
+  | "hint"
+  | "brainwash"
+  | "feed"
+  | "train"
+  | "download-lessons"
+  | "answer"
+  | "my-word"
+  | "look-inside"
+  | "key"
+  | "type"
+  | "command"
+  | "speed"
+  | "build"
+  | "upload"
+  | "shipped"
+  | "download"
+  | "open"
+  | "check"
+  | "assemble"
+  | "breakpoint"
+  | "inspect"
+  | "download-object";
+
+/** The members of each reply, by its type. */
+interface Replies {
+  hello: {
+    protocol: number;
+    compiled: boolean;
+    largest_upload: number;
+    longest_source: number;
+    decks: string[];
+    sources: Record<string, string>;
+  };
+  refused: { request: string; text: string };
+  closed: { text: string };
+  notice: { text: string };
+  file: { name: string; data: string };
+  typed: { sheet: string; text: string; fresh: boolean; keystroke?: number };
+  board: {
+    marks: Record<string, string>;
+    say: string;
+    result: string;
+    line: string;
+    forbidden: Record<string, number>;
+  };
+  lessons: { lessons: Lesson[]; replaced: boolean; ways: number; all_ways: number };
+  punched: { lesson: Lesson; ways: number };
+  hint: { square: string | null };
+  training: { on: boolean };
+  advice: { text: string; word: string };
+  inside: object;
+  reply: { line: string; text: string };
+  source: { name: string; text: string; loaded: boolean };
+  checked: { edition: number; in_columns: boolean; errors: number; diagnostics: Diagnostic[] };
+  place: { text: string };
+  program: { name: string; text: string | null; statements: Statement[] };
+  console: {
+    model: number;
+    memory: number;
+    running: boolean;
+    reason: string;
+    device: string;
+    report: string;
+    progress: string;
+    address: number;
+    digits: number[];
+    instruction: string;
+    line: number | null;
+    breakpoints: number[];
+    indicators: number[];
+    stop_on_overflow: boolean;
+    stop_on_io_check: boolean;
+  };
+  media: {
+    hopper: number;
+    stacker: number;
+    tape_left: number;
+    tape_punched: number;
+    next_card: Card | null;
+    last_card: Card | null;
+    tape_ahead: number[];
+    tape_behind: number[];
+  };
+  fields: { fields: Field[] };
+  core: { digits: string };
+}
