@@ -2,10 +2,16 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
+NODE_BIN := node_modules/.bin
+PIP_INSTALL := -m pip install --quiet --disable-pip-version-check
+# Newer pips take the versions of Cython and setuptools from the second of these variables.
+PINNED := PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt
+TESTS ?= tests
+PROCESSOR_TESTS ?= tests/simulator
 COMPILED_FROM := pyproject.toml setup.py tools/translate.py cards/code.py simulator/isa.py \
 	$(wildcard simulator/cpu/*.py)
 
-.PHONY: play web test test-page test-installs lint clean
+.PHONY: play web test test-page test-installs coverage lint format hooks constraints clean
 
 play: .venv/installed
 	@$(BIN)/ibm1620 play
@@ -22,26 +28,58 @@ test-page: .venv/installed .venv/extra-test
 test-installs: .venv/installed .venv/extra-test
 	$(BIN)/python -m pytest -q -n auto -m installs
 
-lint: .venv/installed .venv/extra-test .venv/extra-lint
+# Compiled code cannot be measured, so the processor's tests run a second time, interpreted.
+coverage: .venv/installed .venv/extra-test
+	rm -rf build/coverage
+	$(BIN)/coverage run -m pytest -q -n auto -m "not page and not installs" $(TESTS)
+	IBM1620_INTERPRETED=1 $(BIN)/coverage run -m pytest -q -n auto $(PROCESSOR_TESTS)
+	$(BIN)/coverage combine --quiet
+	$(BIN)/coverage report
+	$(BIN)/coverage html
+
+lint: .venv/installed .venv/extra-test .venv/extra-lint node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+	$(NODE_BIN)/biome ci --error-on-warnings
+	$(NODE_BIN)/tsc
+
+format: .venv/extra-lint node_modules/.installed
+	$(BIN)/ruff check --select I --fix .
+	$(BIN)/ruff format .
+	$(NODE_BIN)/biome check --write --linter-enabled=false
+
+hooks: .venv/installed .venv/extra-test .venv/extra-lint node_modules/.installed
+	$(BIN)/pre-commit install
+
+# Pin the newest version of everything. Use Python 3.11, so that the pins suit the oldest.
+constraints:
+	$(PYTHON) -m venv --clear build/pins
+	build/pins/bin/python $(PIP_INSTALL) --upgrade ".[web,test,lint]" Cython setuptools
+	head -n 1 constraints.txt > build/pins/constraints.txt
+	build/pins/bin/pip freeze --all --exclude ibm1620 --exclude pip >> build/pins/constraints.txt
+	mv build/pins/constraints.txt constraints.txt
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/installed: $(COMPILED_FROM) | $(BIN)/python
+.venv/installed: $(COMPILED_FROM) constraints.txt | $(BIN)/python
 	@echo "Installing, and compiling the processor. This takes about a minute." >&2
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable . >&2
+	@$(PINNED) $(BIN)/python $(PIP_INSTALL) --editable . >&2
 	@touch $@
 
 # The tools that one extra of pyproject.toml lists, without compiling the processor again.
-.venv/extra-%: pyproject.toml | $(BIN)/python
+.venv/extra-%: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -c "import tomllib; project = tomllib.load(open('$<', 'rb'))['project']; \
 		print(*project['optional-dependencies']['$*'], sep='\n')" > $@.txt
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --requirement $@.txt
+	$(PINNED) $(BIN)/python $(PIP_INSTALL) --requirement $@.txt
+	@touch $@
+
+# The tools that check the page's JavaScript. Nothing else needs Node.
+node_modules/.installed: package.json
+	npm install
 	@touch $@
 
 clean:
-	rm -rf .venv build dist *.egg-info simulator/cpu/_compiled.*
+	rm -rf .venv node_modules build dist *.egg-info simulator/cpu/_compiled.*

@@ -36,7 +36,9 @@ def run(*command, keys=""):
 @pytest.fixture
 def repository(tmp_path):
     """The project as it stands, with nothing that a build has left in it."""
-    built = shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "*.so", "__pycache__")
+    built = shutil.ignore_patterns(
+        ".*", "build", "dist", "node_modules", "*.egg-info", "*.so", "__pycache__"
+    )
     shutil.copytree(ROOT, "copy", ignore=built)
     git = ["git", "-C", "copy", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     for command in ["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message", "A copy"]:
