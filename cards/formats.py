@@ -1,41 +1,118 @@
-"""Telling the formats apart by their content, and reading or writing any of them."""
+"""The table of file formats: detecting a file's format, and reading or writing any of them."""
 
 import re
+from collections.abc import Callable, Container
 from pathlib import PurePath
-from typing import Final, TypeAlias
+from typing import Any, Final, NamedTuple
 
 from cards import deck_files, image_files, tape_files
 from cards.errors import MediaError
-from cards.image_files import CoreImage
+from cards.media import CoreImage, Deck, Medium, Paper, Tape
 from cards.text import decode_text, is_wide_text
 
-Deck: TypeAlias = list[str]
-Tape: TypeAlias = bytes
-Medium: TypeAlias = Deck | Tape | CoreImage
-
-DECK_FORMATS: Final = ("cards", "binary-cards", "column-binary")
-TAPE_FORMATS: Final = ("tape", "ascii-tape")
-FORMATS: Final = (*DECK_FORMATS, *TAPE_FORMATS, "core")
 SPELLINGS: Final = tuple(deck_files.CARD_SPELLINGS | tape_files.TAPE_SPELLINGS)
-
-# Only for naming a new file, and for telling text tape from text cards: content decides the rest.
-_EXTENSIONS = {
-    ".pt.txt": "ascii-tape",
-    ".pt": "tape",
-    ".cmem": "core",
-    ".cb": "column-binary",
-    ".crd": "binary-cards",
-}
 TEXT_LEADER: Final = "________"
 
 
+class Format(NamedTuple):
+    """One way of keeping a medium in a file."""
+
+    medium: type[Medium]
+    #: The ends of file names that choose it for a new file. An old file is known by its content.
+    extensions: tuple[str, ...]
+    #: Given a file's bytes, its name and a spelling, this returns the medium.
+    read: Callable[[bytes, str, str], Medium]
+    #: Given the medium, a file's name and a spelling, this returns the bytes.
+    write: Callable[[Any, str, str], bytes]
+    spellings: Container[str] = SPELLINGS
+
+
+#: Every format by its name. The first for each medium is the one that a new file gets by default.
+FORMATS: Final = {
+    "cards": Format(
+        Deck,
+        (),
+        lambda data, name, spelling: Deck(
+            deck_files.read_text_deck(decode_text(data, name), name, spelling)
+        ),
+        lambda deck, name, spelling: deck_files.write_text_deck(
+            deck.cards, name, spelling
+        ).encode(),
+        deck_files.CARD_SPELLINGS,
+    ),
+    "binary-cards": Format(
+        Deck,
+        (".crd",),
+        lambda data, name, _: Deck(deck_files.read_binary_deck(data, name)),
+        lambda deck, *_: deck_files.write_binary_deck(deck.cards),
+    ),
+    "column-binary": Format(
+        Deck,
+        (".cb",),
+        lambda data, name, _: Deck(deck_files.read_column_binary(decode_text(data, name), name)),
+        lambda deck, *_: deck_files.write_column_binary(deck.cards).encode(),
+    ),
+    "tape": Format(
+        Tape,
+        (".pt",),
+        lambda data, *_: Tape(tape_files.read_binary_tape(data)),
+        lambda tape, *_: tape.frames,
+    ),
+    "ascii-tape": Format(
+        Tape,
+        (".pt.txt",),
+        lambda data, name, spelling: Tape(
+            tape_files.read_text_tape(decode_text(data, name), name, spelling)
+        ),
+        lambda tape, name, spelling: tape_files.write_text_tape(
+            tape.frames, name, spelling
+        ).encode(),
+        tape_files.TAPE_SPELLINGS,
+    ),
+    "core": Format(
+        CoreImage,
+        (".cmem",),
+        lambda data, name, _: image_files.read_core_image(decode_text(data, name), name),
+        lambda image, *_: image_files.write_core_image(image).encode(),
+    ),
+    "text": Format(
+        Paper,
+        (),
+        lambda data, name, _: Paper(decode_text(data, name)),
+        lambda paper, *_: paper.text.encode(),
+    ),
+}
+
+
+def formats_of(*media: type[Medium]) -> tuple[str, ...]:
+    """The names of the formats that can hold any of these kinds of medium."""
+    return tuple(name for name, form in FORMATS.items() if form.medium in media)
+
+
+#: The formats that can hold a program.
+PROGRAM_FORMATS: Final = formats_of(Deck, Tape, CoreImage)
+
+_PLAIN_TEXT_FORMATS: dict[type[Medium], str] = {Deck: "cards", Tape: "ascii-tape", Paper: "text"}
+
+
 def format_by_name(name: str, default: str = "cards") -> str:
+    """The format that a file's name asks for; `default` if it asks for none."""
     lower = PurePath(name).name.lower()
-    return next((form for end, form in _EXTENSIONS.items() if lower.endswith(end)), default)
+    return next((key for key, form in FORMATS.items() if lower.endswith(form.extensions)), default)
 
 
-def detect_format(data: bytes, name: str, text_format: str | None = None) -> str:
-    """Plain text is `text_format`; or, with none, tape if its name or a leader says so."""
+def format_for(medium: type[Medium], name: str) -> str:
+    """The format for a new file of this medium: as its name asks, if that format can hold it."""
+    named, suitable = format_by_name(name, ""), formats_of(medium)
+    return named if named in suitable else suitable[0]
+
+
+def detect_format(data: bytes, name: str, text_is: type[Medium] | None = None) -> str:
+    """The name of a file's format, detected from its content.
+
+    Plain text could be cards or tape. It is `text_is`, if that is given. Otherwise it is tape only
+    if the file's name or a leader says so.
+    """
     could_be_cards = not is_wide_text(data)
     if could_be_cards and deck_files.is_binary_deck(data):
         return "binary-cards"
@@ -48,47 +125,23 @@ def detect_format(data: bytes, name: str, text_format: str | None = None) -> str
         return "column-binary"
     if image_files.DATA_LINE.search(text):
         return "core"
-    is_tape = format_by_name(name) in TAPE_FORMATS or text.startswith(TEXT_LEADER)
-    return text_format or ("ascii-tape" if is_tape else "cards")
+    if text_is in _PLAIN_TEXT_FORMATS:
+        return _PLAIN_TEXT_FORMATS[text_is]
+    is_tape = format_by_name(name) in formats_of(Tape) or text.startswith(TEXT_LEADER)
+    return "ascii-tape" if is_tape else "cards"
 
 
 def read(
-    data: bytes, name: str, spelling: str = "standard", text_format: str | None = None
+    data: bytes, name: str, spelling: str = "standard", text_is: type[Medium] | None = None
 ) -> Medium:
-    match detect_format(data, name, text_format):
-        case "binary-cards":
-            return deck_files.read_binary_deck(data, name)
-        case "tape":
-            return tape_files.read_binary_tape(data)
-        case "column-binary":
-            return deck_files.read_column_binary(decode_text(data, name), name)
-        case "core":
-            return image_files.read_core_image(decode_text(data, name), name)
-        case "ascii-tape":
-            return tape_files.read_text_tape(decode_text(data, name), name, spelling)
-        case _:
-            return deck_files.read_text_deck(decode_text(data, name), name, spelling)
+    """The medium in a file of any format. `name` is for error messages."""
+    return FORMATS[detect_format(data, name, text_is)].read(data, name, spelling)
 
 
-def encode(medium: Medium, name: str, form: str, spelling: str = "standard") -> bytes:
-    match medium, form:
-        case list(deck), "cards" if spelling in deck_files.CARD_SPELLINGS:
-            return deck_files.write_text_deck(deck, name, spelling).encode()
-        case list(deck), "binary-cards":
-            return deck_files.write_binary_deck(deck)
-        case list(deck), "column-binary":
-            return deck_files.write_column_binary(deck).encode()
-        case bytes(tape), "tape":
-            return tape
-        case bytes(tape), "ascii-tape" if spelling in tape_files.TAPE_SPELLINGS:
-            return tape_files.write_text_tape(tape, name, spelling).encode()
-        case CoreImage() as image, "core":
-            return image_files.write_core_image(image).encode()
-    how = form if spelling == "standard" else f"{form} in the spelling {spelling}"
-    raise MediaError(name, f"{describe(medium)} cannot be written as {how}")
-
-
-def describe(medium: Medium) -> str:
-    if isinstance(medium, CoreImage):
-        return "a core image"
-    return "a paper tape" if isinstance(medium, bytes) else "a deck of cards"
+def encode(medium: Medium, name: str, format_name: str, spelling: str = "standard") -> bytes:
+    """The bytes of a file that holds this medium in this format."""
+    form = FORMATS.get(format_name)
+    if form and isinstance(medium, form.medium) and spelling in form.spellings:
+        return form.write(medium, name, spelling)
+    how = format_name if spelling == "standard" else f"{format_name} in the spelling {spelling}"
+    raise MediaError(name, f"{medium.description} cannot be written as {how}")

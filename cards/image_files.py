@@ -1,11 +1,11 @@
 """Core images (.cmem): lines of an address and the digits from there on, in hex."""
 
 import re
-from dataclasses import dataclass
 from typing import Final
 
 from cards.code import VALUE
 from cards.errors import MediaError
+from cards.media import CoreImage
 from cards.text import split_lines
 
 LARGEST_CORE: Final = 60_000
@@ -16,15 +16,8 @@ DATA_LINE: Final = re.compile(r"^[ \t]*\d{1,5}[ \t]*:[ \t]*[0-9A-Fa-f]", re.MULT
 _NON_CHARACTERS = {0x0B, 0x0D, 0x0E}
 
 
-@dataclass(frozen=True)
-class CoreImage:
-    """The digits of a whole core, from 00000, and the typewriter's tab stops if it sets any."""
-
-    digits: bytes
-    tabs: tuple[int, ...] = ()
-
-
 def read_core_image(text: str, name: str) -> CoreImage:
+    """The core image in a file's text. Its size is that of the smallest core that holds it."""
     core = bytearray(LARGEST_CORE)
     tabs: tuple[int, ...] = ()
     address = top = 0
@@ -62,7 +55,7 @@ def _directive(words: str, name: str, place: str) -> tuple[int, ...]:
 
 
 def write_core_image(image: CoreImage) -> str:
-    """Lines of zeros are left out, all but the last, which shows the size of core."""
+    """A core image as text. Lines of zeros are left out, except the last, which gives the size."""
     digits = image.digits
     lines = [f"// IBM 1620 core, {len(digits)} digits"]
     if image.tabs:

@@ -4,25 +4,31 @@ The names here are the whole public interface. Each is imported when it is first
 command starts quickly.
 """
 
+import os
+import sys
 from importlib import import_module
+from importlib.machinery import PathFinder
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from assembler import analyze as analyze
     from assembler import assemble as assemble
+    from assembler.analysis import Analysis as Analysis
     from assembler.diagnostics import AssemblyError as AssemblyError
     from assembler.diagnostics import Diagnostic as Diagnostic
     from assembler.disasm.disassembler import disassemble as disassemble
     from assembler.program import Program as Program
     from cards.errors import MediaError as MediaError
     from cards.errors import OperatorError as OperatorError
+    from cards.errors import UserError as UserError
     from ibm1620.console.operator import Operator as Operator
     from ibm1620.debug.debugger import Debugger as Debugger
     from ibm1620.storage.lesson_file import read_lessons as read_lessons
     from ibm1620.storage.machine_file import open_machine as open_machine
     from ibm1620.storage.machine_file import save_machine as save_machine
-    from ibm1620.storage.reading import assemble_file as assemble_file
     from ibm1620.storage.reading import read_deck as read_deck
     from ibm1620.storage.reading import read_tape as read_tape
+    from ibm1620.storage.sources import assemble_file as assemble_file
     from ibm1620.storage.writing import write_deck as write_deck
     from ibm1620.storage.writing import write_tape as write_tape
     from programs.fortyfour.driver import FortyFour as FortyFour
@@ -31,31 +37,67 @@ if TYPE_CHECKING:
     from programs.ttt.driver import TicTacToe as TicTacToe
     from simulator.cpu import COMPILED as COMPILED
     from simulator.machine import Machine as Machine
+    from simulator.stops import Cause as Cause
     from simulator.stops import Stop as Stop
 
 __version__ = "1.0.0"
 
+# Our other packages, each of which needs only those before it.
+_PACKAGES = ("cards", "simulator", "assembler", "programs")
+
+# The public names: by the last of those packages that they need, and then by module.
 _EXPORTS = {
-    "assembler": "assemble",
-    "assembler.diagnostics": "AssemblyError Diagnostic",
-    "assembler.disasm.disassembler": "disassemble",
-    "assembler.program": "Program",
-    "cards.errors": "MediaError OperatorError",
-    "ibm1620.debug.debugger": "Debugger",
-    "ibm1620.storage.reading": "assemble_file read_deck read_tape",
-    "ibm1620.storage.lesson_file": "read_lessons",
-    "ibm1620.console.operator": "Operator",
-    "ibm1620.storage.machine_file": "open_machine save_machine",
-    "ibm1620.storage.writing": "write_deck write_tape",
-    "programs.fortyfour.driver": "FortyFour",
-    "programs.jotto.driver": "Jotto",
-    "programs.game": "GameError",
-    "programs.ttt.driver": "TicTacToe",
-    "simulator.cpu": "COMPILED",
-    "simulator.machine": "Machine",
-    "simulator.stops": "Stop",
+    "cards": {
+        "cards.errors": "MediaError OperatorError UserError",
+        "ibm1620.storage.reading": "read_deck read_tape",
+        "ibm1620.storage.writing": "write_deck write_tape",
+    },
+    "simulator": {
+        "simulator.cpu": "COMPILED",
+        "simulator.machine": "Machine",
+        "simulator.stops": "Cause Stop",
+    },
+    "assembler": {
+        "assembler": "analyze assemble",
+        "assembler.analysis": "Analysis",
+        "assembler.diagnostics": "AssemblyError Diagnostic",
+        "assembler.disasm.disassembler": "disassemble",
+        "assembler.program": "Program",
+        "ibm1620.console.operator": "Operator",
+        "ibm1620.debug.debugger": "Debugger",
+        "ibm1620.storage.machine_file": "open_machine save_machine",
+        "ibm1620.storage.sources": "assemble_file",
+    },
+    "programs": {
+        "ibm1620.storage.lesson_file": "read_lessons",
+        "programs.fortyfour.driver": "FortyFour",
+        "programs.game": "GameError",
+        "programs.jotto.driver": "Jotto",
+        "programs.ttt.driver": "TicTacToe",
+    },
 }
-_HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+_HOMES = {
+    name: (module, last_package)
+    for last_package, modules in _EXPORTS.items()
+    for module, names in modules.items()
+    for name in names.split()
+}
+
+
+def _refuse_hidden_packages(last_package: str) -> None:
+    """Raise ImportError if a user's file would be imported in place of one of our packages."""
+    home = os.path.dirname(os.path.dirname(__file__))  # noqa: PTH120 (pathlib is slow to import)
+    for package in _PACKAGES[: _PACKAGES.index(last_package) + 1]:
+        found = getattr(sys.modules.get(package), "__spec__", None) or PathFinder.find_spec(package)
+        if not (found and found.origin):
+            continue
+        ours = os.path.join(home, package, "__init__.py")  # noqa: PTH118
+        if os.path.realpath(found.origin) != os.path.realpath(ours):
+            culprit = found.origin.removesuffix(f"{os.sep}__init__.py")
+            raise ImportError(
+                f"{culprit} hides the package {package!r}, which is part of ibm1620. Rename it."
+            )
+
 
 if not TYPE_CHECKING:
     __all__ = sorted(_HOMES)
@@ -63,7 +105,10 @@ if not TYPE_CHECKING:
     def __getattr__(name):
         if name not in _HOMES:
             raise AttributeError(f"module 'ibm1620' has no attribute {name!r}")
-        return getattr(import_module(_HOMES[name]), name)
+        module, last_package = _HOMES[name]
+        _refuse_hidden_packages(last_package)
+        globals()[name] = value = getattr(import_module(module), name)
+        return value
 
     def __dir__():
         return [*__all__, "__version__"]

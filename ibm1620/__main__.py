@@ -1,10 +1,18 @@
 """The ibm1620 command."""
 
 import gc
+import sys
+
+from ibm1620 import _refuse_hidden_packages
 
 
 def main() -> None:
-    # Importing and assembling make many objects and keep nearly all, so cycles are seldom sought.
+    """Run the command that the arguments name."""
+    try:
+        _refuse_hidden_packages("assembler")
+    except ImportError as error:
+        sys.exit(f"error: {error}")
+    # Importing and assembling make many objects and keep nearly all, so seldom collect garbage.
     gc.set_threshold(200_000)
     from ibm1620.cli import commands
     from ibm1620.cli.terminal import prepare_streams
@@ -13,7 +21,7 @@ def main() -> None:
     try:
         commands(prog_name="ibm1620")
     finally:
-        gc.freeze()  # Or exit would look through them all.
+        gc.freeze()  # This spares a last collection at exit.
 
 
 if __name__ == "__main__":

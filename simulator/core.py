@@ -50,7 +50,7 @@ class Core:
             raise UserError(f"{len(digits)} digits do not fit {len(self._digits[where])} places")
 
     def read(self, first: int, count: int) -> bytes:
-        """Digits from `first` upward, wrapping at the top of core as the machine does."""
+        """So many digits from `first` upward, wrapping at the top of core as the machine does."""
         if count < 0:
             raise UserError(f"a count of digits cannot be {count}")
         first %= len(self)
@@ -59,6 +59,7 @@ class Core:
         return digits + (bytes(self) * laps if laps else b"") + self[:rest]
 
     def write(self, first: int, digits: bytes) -> None:
+        """Store digits from `first` upward, wrapping at the top of core."""
         for start in range(0, len(digits), len(self)):
             lap, at = digits[start : start + len(self)], first % len(self)
             room = min(len(self) - at, len(lap))
@@ -85,5 +86,5 @@ class Indicators:
         self._cpu.indicator_bytes[number] = bool(on)
 
     def on(self) -> list[int]:
-        """The numbers of those that are on, leaving out those that only follow others."""
+        """The numbers of the indicators that are on, without those that are derived from others."""
         return [int(number) for number in sorted(_STORED) if self[number]]

@@ -5,34 +5,28 @@ it, and runs again.
 """
 
 from collections.abc import Iterable, Mapping
-from typing import Protocol
+from math import ceil
+from typing import Protocol, Self
 
 from cards.code import RECORD_MARK, VALUE
+from cards.deck_files import as_deck
 from cards.errors import OperatorError, UserError
+from cards.media import Deck, Medium
 from simulator import cpu as processor
+from simulator.arguments import step_limit, whole_number
 from simulator.core import Core, Indicators
 from simulator.cpu import c_types
+from simulator.devices import Devices
 from simulator.devices.card_unit import CardPunch, CardReader
-from simulator.devices.paper_tape import BINARY_PUNCH, BINARY_READER, TapePunch, TapeReader
+from simulator.devices.device import Device
+from simulator.devices.paper_tape import TapePunch, TapeReader
 from simulator.devices.printer import Printer
-from simulator.devices.transfer import (
-    BUSY,
-    READ_ALPHA,
-    READ_NUMERIC,
-    READS,
-    WRITE_ALPHA,
-    Device,
-    Transfer,
-    Wait,
-    no_feed,
-)
+from simulator.devices.transfer import BUSY, READ_ALPHA, READ_NUMERIC, READS, WRITE_ALPHA, Transfer
 from simulator.devices.typewriter import INSERT_LENGTH, Typewriter
 from simulator.isa import FEATURES, MEMORY_SIZES, MULTIPLY_TABLE, OPERATIONS, TABLES, Indicator
 from simulator.snapshot import REGISTERS, TRANSFER_FIELDS, Snapshot, read_registers
 from simulator.stops import Cause, Stop
 from simulator.watch import Watch
-
-TYPEWRITER, TAPE_PUNCH, TAPE_READER, CARD_PUNCH, CARD_READER, DISK, PRINTER = 1, 2, 3, 4, 5, 7, 9
 
 # The 1620 time that the processor is given at once, so that Python can take a signal in between.
 SLICE = 20_000_000 if processor.COMPILED else 200_000
@@ -43,10 +37,15 @@ _CLEARED_BY_RESET = (6, 7, 9, 11, 12, 14, 15, 16, 17, 25, 33, 34, 36, 37, 38)
 
 
 class Loadable(Protocol):
+    """What `Machine.load` needs of an assembled program."""
+
     @property
-    def loaded_digits(self) -> Mapping[int, int]: ...
+    def loaded_digits(self) -> Mapping[int, int]:
+        """The digits to put in core, by address."""
+
     @property
-    def entry(self) -> int: ...
+    def entry(self) -> int:
+        """The address of the first instruction to run."""
 
 
 class Machine:
@@ -66,30 +65,65 @@ class Machine:
                 f"{min(unknown)} is not a special feature of the Model {model}, "
                 f"whose features are {', '.join(FEATURES[model])}"
             )
-        self.model, self.memory = model, memory
-        self.features = frozenset(FEATURES[model]) - without
-        self._cpu = processor.Cpu(model, memory, self.features)
+        self._model, self._memory = int(model), int(memory)
+        self._features = frozenset(FEATURES[model]) - without
+        self._cpu = processor.Cpu(self._model, self._memory, self._features)
         self._cpu.shortcuts = processor.COMPILED  # Interpreted, they are the slower way.
-        self.core, self.indicators = Core(self._cpu), Indicators(self._cpu)
+        self._core, self._indicators = Core(self._cpu), Indicators(self._cpu)
+        self._stop_on_io_check = False
         self.watch = Watch(self._cpu)
-        self.stop_on_io_check = False
 
-        self.typewriter, self.printer = Typewriter(), Printer()
-        self.reader, self.punch = CardReader(), CardPunch()
-        self.tape_reader, self.tape_punch = TapeReader(), TapePunch()
-        self._devices: dict[int, Device] = {
-            TYPEWRITER: self.typewriter,
-            TAPE_PUNCH: self.tape_punch,
-            TAPE_READER: self.tape_reader,
-            CARD_PUNCH: self.punch,
-            CARD_READER: self.reader,
-            PRINTER: self.printer,
-        }
+        self.devices = Devices(has_binary_feature="binary" in self._features)
+        find = self.devices.of_type
+        self.typewriter, self.printer = find(Typewriter), find(Printer)
+        self.reader, self.punch = find(CardReader), find(CardPunch)
+        self.tape_reader, self.tape_punch = find(TapeReader), find(TapePunch)
 
         self._transfer: Transfer | None = None
-        self._latched: Stop | None = None  # A MAR check, which only RESET clears.
+        self._latched: Stop | None = None  # A check stop that only RESET clears.
         #: The stop that the machine is at.
-        self.stop = Stop("halt", 0, "the machine is stopped")
+        self.stop = _stopped_at(0)
+
+    def __copy__(self) -> Self:
+        """An independent machine in the same state, with the same breakpoints."""
+        twin = type(self)(self.model, self.memory, set(FEATURES[self.model]) - self.features)
+        twin.restore(self.snapshot())
+        if self.watch.breakpoints or self.watch.watchpoints:
+            twin.watch.breakpoints = self.watch.breakpoints
+            twin.watch.watchpoints = self.watch.watchpoints
+        return twin
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.__copy__()
+
+    @property
+    def model(self) -> int:
+        """The model, 1 or 2. It cannot be changed."""
+        return self._model
+
+    @property
+    def memory(self) -> int:
+        """The number of digits of core. It cannot be changed."""
+        return self._memory
+
+    @property
+    def features(self) -> frozenset[str]:
+        """The special features that are installed."""
+        return self._features
+
+    @property
+    def core(self) -> Core:
+        """The digits of core. Assigning to this copies in the same number of digits."""
+        return self._core
+
+    @core.setter
+    def core(self, digits: Iterable[int]) -> None:
+        self._core[:] = digits
+
+    @property
+    def indicators(self) -> Indicators:
+        """The indicators, by number. 1 to 4 are the program switches."""
+        return self._indicators
 
     @property
     def ic(self) -> int:
@@ -98,21 +132,22 @@ class Machine:
 
     @ic.setter
     def ic(self, address: int) -> None:
+        address = whole_number(address, "an address", least=None)
         if not 0 <= address < self.memory:
             raise UserError(f"{address} is not an address in {self.memory:,} digits of core")
         if not self.needs_reset:  # A Model 2 that has halted on op code 00 can still be led away.
             self._latched = None
         self._cpu.ic = address
-        self._abandon()
+        self._abandon_operation()
 
     @property
     def instructions(self) -> int:
-        """How many have begun."""
+        """The number of instructions that have started."""
         return self._cpu.steps - self._cpu.stalls
 
     @property
     def steps(self) -> int:
-        """What a limit counts: instructions, and each further stretch of an unfinished one."""
+        """The count that a limit applies to: instructions, and each further part of a long one."""
         return self._cpu.steps
 
     @property
@@ -122,12 +157,21 @@ class Machine:
 
     @property
     def stop_on_overflow(self) -> bool:
-        """The O'FLOW switch."""
+        """Whether the O'FLOW switch is at STOP."""
         return self._cpu.stop_on_overflow
 
     @stop_on_overflow.setter
     def stop_on_overflow(self, stop: bool) -> None:
-        self._cpu.stop_on_overflow = stop
+        self._cpu.stop_on_overflow = bool(stop)
+
+    @property
+    def stop_on_io_check(self) -> bool:
+        """Whether the I/O CHECK switch is at STOP."""
+        return self._stop_on_io_check
+
+    @stop_on_io_check.setter
+    def stop_on_io_check(self, stop: bool) -> None:
+        self._stop_on_io_check = bool(stop)
 
     @property
     def paper(self) -> str:
@@ -141,8 +185,13 @@ class Machine:
 
     @property
     def needs_reset(self) -> bool:
-        """Whether it is at a check stop that START cannot pass."""
+        """Whether the machine is at a check stop that START cannot pass."""
         return self._latched is not None and self.stop.reason == "check"
+
+    @property
+    def awaited_device(self) -> Device | None:
+        """The device that the machine is waiting for, if it is waiting for one."""
+        return self.devices.named(self.stop.device)
 
     @property
     def band(self) -> int:
@@ -150,7 +199,7 @@ class Machine:
         return self._cpu.band
 
     def effective_address(self, units: int) -> int | None:
-        """Where the address that ends at `units` leads; None if to nowhere. Nothing changes."""
+        """The address that the five digits ending at `units` lead to; None if there is none."""
         clock = self._cpu.clock
         try:
             address = processor.resolve(self._cpu, units % self.memory, 5)
@@ -174,78 +223,92 @@ class Machine:
 
     def add_cards(self, cards: Iterable[str]) -> None:
         """Put cards in the hopper, behind any that are there."""
-        self.reader.add(cards)
-        if self.reader.deck:
-            self.indicators[Indicator.LAST_CARD] = False
+        self.supply(Deck(as_deck(cards)))
+
+    def supply(self, medium: Medium) -> Device:
+        """Give a medium to the device that reads it, and return that device."""
+        if not (device := self.devices.reader_of(medium)):
+            raise UserError(f"no device reads {medium.description}")
+        device.supply(medium, self.indicators)
+        return device
 
     def type(self, keys: str) -> None:
         """Press keys at a typewriter read: ~ flags the next digit, and | is a record mark."""
         transfer = self._transfer
-        if not (transfer and transfer.device == TYPEWRITER and transfer.op in READS):
+        if not (transfer and transfer.device == Typewriter.number and transfer.op in READS):
             raise OperatorError(f"the typewriter is not waiting for input: {self.stop}")
         self.typewriter.press(transfer, keys)
         if transfer.inserting and transfer.address == INSERT_LENGTH:
-            self._abandon()
+            self._abandon_operation()
 
     def press_release(self) -> None:
         """End the I/O that is under way. The next run goes on at the following instruction."""
         if self._transfer:
-            self._abandon()
+            self._abandon_operation()
 
     def press_reset(self) -> None:
         """Clear a check stop, a SAVE and the indicators, and abandon an unfinished operation."""
         for number in _CLEARED_BY_RESET:
             self.indicators[number] = False
         self._latched, self._cpu.saved = None, c_types.EMPTY
-        self._abandon()
+        self._abandon_operation()
 
     def press_insert(self) -> None:
         """Begin to read digits from the typewriter into 00000, where the next run will start."""
         self._refuse_if_checked("INSERT")
         self.ic = self._cpu.current = 0
-        self._transfer = Transfer(self._cpu, READ_NUMERIC, TYPEWRITER, 0, 0)
+        self._transfer = Transfer(self._cpu, READ_NUMERIC, Typewriter.number, 0, 0)
         self._transfer.inserting = True
-        self.stop = Stop("typewriter", 0, "INSERT is waiting for digits", self.typewriter.name)
+        self.stop = Stop(
+            "typewriter",
+            0,
+            "INSERT is waiting for digits",
+            Typewriter.name,
+            cause=Cause.TYPING_NEEDED,
+        )
 
     def press_load(self) -> None:
         """Read one card into 00000-00079, where the next run will start."""
         self._refuse_if_checked("LOAD")
-        if wait := self.reader.perform(Transfer(self._cpu, READ_NUMERIC, CARD_READER, 0, 0)):
+        if wait := self.reader.perform(Transfer(self._cpu, READ_NUMERIC, CardReader.number, 0, 0)):
             raise OperatorError(wait.message)
         self.ic = 0
 
     def boot(self, digits: str = TAPE_BOOT) -> None:
         """RESET, INSERT, type the digits and RELEASE, without a mark on the paper or the clock."""
-        typewriter, clock = vars(self.typewriter).copy(), self._cpu.clock
+        typewriter, clock = self.typewriter.snapshot(), self._cpu.clock
         self.press_reset()
         self.press_insert()
         try:
             self.type(digits)
         finally:
             self.press_release()
-            vars(self.typewriter).update(typewriter)
+            self.typewriter.restore(typewriter)
             self._cpu.clock = clock
 
     def press_save(self) -> None:
-        """Keep the instruction counter for the next BB to go to."""
+        """Keep the instruction counter, for the next BB to go to."""
         self._cpu.saved = self._cpu.ic
 
     def run(self, limit: int | None = None, *, microseconds: int | None = None) -> Stop:
         """Press START, and run for at most `limit` steps and about that much 1620 time."""
         cpu = self._cpu
-        last_step = c_types.FOREVER if limit is None else min(cpu.steps + limit, c_types.FOREVER)
-        deadline = c_types.FOREVER
+        last_step = deadline = c_types.FOREVER
+        if (limit := step_limit(limit)) is not None:
+            last_step = min(cpu.steps + limit, last_step)
         if microseconds is not None:
-            deadline = min(cpu.clock + microseconds, deadline)
+            deadline = cpu.clock + ceil(min(deadline - cpu.clock, microseconds))
         cpu.tables_suspect = True
         stop = self._latched
         while stop is None:
             if cpu.touched != c_types.EMPTY:
                 message = f"the instruction at {cpu.current:05d} stored into {cpu.touched:05d}"
-                stop = Stop("breakpoint", cpu.ic, message, watched=cpu.touched)
+                stop = Stop(
+                    "breakpoint", cpu.ic, message, watched=cpu.touched, cause=Cause.WATCHPOINT
+                )
                 cpu.touched = c_types.EMPTY
             elif cpu.steps >= last_step or cpu.clock >= deadline:
-                stop = Stop("limit", cpu.ic, "the machine is paused")
+                stop = Stop("limit", cpu.ic, "the machine is paused", cause=Cause.PAUSED)
             elif self._transfer:
                 stop = self._resume_transfer(self._transfer)
             else:
@@ -263,9 +326,7 @@ class Machine:
         except c_types.InvalidOperation:
             return self._invalid_operation()
         except c_types.CheckStop as check:
-            cpu.moving = c_types.NOT_MOVING
-            self._latched = Stop("check", cpu.current, str(check), cause=check.cause)
-            return self._latched
+            return self._latch(check)
         if printing and cpu.clock >= self.printer.ready_at:
             self.indicators[Indicator.PRINTER_BUSY] = False
         event, cpu.event = cpu.event, c_types.NO_EVENT
@@ -273,27 +334,39 @@ class Machine:
             case c_types.INPUT_OUTPUT:
                 return self._begin_transfer()
             case c_types.HALTED:
-                return Stop("halt", cpu.current, "the program has halted")
+                return Stop(
+                    "halt", cpu.current, "the program has halted", cause=Cause.HALT_INSTRUCTION
+                )
             case c_types.AT_BREAKPOINT:
-                return Stop("breakpoint", cpu.ic, "breakpoint")
-            case c_types.OVERFLOWED | c_types.EXPONENT_CHECKED:
-                what = "the result" if event == c_types.OVERFLOWED else "the exponent"
-                return Stop("check", cpu.current, f"{what} overflowed, with O'FLOW at STOP")
+                return Stop("breakpoint", cpu.ic, "breakpoint", cause=Cause.BREAKPOINT)
+            case c_types.OVERFLOWED:
+                message = "the result overflowed, with O'FLOW at STOP"
+                return Stop("check", cpu.current, message, cause=Cause.OVERFLOW)
+            case c_types.EXPONENT_CHECKED:
+                message = "the exponent overflowed, with O'FLOW at STOP"
+                return Stop("check", cpu.current, message, cause=Cause.EXPONENT_OVERFLOW)
         return None
+
+    def _latch(self, check: c_types.CheckStop) -> Stop:
+        """Abandon the instruction, and stay at this check stop until RESET."""
+        self._transfer, self._cpu.moving = None, c_types.NOT_MOVING
+        self._latched = Stop("check", self._cpu.current, str(check), cause=check.cause)
+        return self._latched
 
     def _invalid_operation(self) -> Stop:
         at = self._cpu.current
         code = bytes(digit & VALUE for digit in self.core.read(at, 2)).hex()[1::2].upper()
-        cause = f"{code} is not an op code"
+        message = f"{code} is not an op code"
         if not code.isdigit():
-            cause = "the op code holds a mark or a blank where a digit must be"
+            message = "the op code holds a mark or a blank where a digit must be"
         elif operation := OPERATIONS.get(int(code)):
             feature = operation.model_1 if self.model == 1 else operation.model_2
             needs = f"the {feature} feature" if feature else "a Model 2"
-            cause = f"op code {code} ({operation.mnemonic}) needs {needs}"
-        self._latched = Stop("check", at, cause, cause=Cause.BAD_OP_CODE)
+            message = f"op code {code} ({operation.mnemonic}) needs {needs}"
+        self._latched = Stop("check", at, message, cause=Cause.BAD_OP_CODE)
         if self.model == 2 and code == "00":
-            return Stop("halt", at, "op code 00 halts a Model 2, and START will then check-stop")
+            message = "op code 00 halts a Model 2, and START will then check-stop"
+            return Stop("halt", at, message, cause=Cause.BAD_OP_CODE)
         return self._latched
 
     def _begin_transfer(self) -> Stop | None:
@@ -307,9 +380,8 @@ class Machine:
             # The hardware garbles the data, in a way that is not known, and finds bad parity.
             # As with the PARITY switch at STOP, START goes on; IBM's printer test relies on that.
             self.indicators[Indicator.PARITY_EVEN] = True
-            return Stop(
-                "check", at, f"alphameric data needs an odd P address, and {cpu.p:05d} is even"
-            )
+            message = f"alphameric data needs an odd P address, and {cpu.p:05d} is even"
+            return Stop("check", at, message, cause=Cause.EVEN_ALPHAMERIC_ADDRESS)
         self._transfer = Transfer(cpu, op, device, modifier, first)
         return self._perform(self._transfer)
 
@@ -322,58 +394,57 @@ class Machine:
 
     def _perform(self, transfer: Transfer) -> Stop | None:
         cpu = self._cpu
-        device, clock = self._device_for(transfer), cpu.clock
-        wait = device.perform(transfer) if device else self._absent(transfer)
+        device, clock = self.devices.addressed_by(transfer), cpu.clock
+        if device is None or transfer.op not in device.operations:
+            return self._wait_for_absent_device(transfer, device)
+        try:
+            wait = device.perform(transfer)
+        except c_types.CheckStop as check:
+            return self._latch(check)
         self.watch.charge(cpu.clock - clock)
         if wait is None:
             self._transfer = None
-            if transfer.check and self.stop_on_io_check:
-                return Stop("check", cpu.current, f"{transfer.check}, with I/O CHECK at STOP")
+            if transfer.check and self._stop_on_io_check:
+                message = f"{transfer.check}, with I/O CHECK at STOP"
+                return Stop("check", cpu.current, message, cause=Cause.DEVICE_CHECK)
         if wait is None or wait is BUSY:
             return None
-        name = device.name if device else "disk" if transfer.device == DISK else "unknown device"
-        return Stop(wait.reason, cpu.current, wait.message, name)
+        return Stop(wait.reason, cpu.current, wait.message, device.name, cause=wait.cause)
 
-    def _device_for(self, transfer: Transfer) -> Device | None:
-        number = transfer.device
-        if "binary" in self.features and transfer.width == 2:
-            number = {BINARY_PUNCH: TAPE_PUNCH, BINARY_READER: TAPE_READER}.get(number, number)
-        device = self._devices.get(number)
-        return device if device and transfer.op in device.operations else None
+    def _wait_for_absent_device(self, transfer: Transfer, device: Device | None) -> Stop:
+        name, message = "unknown device", f"there is no device {transfer.device:02d}"
+        if device and device.number == transfer.device:
+            message = f"the {device.name} cannot {OPERATIONS[transfer.op].name}"
+        elif transfer.device == 7:
+            name, message = "disk", "the program needs the 1311 disk, which is not simulated"
+        return Stop("no-feed", self._cpu.current, message, name, cause=Cause.NO_SUCH_DEVICE)
 
-    def _absent(self, transfer: Transfer) -> Wait:
-        if transfer.device == DISK:
-            return no_feed("the program needs the 1311 disk, which is not simulated")
-        if device := self._devices.get(transfer.device):
-            return no_feed(f"the {device.name} cannot {OPERATIONS[transfer.op].name}")
-        return no_feed(f"there is no device {transfer.device:02d}")
-
-    def _abandon(self) -> None:
+    def _abandon_operation(self) -> None:
         self._transfer, self._cpu.moving = None, c_types.NOT_MOVING
         self.typewriter.flag_pending = False
-        self.stop = self._latched or Stop("halt", self._cpu.ic, "the machine is stopped")
+        self.stop = self._latched or _stopped_at(self._cpu.ic)
 
     def _refuse_if_checked(self, key: str) -> None:
         if self.needs_reset:
             raise OperatorError(f"{key} does nothing after a check stop, until RESET is pressed")
 
     def snapshot(self) -> Snapshot:
-        """All of the machine's state. It costs little more than a copy of core."""
+        """Record all of the machine's state. That costs little more than a copy of core."""
         transfer = self._transfer
         return Snapshot(
-            (self.model, self.memory, self.features),
-            bytes(self.core),
+            (self._model, self._memory, self._features),
+            bytes(self._core),
             bytes(self._cpu.indicator_bytes[:40]),
             read_registers(self._cpu),
             self.stop_on_io_check,
-            {number: vars(device).copy() for number, device in self._devices.items()},
+            {device.name: device.snapshot() for device in self.devices},
             {name: getattr(transfer, name) for name in TRANSFER_FIELDS} if transfer else None,
             self._latched,
             self.stop,
         )
 
     def restore(self, snapshot: Snapshot) -> None:
-        """Go back, or forward, to a snapshot of a machine of this build. Breakpoints stay."""
+        """Return to a snapshot of this machine, or of one built like it. Breakpoints stay."""
         if snapshot.build != (self.model, self.memory, self.features):
             raise UserError("the snapshot is of a machine with another model, core or features")
         cpu = self._cpu
@@ -381,8 +452,8 @@ class Machine:
         cpu.indicator_bytes[:40] = snapshot.indicators
         for name, value in zip(REGISTERS, snapshot.registers, strict=True):
             setattr(cpu, name, value)
-        for number, device in self._devices.items():
-            vars(device).update(snapshot.devices[number])
+        for device in self.devices:
+            device.restore(snapshot.devices[device.name])
         self._transfer = None
         if snapshot.transfer:
             self._transfer = Transfer(cpu, snapshot.transfer["op"], 0, 0, 0)
@@ -390,3 +461,7 @@ class Machine:
         self.stop_on_io_check = snapshot.stop_on_io_check
         self._latched, self.stop = snapshot.latched, snapshot.stop
         self.watch.restored(self.stop)
+
+
+def _stopped_at(address: int) -> Stop:
+    return Stop("halt", address, "the machine is stopped", cause=Cause.NOT_STARTED)

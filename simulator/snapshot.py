@@ -15,28 +15,29 @@ read_registers: Final = attrgetter(*REGISTERS)
 
 
 class Snapshot(NamedTuple):
-    """Give it back to `Machine.restore`. What it holds is no part of the public interface."""
+    """A machine's whole state, for `Machine.restore`. Its fields are not a public interface."""
 
     build: tuple[int, int, frozenset[str]]
     core: bytes
     indicators: bytes
     registers: tuple[int, ...]
     stop_on_io_check: bool
-    devices: dict[int, dict[str, Any]]
+    devices: dict[str, dict[str, Any]]
     transfer: dict[str, Any] | None
     latched: Stop | None
     stop: Stop
 
     @property
     def steps(self) -> int:
+        """The number of steps that the machine had taken."""
         return self.registers[REGISTERS.index("steps")]
 
     @property
     def output_dropped(self) -> int:
-        """How much old output the devices had let go of."""
+        """The number of old pieces of output that the devices had discarded."""
         return sum(device["log"].dropped for device in self.devices.values() if "log" in device)
 
     @property
     def is_between(self) -> bool:
-        """Whether no instruction was under way."""
+        """Whether the machine was between two instructions."""
         return self.transfer is None and not self.registers[REGISTERS.index("moving")]

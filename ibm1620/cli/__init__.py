@@ -23,7 +23,7 @@ PIPE_CLOSED: Final = 141
 
 
 def examples(*lines: str) -> str:
-    """The end of a command's help. The backspace keeps click from rewrapping it."""
+    """The examples that end a command's help. The backspace keeps click from rewrapping them."""
     return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
 
 
@@ -39,7 +39,7 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> object:
-        """Every error that a user can cause ends here, as a message and an exit status."""
+        """Run a command. Each mistake of the user's ends here, as a message and an exit status."""
         try:
             try:
                 return super().invoke(ctx)
@@ -53,18 +53,16 @@ class _Commands(click.Group):
         except OSError as error:  # Files explain their own failures, so this is standard output.
             notice(f"error: {error.filename or 'standard output'}: {error.strerror or error}")
             status = WRONG_CALL
-        except Exception as error:
+        except UserError as error:
             raise click.exceptions.Exit(_report(error)) from None
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or exit would write again.
         raise click.exceptions.Exit(status)
 
 
-def _report(error: Exception) -> int:
+def _report(error: UserError) -> int:
     if isinstance(error, AssemblyError):
         notice(str(error))
         return FAILED
-    if not isinstance(error, UserError):
-        raise error
     notice(f"error: {error}")
     return WRONG_CALL
 

@@ -5,10 +5,11 @@ import click
 from assembler.program import Program
 from cards import formats
 from cards.code import TAPE_FEED
-from cards.image_files import CoreImage
+from cards.media import Tape
 from ibm1620.cli import examples
 from ibm1620.cli.terminal import notice, write
-from ibm1620.storage.reading import assemble_file
+from ibm1620.convert.objects import medium_of
+from ibm1620.storage.sources import assemble_file
 from ibm1620.storage.writing import refuse_overwriting, write_all
 from simulator.isa import MEMORY_SIZES
 
@@ -24,7 +25,7 @@ from simulator.isa import MEMORY_SIZES
 @click.option(
     "--format",
     "form",
-    type=click.Choice(formats.FORMATS),
+    type=click.Choice(formats.PROGRAM_FORMATS),
     help="By default .pt is tape, .pt.txt ascii-tape, .cmem core, .crd binary-cards, "
     ".cb column-binary, and any other name cards.",
 )
@@ -67,9 +68,8 @@ def asm(
 
 
 def object_file(program: Program, name: str, form: str) -> bytes:
-    if form == "core":
-        return formats.encode(CoreImage(program.image()), name, form)
-    if form in formats.DECK_FORMATS:
-        return formats.encode(program.deck(), name, form)
-    leader = bytes([TAPE_FEED] * len(formats.TEXT_LEADER)) if form == "ascii-tape" else b""
-    return formats.encode(leader + program.tape(), name, form)
+    """The bytes of a file that holds a program in the format `form`."""
+    medium = medium_of(program, formats.FORMATS[form].medium)
+    if form == "ascii-tape":  # The leader shows that the text is tape, whatever the file's name.
+        medium = Tape(bytes([TAPE_FEED] * len(formats.TEXT_LEADER)) + program.tape())
+    return formats.encode(medium, name, form)

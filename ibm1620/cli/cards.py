@@ -8,7 +8,8 @@ import click
 from cards import formats, pictures
 from cards.code import COLUMNS
 from cards.errors import MediaError, UserError
-from cards.image_files import CoreImage, write_core_image
+from cards.image_files import write_core_image
+from cards.media import CoreImage, Deck, Medium, Tape
 from cards.tape_files import frame_text
 from ibm1620.cli import examples
 from ibm1620.cli.terminal import notice, styled, write
@@ -31,6 +32,7 @@ _text_option = click.option(
 
 
 def card_picture(card: str, in_colour: bool) -> list[str]:
+    """The lines that draw a card and its holes on the terminal."""
     top, *rows = pictures.card_lines(card)
     if not in_colour:
         return [top, *rows]
@@ -67,36 +69,44 @@ def show(
 ) -> None:
     """Show a deck, a tape or a core image as text, or draw a deck or a tape."""
     refuse_overwriting([output], [file])
-    medium = _read(file, spelling, text_is)
-    if isinstance(medium, CoreImage):
-        if only or holes or output:
-            raise UserError(f"{file}: a core image has no cards or holes")
-        write(write_core_image(medium))
-    elif isinstance(medium, bytes):
-        records = re.findall(b"[^\x80]*\x80|[^\x80]+", medium)
-        tape = b"".join(records[_chosen(only, len(records), "records")])
-        if output:
-            _check_picture(file, len(tape), _MOST_DRAWN * COLUMNS, "frames")
-            write_bytes(output, pictures.tape_svg(tape).encode())
-        elif holes:
-            write("".join(line + "\n" for line in pictures.tape_lines(tape)))
-        else:
-            write("".join(map(frame_text, tape)).replace("¶", "\n").removesuffix("\n") + "\n")
-    elif output:
-        deck = medium[_chosen(only, len(medium), "cards")]
-        _check_picture(file, len(deck), _MOST_DRAWN, "cards")
-        write_bytes(output, pictures.deck_svg(deck).encode())
+    match _read(file, spelling, text_is):
+        case Deck(deck):
+            _show_cards(deck[_chosen(only, len(deck), "cards")], file, holes, output)
+        case Tape() as tape:
+            records = tape.records()
+            _show_tape(
+                b"".join(records[_chosen(only, len(records), "records")]), file, holes, output
+            )
+        case CoreImage() as image:
+            if only or holes or output:
+                raise UserError(f"{file}: a core image has no cards or holes")
+            write(write_core_image(image))
+
+
+def _show_cards(deck: list[str], name: str, holes: bool, picture: str | None) -> None:
+    if picture:
+        _check_picture(name, len(deck), _MOST_DRAWN, "cards")
+        write_bytes(picture, pictures.deck_svg(deck).encode())
+        return
+    for card in deck:
+        lines = [*card_picture(card, sys.stdout.isatty()), ""] if holes else [_as_text(card)]
+        write("\n".join(lines) + "\n")
+
+
+def _show_tape(frames: bytes, name: str, holes: bool, picture: str | None) -> None:
+    if picture:
+        _check_picture(name, len(frames), _MOST_DRAWN * COLUMNS, "frames")
+        write_bytes(picture, pictures.tape_svg(frames).encode())
+    elif holes:
+        write("".join(line + "\n" for line in pictures.tape_lines(frames)))
     else:
-        for card in medium[_chosen(only, len(medium), "cards")]:
-            lines = [*card_picture(card, sys.stdout.isatty()), ""] if holes else [_as_text(card)]
-            write("\n".join(lines) + "\n")
+        write("".join(map(frame_text, frames)).replace("¶", "\n").removesuffix("\n") + "\n")
 
 
-def _read(name: str, spelling: str, text_is: str | None) -> formats.Medium:
-    """Only tape is ever spelled as pt2ascii spells it."""
-    return read_medium(
-        name, spelling, text_is or ("ascii-tape" if spelling == "pt2ascii" else None)
-    )
+def _read(name: str, spelling: str, text_is: str | None) -> Medium:
+    if not text_is and spelling == "pt2ascii":  # Only tape has that spelling.
+        text_is = "ascii-tape"
+    return read_medium(name, spelling, formats.FORMATS[text_is].medium if text_is else None)
 
 
 def _check_picture(name: str, size: int, most: int, things: str) -> None:
@@ -106,11 +116,12 @@ def _check_picture(name: str, size: int, most: int, things: str) -> None:
 
 
 def _as_text(card: str) -> str:
-    """A question mark stands for holes that are no character."""
+    """A card as text, with a question mark for holes that are no character."""
     return "".join(column if column.isascii() else "?" for column in card).rstrip()
 
 
 def _chosen(only: str | None, count: int, things: str) -> slice:
+    """The part that --only chooses, of so many cards or records."""
     if only is None:
         return slice(None)
     span = re.fullmatch("([0-9]{1,9})(?:-([0-9]{1,9}))?", only)
@@ -130,7 +141,7 @@ def _chosen(only: str | None, count: int, things: str) -> slice:
 @click.argument("target", required=False)
 @click.option("-o", "--output", metavar="FILE", help="Another way to give TARGET.")
 @click.option(
-    "--format", "form", type=click.Choice(formats.FORMATS), help="By default, as for asm."
+    "--format", "form", type=click.Choice(formats.PROGRAM_FORMATS), help="By default, as for asm."
 )
 @spelling_option
 @click.option(
@@ -162,7 +173,7 @@ def convert(
     refuse_overwriting([name], [source])
     medium = _read(source, spelling, text_is)
     form = form or formats.format_by_name(
-        name, "ascii-tape" if isinstance(medium, bytes) else "cards"
+        name, "ascii-tape" if isinstance(medium, Tape) else "cards"
     )
-    medium = converted(medium, source, form, notice)
+    medium = converted(medium, source, formats.FORMATS[form].medium, notice)
     write_bytes(name, formats.encode(medium, source, form, to_spelling))

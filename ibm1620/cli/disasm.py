@@ -6,14 +6,14 @@ import click
 
 from assembler.disasm.disassembler import disassemble
 from cards.errors import MediaError
-from cards.formats import Medium
-from cards.image_files import CoreImage
+from cards.media import Medium
 from ibm1620.cli import examples
 from ibm1620.cli.cards import spelling_option
 from ibm1620.cli.terminal import write
-from ibm1620.console.startup import Build, object_in
+from ibm1620.console.startup import Build
 from ibm1620.convert.extraction import contents
 from ibm1620.storage.reading import is_source_name, read_bytes
+from ibm1620.storage.startable import object_in
 from ibm1620.storage.writing import refuse_overwriting, write_bytes
 from simulator.isa import MEMORY_SIZES
 from simulator.machine import TAPE_BOOT
@@ -71,6 +71,6 @@ def _read(file: str, spelling: str) -> Medium:
     if is_source_name(file):
         raise MediaError(file, "this is SPS source already; give a deck, a tape or a core image")
     item = object_in(data, file, spelling)
-    if not isinstance(item, list | bytes | CoreImage):
+    if not isinstance(item, Medium):
         raise MediaError(file, "this is a saved machine; give a deck, a tape or a core image")
     return item

@@ -12,16 +12,18 @@ import click
 
 from cards import formats
 from cards.errors import MediaError
+from cards.media import Deck
 from cards.text import count
 from ibm1620.cli import FAILED, examples
 from ibm1620.cli.terminal import Terminal, write
 from ibm1620.console import startup
 from ibm1620.debug.reports import duration
 from ibm1620.storage import writing
-from ibm1620.storage.lesson_file import read_lessons
+from ibm1620.storage.lesson_file import lesson_medium, read_lessons
+from ibm1620.storage.startable import program_of, read_startable
 from programs.ttt.driver import ttt_program
 from programs.ttt.lab import analysis, charts, training, verifying
-from programs.ttt.lessons import SHIPPED_DECKS, lesson_tape, shipped_deck, without_repeats
+from programs.ttt.lessons import SHIPPED_DECKS, shipped_deck, without_repeats
 from programs.ttt.port import Verdict
 
 
@@ -92,7 +94,7 @@ def train(
             terminal.status(f"Game {results.total():,}: {count(len(deck), 'lesson')}")
     terminal.status("")
     form = formats.format_by_name(output)
-    medium = lesson_tape(deck) if form in formats.TAPE_FORMATS else deck
+    medium = lesson_medium(deck, formats.FORMATS[form].medium)
     contents = {output: formats.encode(medium, output, form)}
     writing.write_all(contents | ({svg: charts.curve_svg(points).encode()} if svg else {}))
     ways = points[-1].ways_to_win
@@ -192,10 +194,10 @@ def _every_deck() -> dict[str, list[str]]:
 
 
 def _object_deck(name: str) -> list[str]:
-    item = startup.read_startable(name)
-    if isinstance(item, list):
-        return startup.without_title(item)
-    if program := startup.program_of(item):
+    item = read_startable(name)
+    if isinstance(item, Deck):
+        return startup.without_title(item.cards)
+    if program := program_of(item):
         return program.deck()
     raise MediaError(name, "--against takes a deck of cards, or a source")
 

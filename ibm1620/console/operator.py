@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from cards.deck_files import as_deck
 from cards.errors import OperatorError
+from cards.media import Deck, Medium, Tape
 from ibm1620.debug.debugger import Debugger
+from simulator.arguments import step_limit
 from simulator.devices.typewriter import CORRECTION_KEY
 from simulator.machine import Machine
 from simulator.stops import Stop
@@ -16,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Operator:
-    """An action that resumes the machine only says so: `run` then runs it to its next stop."""
+    """The console's keys and switches. Call `run()` after an action."""
 
     def __init__(
         self, machine: Machine, program: Program | None = None, *, interval: int = 10_000
@@ -25,9 +28,12 @@ class Operator:
         self.debugger = Debugger(machine, program, interval=interval)
 
     def run(self, limit: int | None = None) -> Stop:
+        """If an action has set the machine going, run to its next stop, or for `limit` steps."""
+        limit = step_limit(limit)
         return self.debugger.advance(limit) if self.debugger.running else self.machine.stop
 
     def start(self) -> None:
+        """Press START."""
         if self.machine.needs_reset:
             raise self._wrong_state_error(
                 "START does nothing until reset or insert clears the check"
@@ -79,21 +85,25 @@ class Operator:
         self.debugger.set_run_target()
 
     def switch(self, number: int, on: bool) -> None:
+        """Set program switch 1, 2, 3 or 4."""
         if number not in range(1, 5):
             raise OperatorError(f"the program switches are 1 to 4, not {number}")
-        self.machine.indicators[number] = on
+        self.machine.indicators[int(number)] = on
 
     def cards(self, deck: Iterable[str]) -> None:
         """Add cards to the hopper. A read that was waiting for one goes on."""
-        self.machine.add_cards(deck)
-        self.device_ready(self.machine.reader.name)
+        self.supply(Deck(as_deck(deck)))
 
     def tape(self, frames: bytes) -> None:
         """Mount a tape. A read that was waiting for one goes on."""
-        self.machine.tape_reader.mount(frames)
-        self.device_ready(self.machine.tape_reader.name)
+        self.supply(Tape(frames))
+
+    def supply(self, medium: Medium) -> None:
+        """Give a medium to the device that reads it. A read that was waiting for it goes on."""
+        self.device_ready(self.machine.supply(medium).name)
 
     def device_ready(self, name: str) -> None:
+        """Let the machine go on, if it is waiting for the device with this name."""
         if self.machine.stop.device == name:
             self.debugger.running = True
 

@@ -1,4 +1,4 @@
-"""Holding a machine to some multiple of a real 1620's speed. The host does the waiting."""
+"""Keeping a machine to some multiple of a real 1620's speed. The front end does the waiting."""
 
 import math
 import time
@@ -12,7 +12,7 @@ TICK: Final = 0.02  # Seconds that one slice of running stands for, at less than
 
 
 def parse_speed(text: str) -> float:
-    """Times the speed of a real 1620."""
+    """The multiple of a real 1620's speed that "full", "real" or a number stands for."""
     try:
         speed = float({"full": "inf", "real": "1"}.get(text.lower(), text))
     except ValueError:
@@ -23,6 +23,8 @@ def parse_speed(text: str) -> float:
 
 
 class Pace:
+    """Compares a machine's clock with real time, at some multiple of a real 1620's speed."""
+
     def __init__(self, machine: Machine, speed: float = math.inf) -> None:
         self.machine, self.speed = machine, speed
         self.restart()
@@ -33,12 +35,12 @@ class Pace:
 
     @property
     def slice(self) -> int:
-        """The microseconds of 1620 time to run before looking up again."""
+        """The microseconds of 1620 time to run between two looks at the real clock."""
         return math.ceil(min(SLICE, self.speed * TICK * 1e6))
 
     @property
     def due(self) -> float:
-        """When, by `time.monotonic`, a 1620 of this speed would have got as far as this one."""
+        """The `time.monotonic` at which a 1620 of this speed would catch up with this one."""
         return self._began + (self.machine.microseconds - self._clock_began) / 1e6 / self.speed
 
     @property

@@ -12,13 +12,19 @@ from assembler import assemble
 from assembler.disasm.disassembler import disassemble
 from assembler.parse.source import ORIGIN
 from assembler.program import Program
-from cards import formats
 from cards.code import BY_COLUMN, BY_DIGIT, BY_FRAME, COLUMNS, END_OF_LINE, RECORD_MARK, TAPE_FEED
 from cards.errors import MediaError
-from cards.formats import Deck, Medium, Tape
-from cards.image_files import CoreImage
+from cards.media import CoreImage, Deck, Medium, Tape
 from ibm1620.console.startup import Build, start
-from ibm1620.convert.extraction import FINISH, FINISH_DIGITS, PATIENCE, Load, load, output
+from ibm1620.convert.extraction import (
+    FINISH,
+    FINISH_DIGITS,
+    MOST_STEPS_BETWEEN_READS,
+    Load,
+    load,
+    output,
+)
+from ibm1620.convert.objects import medium_of
 from simulator.isa import INSTRUCTION_LENGTH, TABLES_END
 from simulator.machine import Machine
 
@@ -26,33 +32,37 @@ _STARTS = 3  # How many halts an image is taken through, to see that it behaves 
 
 
 def converted(
-    medium: Medium, name: str, form: str, warn: Callable[[str], None] = warnings.warn
+    medium: Medium, name: str, kind: type[Medium], warn: Callable[[str], None] = warnings.warn
 ) -> Medium:
-    """The medium as the kind that a format holds. `name` is for errors and warnings."""
-    if form == "core":
-        return medium if isinstance(medium, CoreImage) else _image_of(medium, name, warn)
-    if isinstance(medium, CoreImage):
-        program = _program_of(medium, name)
-        return program.deck() if form in formats.DECK_FORMATS else program.tape()
-    if form in formats.DECK_FORMATS:
-        return medium if isinstance(medium, list) else _cards_of(medium, name)
-    return medium if isinstance(medium, bytes) else _tape_of(medium, name)
+    """The same content on another kind of medium. `name` is for errors and warnings."""
+    match medium:
+        case _ if isinstance(medium, kind):
+            return medium
+        case Deck() | Tape() if kind is CoreImage:
+            return _image_of(medium, name, warn)
+        case CoreImage() if kind in (Deck, Tape):
+            return medium_of(_program_of(medium, name), kind)
+        case Deck() if kind is Tape:
+            return _tape_of(medium, name)
+        case Tape() if kind is Deck:
+            return _cards_of(medium, name)
+    raise MediaError(name, f"{medium.description} cannot be converted to {kind.description}")
 
 
 def _tape_of(deck: Deck, name: str) -> Tape:
     tape = bytearray()
-    for number, card in enumerate(deck, 1):
+    for number, card in enumerate(deck.cards, 1):
         for at, column in enumerate(card.rstrip(" "), 1):
             if column not in BY_COLUMN:
                 cause = "these holes are no character, so tape cannot hold them"
                 raise MediaError(name, cause, f"card {number}, column {at}")
             tape.append(BY_COLUMN[column].frame)
         tape.append(END_OF_LINE)
-    return bytes(tape)
+    return Tape(bytes(tape))
 
 
 def _cards_of(tape: Tape, name: str) -> Deck:
-    records = tape.rstrip(b"\0").replace(bytes([TAPE_FEED]), b"").split(bytes([END_OF_LINE]))
+    records = tape.frames.rstrip(b"\0").replace(bytes([TAPE_FEED]), b"").split(bytes([END_OF_LINE]))
     deck = []
     for number, record in enumerate(records if records[-1] else records[:-1], 1):
         for at, frame in enumerate(record, 1):
@@ -64,7 +74,7 @@ def _cards_of(tape: Tape, name: str) -> Deck:
             cause = f"it has {len(card)} characters, and a card has {COLUMNS} columns"
             raise MediaError(name, cause, f"record {number}")
         deck.append(card.ljust(COLUMNS))
-    return deck
+    return Deck(deck)
 
 
 def _image_of(medium: Deck | Tape, name: str, warn: Callable[[str], None]) -> CoreImage:
@@ -74,7 +84,7 @@ def _image_of(medium: Deck | Tape, name: str, warn: Callable[[str], None]) -> Co
     image = CoreImage(branch + loaded.core[len(branch) :])
     if not _behaves_alike(image, loaded):
         cause = "the program needs the digits at 00000, where an image must start"
-        if loaded.unread:
+        if not loaded.unread.is_empty:
             cause = "the program goes on to read the data or the overlays that follow it"
         raise MediaError(name, f"a core image cannot stand for this: {cause}")
     if loaded.wrote_early:
@@ -83,20 +93,18 @@ def _image_of(medium: Deck | Tape, name: str, warn: Callable[[str], None]) -> Co
 
 
 def _behaves_alike(image: CoreImage, loaded: Load) -> bool:
+    """Whether the image types, punches and stops as the loaded program does."""
     original, copy = Machine(*loaded.build), Machine(*loaded.build)
     original.restore(loaded.restart)
     original.ic = loaded.restart_address
-    if isinstance(loaded.unread, list):
-        original.add_cards(loaded.unread)
-    else:
-        original.tape_reader.mount(loaded.unread)
+    original.supply(loaded.unread)
     earlier = output(original)
     start(copy, image)
     copy.run(1 if loaded.restart_address else 0)
     for _ in range(_STARTS):
-        stop = original.run(PATIENCE)
+        stop = original.run(MOST_STEPS_BETWEEN_READS)
         written = tuple(map(str.removeprefix, output(original), earlier))
-        if (copy.run(PATIENCE), output(copy)) != (stop, written):
+        if (copy.run(MOST_STEPS_BETWEEN_READS), output(copy)) != (stop, written):
             return False
         if stop.reason != "halt":
             break
@@ -114,15 +122,15 @@ def _program_of(image: CoreImage, name: str) -> Program:
     if RECORD_MARK not in core[FINISH.stop : TABLES_END + 1]:
         needed.append(FINISH.stop)  # The loader ends a record of tape there.
     if bytes(core[address] for address in needed) != FINISH_DIGITS:
-        _add_mender(core, needed, name)
+        _add_repair_routine(core, needed, name)
     digits = {address: digit for address, digit in enumerate(core) if address not in needed}
     return assemble(disassemble(digits), memory=len(core), name=name)
 
 
-def _add_mender(core: bytearray, addresses: list[int], name: str) -> None:
-    """Start by way of a routine that puts back the digits that the loader needs for itself.
+def _add_repair_routine(core: bytearray, addresses: list[int], name: str) -> None:
+    """Make the image start by putting back the digits that the loader needs for itself.
 
-    It stays in core, in the middle of the longest stretch of zeros.
+    The routine that does so stays in core, in the middle of the longest stretch of zeros.
     """
     mended = [*range(len(_branch(0))), *addresses]
     routine = b"".join(_digits(f"15{at:05}0000") + bytes([core[at]]) for at in mended) + _branch(0)

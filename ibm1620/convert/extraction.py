@@ -13,10 +13,9 @@ from typing import Final
 from assembler.disasm.decoding import Instruction
 from assembler.disasm.tracing import Trace
 from assembler.parse.source import ORIGIN
-from cards.code import RECORD_MARK
+from cards.code import END_OF_LINE, RECORD_MARK
 from cards.errors import MediaError
-from cards.formats import Deck, Medium, Tape
-from cards.image_files import CoreImage
+from cards.media import CoreImage, Deck, Medium, Tape
 from ibm1620.console.startup import Build, start, without_title
 from simulator.isa import (
     ADD_TABLE,
@@ -37,7 +36,7 @@ START_UP: Final = range(19)
 FINISH: Final = range(72, 79)
 FINISH_DIGITS: Final = bytes([4, 9, 0, 0, 0, 0, 0])
 
-PATIENCE: Final = 1_000_000  # Instructions between two reads; clearing all of core takes far fewer.
+MOST_STEPS_BETWEEN_READS: Final = 1_000_000  # Clearing all of core takes far fewer.
 _START_UP_STEPS = 3
 _FILLER = 7
 _CLEAR_STRETCH = re.compile(b"(?<=\0{%d})\0{80,}(?:\\Z|(?=\0\0))" % INSTRUCTION_LENGTH)
@@ -45,7 +44,7 @@ _CLEAR_STRETCH = re.compile(b"(?<=\0{%d})\0{80,}(?:\\Z|(?=\0\0))" % INSTRUCTION_
 
 @dataclass(frozen=True)
 class Load:
-    """What came of loading a deck or a tape."""
+    """The result of letting a deck or a tape load itself."""
 
     build: Build
     entry: int
@@ -84,6 +83,8 @@ def contents(medium: Medium, name: str, least: Build, boot: str = TAPE_BOOT) -> 
     if isinstance(medium, CoreImage):
         core, entry = medium.digits, 0
         addresses = set(range(len(core)))
+    elif not isinstance(medium, Deck | Tape):
+        raise MediaError(name, f"this is {medium.description}, not a program")
     else:
         loaded = load(medium, name, least, boot)
         core, entry = loaded.core, loaded.entry
@@ -93,9 +94,9 @@ def contents(medium: Medium, name: str, least: Build, boot: str = TAPE_BOOT) -> 
                 "An overlay, or a loader above 00401, ran before the end of the load. This is "
                 "core as the last part left it. What that replaced is not shown."
             )
-        if isinstance(loaded.unread, list) and loaded.unread:
-            notes.append(f"Loading left {len(loaded.unread)} of the cards, as data or overlays.")
-        elif loaded.unread:
+        if isinstance(loaded.unread, Deck) and (left := len(loaded.unread.cards)):
+            notes.append(f"Loading left {left} of the cards, as data or overlays.")
+        elif not loaded.unread.is_empty:
             notes.append("The end of the tape was left unread, as data or overlays.")
     if len(addresses) > 0.9 * len(core):  # All of core was cleared, or copied.
         notes.append("Long stretches of zeros are left out, so core must be clear.")
@@ -108,7 +109,7 @@ def contents(medium: Medium, name: str, least: Build, boot: str = TAPE_BOOT) -> 
 
 
 def _stored(medium: Deck | Tape, name: str, loaded: Load, boot: str) -> set[int]:
-    """The addresses that end up the same whatever core held before."""
+    """The addresses that loading sets, found by loading again over other digits."""
     everything = set(range(len(loaded.core)))
     try:
         again = _Loading(medium, name, loaded.build, _FILLER).run(boot)
@@ -120,7 +121,7 @@ def _stored(medium: Deck | Tape, name: str, loaded: Load, boot: str) -> set[int]
 
 
 def _not_the_program(core: bytes, digits: dict[int, int], entry: int) -> Iterable[int]:
-    """The standard tables, and what the loader left below them unless the program uses it."""
+    """The addresses of the standard tables, and of what the loader left that is not used."""
     standard = bytes(MULTIPLY_TABLE) + TABLES + bytes([RECORD_MARK])
     for first, end in ((MULTIPLY_TABLE, ADD_TABLE), (ADD_TABLE, TABLES_END), (TABLES_END, 401)):
         if core[first:end] == standard[first:end]:
@@ -150,27 +151,26 @@ class _Loading:
         self._name, self._build = name, build
         self._machine = Machine(*build)
         self._machine.core[:] = bytes([filler]) * build.memory
-        self._is_deck = isinstance(medium, list)
-        self._cards = without_title(medium) if isinstance(medium, list) else []
-        self._records = re.findall(b"[^\x80]*\x80", medium) if isinstance(medium, bytes) else []
+        self._is_deck = isinstance(medium, Deck)
+        self._cards = without_title(medium.cards) if isinstance(medium, Deck) else []
+        records = medium.records() if isinstance(medium, Tape) else []
+        self._records = [record for record in records if record[-1] == END_OF_LINE]
         self._count = len(self._cards) + len(self._records)
-        self._title_cards = len(medium) - self._count if self._is_deck else 0
+        self._title_cards = len(medium.cards) - self._count if isinstance(medium, Deck) else 0
         self._fed = 0
 
     def run(self, boot: str) -> Load:
+        """Load the program, and find its entry."""
         machine = self._machine
         if not self._count:
             raise MediaError(self._name, "there is no card or record in it to load")
-        start(machine, self._cards[:1] if self._is_deck else self._records[0], boot)
+        start(machine, self._part(0, 1), boot)
         self._note_fed()
         if not self._is_deck:
             machine.run(1)  # The read that was typed in.
         after_read, reader = machine.snapshot(), 0
-        while self._wants_more(stop := machine.run(PATIENCE)):
-            if self._is_deck:
-                machine.add_cards([self._cards[self._fed]])
-            else:
-                machine.tape_reader.mount(self._records[self._fed])
+        while self._wants_more(stop := machine.run(MOST_STEPS_BETWEEN_READS)):
+            machine.supply(self._part(self._fed, self._fed + 1))
             machine.run(1)
             self._note_fed()
             after_read, reader = machine.snapshot(), stop.address
@@ -189,7 +189,7 @@ class _Loading:
     def _ran_so_far(self, boot: str) -> set[int]:
         """The address of each instruction that has been run."""
         again = Machine(*self._build)
-        start(again, self._cards if self._is_deck else b"".join(self._records), boot)
+        start(again, self._part(0, self._count), boot)
         again.watch.profiling = True
         again.run(self._machine.instructions)
         return set(again.watch.profile())
@@ -199,17 +199,17 @@ class _Loading:
         self._machine.indicators[Indicator.LAST_CARD] = self._fed == len(self._cards)
 
     def _wants_more(self, stop: Stop) -> bool:
-        """An alphameric read above the tables is the program's, of its data."""
+        """Whether the loader is reading. An RA above the tables reads the program's data."""
         is_data = stop.address >= ORIGIN and self._operation_at(stop.address) == "RA"
         return self._is_reading(stop) and self._fed < self._count and not is_data
 
     def _has_failed(self, stop: Stop) -> bool:
-        """Whether the loader went wrong, as against a program that had already started."""
+        """Whether the loader went wrong, and not a program that had already started."""
         is_in_low_core = stop.address < ORIGIN
         if stop.reason == "check" or not self._operation_at(stop.address):
-            return is_in_low_core or bool(self._unread())
+            return is_in_low_core or not self._unread().is_empty
         is_stuck = stop.reason in ("limit", "no-feed") and not self._is_reading(stop)
-        return is_stuck and is_in_low_core and bool(self._unread())
+        return is_stuck and is_in_low_core and not self._unread().is_empty
 
     def _is_reading(self, stop: Stop) -> bool:
         reader = self._machine.reader if self._is_deck else self._machine.tape_reader
@@ -223,19 +223,19 @@ class _Loading:
         """Run on from the last read, through the loader's halt, until it leaves the loader."""
         machine = self._machine
         machine.watch.breakpoints = {0, *range(ORIGIN, machine.memory, 2)} - (loader - {0})
-        stop = machine.run(PATIENCE)
+        stop = machine.run(MOST_STEPS_BETWEEN_READS)
         if stop.reason not in ("halt", "breakpoint"):
             raise self._failure(stop)
         if stop.address == 0:
             return self._start_up()
-        loaded = self._here(stop.address)
+        loaded = self._load_as_it_stands(stop.address)
         if stop.reason == "halt" and machine.run(_START_UP_STEPS).reason == "breakpoint":
             return replace(loaded, entry=machine.ic)
         return loaded
 
     def _start_up(self) -> Load:
-        """At 00000 there is either a halt and a branch to the entry, or the program itself."""
-        at_zero = self._here(0)
+        """Find the entry from 00000, where there is either a halt and a branch, or the program."""
+        at_zero = self._load_as_it_stands(0)
         for _ in range(_START_UP_STEPS):
             operation = self._operation_at(self._machine.ic)
             if operation not in ("H", "NOP", "B") or (operation, self._machine.ic) == ("B", 0):
@@ -246,16 +246,22 @@ class _Loading:
                 return replace(at_zero, entry=self._machine.ic)
         return at_zero
 
-    def _here(self, address: int) -> Load:
+    def _load_as_it_stands(self, address: int) -> Load:
         machine = self._machine
         wrote = any(output(machine))
         core, moment = bytes(machine.core), machine.snapshot()
         return Load(self._build, address, core, moment, address, self._unread(), False, wrote)
 
+    def _part(self, first: int, end: int) -> Deck | Tape:
+        """Some of the cards, or of the records."""
+        if self._is_deck:
+            return Deck(self._cards[first:end])
+        return Tape(b"".join(self._records[first:end]))
+
     def _unread(self) -> Deck | Tape:
         if self._is_deck:
-            return [card for card in self._cards[self._fed :] if card.strip()]
-        return b"".join(self._records[self._fed :])
+            return Deck([card for card in self._cards[self._fed :] if card.strip()])
+        return self._part(self._fed, self._count)
 
     def _failure(self, stop: Stop) -> MediaError:
         kind, unit = ("deck", "card") if self._is_deck else ("tape", "record")
@@ -269,5 +275,4 @@ class _Loading:
 
 def output(machine: Machine) -> tuple[str, ...]:
     """All that a machine has typed, punched and printed."""
-    logs = (machine.punch.log, machine.tape_punch.log, machine.printer.log)
-    return machine.paper, *("".join(log.since()) for log in logs)
+    return machine.paper, *("".join(device.log.since()) for device in machine.devices.outputs)

@@ -119,6 +119,7 @@ def _check_report(debugger: Debugger) -> str:
 
 
 def status_report(debugger: Debugger) -> str:
+    """Describe the machine, its switches, its indicators and its devices."""
     machine = debugger.machine
     switches = " ".join(f"{n}:{'on' if machine.indicators[n] else 'off'}" for n in range(1, 5))
     lit = [Indicator(n).name.lower().replace("_", " ") for n in machine.indicators.on() if n > 4]
@@ -132,10 +133,20 @@ def status_report(debugger: Debugger) -> str:
             f"{progress(machine)} of 1620 time.",
             f"Switches {switches}; overflow {checks[0]}; io-check {checks[1]}.",
             f"Indicators on: {', '.join(lit) or 'none'}.",
-            f"Cards: {machine.reader.waiting} in the hopper, "
-            f"{len(machine.punch.stacker)} in the stacker.",
+            *_device_lines(machine),
         )
     )
+
+
+def _device_lines(machine: Machine) -> list[str]:
+    """A line for each heading of the devices, with what is still to be read coming first."""
+    statuses: dict[str, list[str]] = {}
+    for device in dict.fromkeys([*machine.devices.inputs, *machine.devices]):
+        if status := device.status():
+            statuses.setdefault(device.status_heading or device.name.capitalize(), []).append(
+                status
+            )
+    return [f"{heading}: {', '.join(parts)}." for heading, parts in statuses.items()]
 
 
 def source_report(debugger: Debugger, address: int, around: int = 5) -> str:

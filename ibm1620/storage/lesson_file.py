@@ -6,7 +6,8 @@ from pathlib import Path
 
 from cards import formats
 from cards.errors import MediaError
-from ibm1620.storage.reading import FileName, explained, read_bytes, read_medium
+from cards.media import Deck, Medium, Tape
+from ibm1620.storage.reading import FileName, file_errors, read_bytes, read_medium
 from ibm1620.storage.writing import GrowingFile, replacing, write_deck
 from programs.ttt.lessons import (
     SHIPPED_DECKS,
@@ -21,13 +22,13 @@ def _in_data_folder(name: str) -> Path:
     import platformdirs
 
     folder = platformdirs.user_data_path("ibm1620", appauthor=False)
-    with explained(folder, "made"):
+    with file_errors(folder, "made"):
         folder.mkdir(parents=True, exist_ok=True)
     return folder / name
 
 
 def open_lessons(name: str | None) -> "LessonFile":
-    """The named file, or the usual one. A shipped deck is copied, so that it can go on learning."""
+    """Open the named lesson file, or the usual one. A shipped deck is first copied to one."""
     if name and (name.lower() not in SHIPPED_DECKS or os.path.lexists(name)):
         return LessonFile(name)
     try:
@@ -40,13 +41,19 @@ def open_lessons(name: str | None) -> "LessonFile":
         raise MediaError(error.name, cause, error.place) from None
 
 
-def lessons_in(medium: formats.Medium, name: str) -> list[str]:
+def lessons_in(medium: Medium, name: str) -> list[str]:
     """The lessons on a deck of cards, or on a tape that the tape version punched."""
-    if isinstance(medium, bytes):
-        medium = lesson_cards(medium, name)
-    if not isinstance(medium, list):
-        raise MediaError(name, f"this is {formats.describe(medium)}, not lessons")
-    return check_lessons(medium, name)
+    match medium:
+        case Deck(cards):
+            return check_lessons(cards, name)
+        case Tape(frames):
+            return check_lessons(lesson_cards(frames, name), name)
+    raise MediaError(name, f"this is {medium.description}, not lessons")
+
+
+def lesson_medium(cards: list[str], kind: type[Medium]) -> Medium:
+    """Lessons as a tape, if that is the kind that is asked for, and otherwise as a deck."""
+    return Tape(lesson_tape(cards)) if kind is Tape else Deck(cards)
 
 
 def read_lessons(deck: FileName) -> list[str]:
@@ -61,27 +68,27 @@ def read_lessons(deck: FileName) -> list[str]:
 
 
 class LessonFile:
-    """Cards are only ever added to it. It is checked, and found writable, when it is opened."""
+    """A file of lessons, to which cards are only added. Opening it checks that it is usable."""
 
     def __init__(self, path: FileName) -> None:
         self.path = Path(path)
         self.cards = read_lessons(path) if os.path.lexists(path) else []
         data, name = read_bytes(path) if self.path.is_file() else b"", os.fspath(path)
-        self._is_tape = formats.detect_format(data, name) in formats.TAPE_FORMATS
-        self._file = GrowingFile(path, tape=self._is_tape)
+        self._kind = formats.FORMATS[formats.detect_format(data, name)].medium
+        self._file = GrowingFile(path, self._kind)
 
-    def _medium(self, cards: list[str]) -> formats.Deck | formats.Tape:
-        return lesson_tape(cards) if self._is_tape else cards
+    def _medium(self, cards: list[str]) -> Medium:
+        return lesson_medium(cards, self._kind)
 
     def add(self, cards: list[str]) -> None:
-        """When this returns, the cards are on the disk."""
+        """Add lessons. When this returns, they are on the disk."""
         self._file.add(self._medium(cards), durably=True)
         self.cards += cards
 
     def replace(self, cards: list[str]) -> Path | None:
         """Start again with these cards. Return where the old ones were put, if there were any."""
         aside = None
-        with replacing(self.path) as new, explained(self.path, "written"):
+        with replacing(self.path) as new, file_errors(self.path, "written"):
             new.write(formats.encode(self._medium(cards), str(self.path), self._file.format))
             new.flush()
             if self.path.is_file() and read_bytes(self.path):
@@ -90,7 +97,7 @@ class LessonFile:
         return aside
 
     def _set_aside(self) -> Path:
-        """A second name for the same file keeps even a card that another game is adding now."""
+        """Give the file a second name, which keeps even a card that another game is adding now."""
         path = self.path.resolve()
         for number in itertools.count(1):
             aside = path.with_name(f"{path.stem}.old{number}{path.suffix}")

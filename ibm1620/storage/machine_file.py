@@ -1,42 +1,76 @@
-"""A machine in a file: JSON with a format version, checked field by field when it is read."""
+"""A saved machine's file: JSON with a format version, checked value by value when it is read.
+
+Version 1 listed every device by its number. Version 2 lists them by name, each with a version of
+its own, and leaves out those that are as new. So a new device needs no new version of the file.
+"""
 
 from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Container, Mapping
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Final, get_args
 
+from assembler import assemble
+from assembler.diagnostics import AssemblyError
 from assembler.disasm.decoding import parse_digits, spelled
-from cards.deck_files import as_card
 from cards.errors import MediaError
 from cards.text import LARGEST_FILE, decode_text
-from ibm1620.console.startup import SavedMachine
 from ibm1620.storage.reading import FileName, read_bytes
+from ibm1620.storage.saved_machine import FORMAT, SavedMachine
 from ibm1620.storage.writing import write_bytes
-from simulator.cpu.c_types import DESTROYED, EMPTY, FOREVER, MULTIPLYING
+from simulator.cpu.c_types import DESTROYED, EMPTY, MULTIPLYING
 from simulator.isa import FEATURES
-from simulator.log import Log
-from simulator.machine import CARD_PUNCH, TAPE_PUNCH, Machine
+from simulator.machine import Machine
+from simulator.saved_state import COUNTS, SavedValue
 from simulator.snapshot import REGISTERS
-from simulator.stops import Reason, Stop
+from simulator.stops import Cause, Reason, Stop
 
 if TYPE_CHECKING:
     from assembler.program import Program
 
-FORMAT: Final = "ibm1620-machine"
-VERSION: Final = 1
+VERSION: Final = 2
 
 _ROW = 100  # Digits of core to a line.
-_COUNT = range(FOREVER // 2)
 
-# What a device's number may be, where not any count. A list's range is that of its items.
-_DEVICE_RANGES = {
-    "width": range(1, 1_000_001),
-    "column": range(1_000_001),
-    "tabs": range(1000),
-    "carriage_tape": range(4096),
+_VERSION_1_DEVICES = {
+    "typewriter": "1",
+    "tape punch": "2",
+    "tape reader": "3",
+    "card punch": "4",
+    "card reader": "5",
+    "printer": "9",
+}
+
+# Version 1 kept only a stop's message. These are words from each message that it could hold.
+_VERSION_1_CAUSES = {
+    "I/O CHECK": Cause.DEVICE_CHECK,
+    "is stopped": Cause.NOT_STARTED,
+    "has halted": Cause.HALT_INSTRUCTION,
+    "is paused": Cause.PAUSED,
+    "breakpoint": Cause.BREAKPOINT,
+    "stored into": Cause.WATCHPOINT,
+    "is waiting for": Cause.TYPING_NEEDED,
+    "NO FEED": Cause.DEVICE_NOT_READY,
+    "no paper": Cause.DEVICE_NOT_READY,
+    "no hole": Cause.DEVICE_NOT_READY,
+    "no device": Cause.NO_SUCH_DEVICE,
+    " cannot ": Cause.NO_SUCH_DEVICE,
+    "1311": Cause.NO_SUCH_DEVICE,
+    "op code": Cause.BAD_OP_CODE,
+    "an even address": Cause.ODD_INSTRUCTION_ADDRESS,
+    "an odd P": Cause.EVEN_ALPHAMERIC_ADDRESS,
+    "is beyond the": Cause.ADDRESS_BEYOND_CORE,
+    "address holds": Cause.NON_DIGIT_IN_ADDRESS,
+    "arithmetic met": Cause.NON_DIGIT_IN_ARITHMETIC,
+    "no flag": Cause.FIELD_WITHOUT_FLAG,
+    "powers of eight": Cause.TABLE_WITHOUT_END,
+    "go back to": Cause.NO_RETURN_ADDRESS,
+    "SAVE key": Cause.NO_RETURN_ADDRESS,
+    "no band": Cause.NO_INDEX_BAND,
+    "mantissa": Cause.BAD_MANTISSA_LENGTH,
+    "result overflowed": Cause.OVERFLOW,
+    "exponent overflowed": Cause.EXPONENT_OVERFLOW,
 }
 
 
@@ -54,11 +88,12 @@ def open_machine(path: FileName) -> SavedMachine:
 
 
 def machine_in(data: bytes, name: str) -> SavedMachine:
-    """Each piece of its paper takes a line, so only its size is limited."""
+    """The saved machine in a file's bytes. Only its size is limited, not its number of lines."""
     return decode_machine(decode_text(data, name, most_lines=LARGEST_FILE), name)
 
 
 def encode_machine(machine: Machine, program: Program | None) -> str:
+    """A machine, and perhaps its source, as the text of a file."""
     snapshot = machine.snapshot()
     document = {
         "format": FORMAT,
@@ -73,8 +108,9 @@ def encode_machine(machine: Machine, program: Program | None) -> str:
         "check": snapshot.latched and asdict(snapshot.latched),
         "transfer": snapshot.transfer,
         "devices": {
-            str(number): {name: _plain(value) for name, value in fields.items()}
-            for number, fields in snapshot.devices.items()
+            device.name: {"version": device.state_version} | device.save_state()
+            for device in machine.devices
+            if device.snapshot() != type(device)().snapshot()
         },
         "core": {
             f"{at:05d}": spelled(row)
@@ -86,84 +122,54 @@ def encode_machine(machine: Machine, program: Program | None) -> str:
     return json.dumps(document, indent=1) + "\n"
 
 
-def _plain(value: object) -> object:
-    if isinstance(value, Log):
-        return {"dropped": value.dropped, "pieces": value.since()}
-    return value.hex() if isinstance(value, bytes) else value
-
-
-class _Part:
-    """A piece of the document, which knows where it is, so that an error can say."""
-
-    def __init__(self, value: Any, name: str, place: str) -> None:
-        self.value, self.name, self.place = value, name, place
-
-    def wrong(self, cause: str) -> MediaError:
-        return MediaError(self.name, f"this saved machine is damaged: {cause}", self.place)
-
-    def __getitem__(self, key: str) -> _Part:
-        if key not in self.of(dict):
-            raise self.wrong(f"{key} is missing")
-        return _Part(self.value[key], self.name, f"{self.place}.{key}".lstrip("."))
-
-    def of(self, kind: type, allowed: Container[object] | None = None) -> Any:
-        if type(self.value) is not kind or (allowed is not None and self.value not in allowed):
-            raise self.wrong(f"it cannot be {ascii(self.value)[:40]}")
-        return self.value
-
-    def each(self, kind: type, allowed: Container[object] | None = None) -> list[Any]:
-        return [_Part(item, self.name, self.place).of(kind, allowed) for item in self.of(list)]
-
-    def made(self, make: Callable[..., Any], *arguments: Any) -> Any:
-        try:
-            return make(*arguments)
-        except ValueError as error:
-            raise self.wrong(str(error)[:200]) from None
-
-    def optional(self, kind: type, allowed: Container[object] | None = None) -> Any:
-        return None if self.value is None else self.of(kind, allowed)
-
-
 def decode_machine(text: str, name: str) -> SavedMachine:
+    """The saved machine in a file's text. `name` is for error messages."""
     try:
-        root = _Part(json.loads(text), name, "")
+        root = SavedValue(json.loads(text), name, "")
     except json.JSONDecodeError as error:
         raise MediaError(
             name, f"this is not a whole saved machine: {error.msg}", f"line {error.lineno}"
         ) from None
     except (ValueError, RecursionError):
         raise MediaError(name, "this is not a saved machine") from None
-    root["format"].of(str, [FORMAT])
-    if (version := root["version"].of(int, range(1, 1000))) > VERSION:
-        raise MediaError(name, f"it has format version {version}, and needs a later ibm1620")
-    model = root["model"].of(int, FEATURES)
-    without = set(FEATURES[model]) - set(root["features"].each(str, FEATURES[model]))
-    machine: Machine = root["memory"].made(Machine, model, root["memory"].of(int), without)
-    for number in root["indicators"].each(int):
-        root["indicators"].made(machine.indicators.__setitem__, number, True)
-    for at in root["core"].of(dict):
+    root["format"].of_type(str, [FORMAT])
+    if (version := root["version"].of_type(int, range(1, 1000))) > VERSION:
+        raise root.needs_later_release(f"format version {version}")
+    model = root["model"].of_type(int, FEATURES)
+    without = set(FEATURES[model]) - set(root["features"].list_of(str, FEATURES[model]))
+    machine: Machine = root["memory"].checked(Machine, model, root["memory"].of_type(int), without)
+    for number in root["indicators"].list_of(int):
+        root["indicators"].checked(machine.indicators.__setitem__, number, True)
+    for at in root["core"].of_type(dict):
         row = root["core"][at]
-        digits, first = row.made(parse_digits, row.of(str)), row.made(int, at)
-        row.made(machine.core.__setitem__, slice(abs(first), abs(first) + len(digits)), digits)
-    blank, addresses = machine.snapshot(), range(machine.memory)
-    stop, transfer = _stop(root["stop"], addresses), root["transfer"]
+        digits, first = row.checked(parse_digits, row.of_type(str)), row.checked(int, at)
+        row.checked(machine.core.__setitem__, slice(abs(first), abs(first) + len(digits)), digits)
+    _load_devices(root["devices"], machine, version)
+    addresses, transfer, check = range(machine.memory), root["transfer"], root["check"]
     machine.restore(
-        blank._replace(
+        machine.snapshot()._replace(
             registers=_registers(root["registers"], machine),
-            stop_on_io_check=root["stop_on_io_check"].of(bool),
-            devices={
-                n: _device(root["devices"][str(n)], n, fields)
-                for n, fields in blank.devices.items()
-            },
+            stop_on_io_check=root["stop_on_io_check"].of_type(bool),
             transfer=None if transfer.value is None else _transfer(transfer, addresses),
-            latched=None if root["check"].value is None else _stop(root["check"], addresses),
-            stop=stop,
+            latched=None if check.value is None else _stop(check, addresses, version),
+            stop=_stop(root["stop"], addresses, version),
         )
     )
     return SavedMachine(machine, None if root["source"].value is None else _program(root["source"]))
 
 
-def _registers(part: _Part, machine: Machine) -> tuple[int, ...]:
+def _load_devices(saved: SavedValue, machine: Machine, file_version: int) -> None:
+    """Give each device its state. One that the file does not list stays as new."""
+    keys = _VERSION_1_DEVICES if file_version == 1 else {name: name for name in saved.of_type(dict)}
+    for name, key in keys.items():
+        state, device = saved[key], machine.devices.named(name)
+        version = 1 if file_version == 1 else state["version"].number(range(1, 1000))
+        if device is None or version > device.state_version:
+            raise state.needs_later_release(f"a {name[:40]!a} device of version {version}")
+        device.load_state(state, version)
+
+
+def _registers(saved: SavedValue, machine: Machine) -> tuple[int, ...]:
     address = range(machine.memory)
     ranges = {
         "link": range(EMPTY, machine.memory),
@@ -172,75 +178,53 @@ def _registers(part: _Part, machine: Machine) -> tuple[int, ...]:
         "moving": range(MULTIPLYING + 1),
         "done": range(machine.memory + 1),
         "held": range(EMPTY, 32),
-        "p": address if part["moving"].value else _COUNT,
+        "p": address if saved["moving"].value else COUNTS,
     } | dict.fromkeys(("ic", "current", "q"), address)
     return tuple(
-        part[name].of(bool)
+        saved[name].of_type(bool)
         if name in ("indirect", "stop_on_overflow")
-        else part[name].of(int, ranges.get(name, _COUNT))
+        else saved[name].of_type(int, ranges.get(name, COUNTS))
         for name in REGISTERS
     )
 
 
-def _stop(part: _Part, addresses: range) -> Stop:
+def _stop(saved: SavedValue, addresses: range, version: int) -> Stop:
+    message = "".join(filter(str.isprintable, saved["message"].of_type(str))) or "stopped"
+    if version == 1:
+        causes = (cause for words, cause in _VERSION_1_CAUSES.items() if words in message)
+        cause = next(causes, Cause.UNKNOWN)
+    else:
+        cause = Cause(saved["cause"].of_type(str, list(Cause)))
     return Stop(
-        part["reason"].of(str, get_args(Reason)),
-        part["address"].of(int, addresses),
-        "".join(filter(str.isprintable, part["message"].of(str))) or "stopped",
-        part["device"].optional(str),
-        part["watched"].optional(int, addresses),
+        saved["reason"].of_type(str, get_args(Reason)),
+        saved["address"].of_type(int, addresses),
+        message,
+        saved["device"].optional(str),
+        saved["watched"].optional(int, addresses),
+        cause,
     )
 
 
-def _transfer(part: _Part, addresses: range) -> dict[str, Any]:
-    op = part["op"].of(int, range(34, 40))
+def _transfer(saved: SavedValue, addresses: range) -> dict[str, Any]:
+    op = saved["op"].of_type(int, range(34, 40))
     return {
         "op": op,
-        "device": part["device"].of(int, range(166)),
-        "modifier": part["modifier"].of(int, range(256)),
-        "address": part["address"].of(int, addresses[:: 2 if op in (37, 39) else 1]),
-        "inserting": part["inserting"].of(bool),
-        "check": part["check"].of(str),
+        "device": saved["device"].of_type(int, range(166)),
+        "modifier": saved["modifier"].of_type(int, range(256)),
+        "address": saved["address"].of_type(int, addresses[:: 2 if op in (37, 39) else 1]),
+        "inserting": saved["inserting"].of_type(bool),
+        "check": saved["check"].of_type(str),
     }
 
 
-def _device(part: _Part, number: int, blank: Mapping[str, Any]) -> dict[str, Any]:
-    """Each field must be of the same kind as in a new device."""
-    fields: dict[str, Any] = {}
-    for name, example in blank.items():
-        field, allowed = part[name], _DEVICE_RANGES.get(name, _COUNT)
-        if isinstance(example, Log):
-            pieces = field["pieces"].each(str)
-            if number == CARD_PUNCH:
-                pieces = [field.made(as_card, card) for card in pieces]
-            field.made("".join(pieces).encode, "latin-1" if number == TAPE_PUNCH else "utf-8")
-            size, dropped = sum(map(len, pieces)), field["dropped"].of(int, _COUNT)
-            fields[name] = Log(example.limit, pieces, len(pieces), size, dropped)
-        elif name == "deck":
-            fields[name] = tuple(field.made(as_card, card) for card in field.each(str))
-        elif isinstance(example, tuple):
-            fields[name] = tuple(field.each(int, allowed))
-        elif isinstance(example, bytes):
-            fields[name] = field.made(bytes.fromhex, field.of(str))
-        else:
-            fields[name] = field.of(type(example), allowed if type(example) is int else None)
-    for cursor, medium in ("position", "deck"), ("position", "tape"), ("row", "carriage_tape"):
-        if medium in fields:
-            part[cursor].of(int, range(len(fields[medium]) + (cursor == "position")))
-    return fields
-
-
-def _program(part: _Part) -> Program:
-    from assembler import assemble
-    from assembler.diagnostics import AssemblyError
-
+def _program(saved: SavedValue) -> Program:
     try:
         return assemble(
-            part["text"].of(str),
-            origin=part["origin"].optional(int, range(60_000)),
-            patch=part["patch"].optional(str),
-            name=part["name"].of(str),
-            patch_name=part["patch_name"].of(str),
+            saved["text"].of_type(str),
+            origin=saved["origin"].optional(int, range(60_000)),
+            patch=saved["patch"].optional(str),
+            name=saved["name"].of_type(str),
+            patch_name=saved["patch_name"].of_type(str),
         )
     except AssemblyError as error:
-        raise part.wrong(error.diagnostics[0].message) from None
+        raise saved.damaged(error.diagnostics[0].message) from None

@@ -1,35 +1,30 @@
 """Reading the user's files. Each failure names the file and the cause."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, TypeAlias
+from typing import BinaryIO, TypeAlias, TypeVar
 
-from assembler import assemble
 from cards import formats
-from cards.errors import MediaError
-from cards.formats import Deck, Medium, Tape
+from cards.errors import MediaError, UserError
+from cards.media import Deck, Medium, Tape
 from cards.text import LARGEST_FILE, decode_text
 
-if TYPE_CHECKING:
-    from assembler.program import Program
-
 FileName: TypeAlias = str | os.PathLike[str]
+Kind = TypeVar("Kind", bound=Medium)
 
 
 @contextmanager
-def explained(path: FileName, doing: str) -> Iterator[None]:
-    """Turn the system's refusal into an error that names the file and the cause."""
+def file_errors(path: FileName, doing: str) -> Iterator[None]:
+    """Turn the system's refusal into a MediaError: "PATH: cannot be DOING: the cause"."""
     try:
         yield
     except BrokenPipeError:
         raise
     except (OSError, ValueError) as error:
-        if isinstance(error, MediaError):
+        if isinstance(error, UserError):
             raise
         cause = (getattr(error, "strerror", None) or str(error)).lower()
         if isinstance(error, OSError) and os.path.isdir(path):  # noqa: PTH112 (it never raises)
@@ -38,7 +33,8 @@ def explained(path: FileName, doing: str) -> Iterator[None]:
 
 
 def read_bytes(path: FileName) -> bytes:
-    with explained(path, "read"), Path(path).open("rb") as file:
+    """All of a file, which must not pass the limit on size."""
+    with file_errors(path, "read"), Path(path).open("rb") as file:
         data = b"".join(_blocks(file))
     if len(data) > LARGEST_FILE:
         raise MediaError(os.fspath(path), f"a file may have at most {LARGEST_FILE:,} bytes")
@@ -46,7 +42,7 @@ def read_bytes(path: FileName) -> bytes:
 
 
 def _blocks(file: BinaryIO) -> Iterator[bytes]:
-    """Stops a little past the limit, so that even a file with no end is refused at once."""
+    """A file's bytes, to a little past the limit, so that one with no end is refused at once."""
     for _ in range(LARGEST_FILE // 65536 + 1):
         if not (block := file.read(65536)):
             return
@@ -54,58 +50,42 @@ def _blocks(file: BinaryIO) -> Iterator[bytes]:
 
 
 def read_text(path: FileName) -> str:
+    """All of a text file, however an editor saved it."""
     return decode_text(read_bytes(path), os.fspath(path))
 
 
 def is_source_name(name: str) -> bool:
+    """Whether a file's name says that it is SPS source."""
     return re.search(r"\.sps\w?$", name, re.IGNORECASE) is not None
 
 
-def assemble_file(
-    path: FileName,
-    *,
-    origin: int | None = None,
-    patch: FileName | None = None,
-    model: int | None = None,
-    memory: int | None = None,
-) -> Program:
-    """`assemble`, for a source and a patch that are in files."""
-    return assemble(
-        read_text(path),
-        origin=origin,
-        patch=None if patch is None else read_text(patch),
-        model=model,
-        memory=memory,
-        name=os.fspath(path),
-        patch_name=os.fspath(patch or ""),
-    )
-
-
 def read_medium(
-    path: FileName, spelling: str = "standard", text_format: str | None = None
+    path: FileName, spelling: str = "standard", text_is: type[Medium] | None = None
 ) -> Medium:
-    """A deck, a tape or a core image, whichever the file holds."""
-    return formats.read(read_bytes(path), os.fspath(path), spelling, text_format)
+    """Whatever medium a file holds. `text_is` says what to take plain text for."""
+    return formats.read(read_bytes(path), os.fspath(path), spelling, text_is)
 
 
-def read_deck(path: FileName, spelling: str = "standard") -> Deck:
+def read_as(kind: type[Kind], path: FileName, spelling: str = "standard") -> Kind:
+    """The medium in a file, which must be of this kind."""
+    medium = read_medium(path, spelling, kind)
+    if not isinstance(medium, kind):
+        raise MediaError(os.fspath(path), f"this is {medium.description}, not {kind.material}")
+    return medium
+
+
+def read_deck(path: FileName, spelling: str = "standard") -> list[str]:
     """The cards of a file in any card format, each a string of 80 columns."""
-    medium = read_medium(path, spelling, "cards")
-    if not isinstance(medium, list):
-        raise MediaError(os.fspath(path), f"this is {formats.describe(medium)}, not cards")
-    return medium
+    return read_as(Deck, path, spelling).cards
 
 
-def read_tape(path: FileName, spelling: str = "standard") -> Tape:
+def read_tape(path: FileName, spelling: str = "standard") -> bytes:
     """The frames of a binary or text tape."""
-    medium = read_medium(path, spelling, "ascii-tape")
-    if not isinstance(medium, bytes):
-        raise MediaError(os.fspath(path), f"this is {formats.describe(medium)}, not paper tape")
-    return medium
+    return read_as(Tape, path, spelling).frames
 
 
 def typed_path(text: str) -> str:
-    """A file name as it is typed at a prompt or in a script: perhaps in quotes, or under ~."""
+    """The path for a name from the prompt or a script, which may be in quotes or with ~."""
     text = text.strip()
     if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
         text = text[1:-1]

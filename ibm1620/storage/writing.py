@@ -10,63 +10,67 @@ from typing import BinaryIO
 from cards import formats
 from cards.deck_files import as_deck
 from cards.errors import MediaError
-from cards.formats import Deck, Tape
+from cards.media import Deck, Medium, Paper, Tape
 from cards.text import decode_text
 from ibm1620.storage.reading import (
     FileName,
-    explained,
+    file_errors,
     is_source_name,
+    read_as,
     read_bytes,
     read_deck,
-    read_tape,
 )
 
 
 def write_deck(path: FileName, cards: Iterable[str], format: str = "cards") -> None:
     """Write cards as "cards" (text), "binary-cards" or "column-binary"."""
-    deck = as_deck(cards)
+    deck = Deck(as_deck(cards))
     write_bytes(path, formats.encode(deck, os.fspath(path), format))
 
 
 def write_tape(path: FileName, tape: bytes, format: str = "tape") -> None:
     """Write frames as "tape" (binary) or "ascii-tape"."""
-    write_bytes(path, formats.encode(tape, os.fspath(path), format))
+    if not isinstance(tape, bytes | bytearray):
+        raise MediaError(os.fspath(path), "a tape must be bytes, one for each frame")
+    write_bytes(path, formats.encode(Tape(tape), os.fspath(path), format))
 
 
 def write_bytes(path: FileName, data: bytes) -> None:
+    """Replace a file with these bytes, whole or not at all."""
     write_all({os.fspath(path): data})
 
 
 def write_all(contents: Mapping[str, bytes]) -> None:
-    """No file is replaced until all have been written."""
+    """Replace several files, given by name. None is replaced until all have been written."""
     with ExitStack() as drafts:
         for name, data in contents.items():
             file = drafts.enter_context(replacing(name))
-            with explained(name, "written"):
+            with file_errors(name, "written"):
                 file.write(data)
                 file.flush()
 
 
 def write_into(file: BinaryIO, path: FileName, data: bytes) -> None:
-    with explained(path, "written"):
+    """Write to an open file. A failure names `path`."""
+    with file_errors(path, "written"):
         file.write(data)
 
 
 @contextmanager
 def replacing(path: FileName) -> Iterator[BinaryIO]:
-    """A new file that takes the place of `path` only if the block ends well."""
-    with explained(path, "written"):
-        special = Path(path).exists() and not Path(path).is_file()  # A pipe or a device.
-        target = Path(path) if special else Path(path).resolve()
+    """Open a new file that takes the place of `path` only if the block ends without an error."""
+    with file_errors(path, "written"):
+        is_stream = Path(path).exists() and not Path(path).is_file()  # A pipe or a device.
+        target = Path(path) if is_stream else Path(path).resolve()
         if target.is_file() and not os.access(target, os.W_OK):
             raise PermissionError(0, "the file is read-only")
-        draft = target if special else target.with_name(f".ibm1620-{os.urandom(6).hex()}.tmp")
+        draft = target if is_stream else target.with_name(f".ibm1620-{os.urandom(6).hex()}.tmp")
         file = draft.open("wb")
     try:
         yield file
-        with explained(path, "written"):
+        with file_errors(path, "written"):
             file.flush()
-            if not special:
+            if not is_stream:
                 os.fsync(file.fileno())
                 file.close()
                 if target.exists():
@@ -75,13 +79,13 @@ def replacing(path: FileName) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             file.close()
-        if not special:
+        if not is_stream:
             draft.unlink(missing_ok=True)
 
 
 def append_bytes(path: FileName, data: bytes, *, durably: bool = False) -> None:
     """Add all of `data` or none, in one write, so that two programs can share a file."""
-    with explained(path, "written"), Path(path).open("ab", buffering=0) as file:
+    with file_errors(path, "written"), Path(path).open("ab", buffering=0) as file:
         written = file.write(data)
         if written < len(data):
             file.truncate(file.tell() - written)
@@ -91,33 +95,30 @@ def append_bytes(path: FileName, data: bytes, *, durably: bool = False) -> None:
 
 
 class GrowingFile:
-    """A deck or a tape that a punch adds to, in the format that it already has."""
+    """A file that a device's output is added to, in the format that the file already has."""
 
-    def __init__(self, path: FileName, *, tape: bool = False) -> None:
+    def __init__(self, path: FileName, kind: type[Medium]) -> None:
         self.path, self.name = Path(path), os.fspath(path)
+        self.format = formats.format_for(kind, self.name)
         append_bytes(path, b"")
-        allowed = formats.TAPE_FORMATS if tape else formats.DECK_FORMATS
-        data = read_bytes(path) if self.path.is_file() else b""
-        if data:
-            (read_tape if tape else read_deck)(path)  # Never add to what could not be read back.
-            self.format = formats.detect_format(data, self.name, "ascii-tape" if tape else "cards")
-        else:
-            named = formats.format_by_name(self.name, allowed[0])
-            self.format = named if named in allowed else allowed[0]
-        if data and self.format in ("cards", "ascii-tape"):
-            self._end_plainly(data)
+        if kind is not Paper and self.path.is_file() and (data := read_bytes(path)):
+            read_as(kind, path)  # Never add to what could not be read back.
+            self.format = formats.detect_format(data, self.name, kind)
+            if self.format in ("cards", "ascii-tape"):
+                self._prepare_text(data)
 
-    def _end_plainly(self, data: bytes) -> None:
-        """Text can be added only to ASCII or UTF-8 that has no Ctrl-Z, and after a whole card."""
+    def _prepare_text(self, data: bytes) -> None:
+        """Make a text file fit to add to: in ASCII or UTF-8, with no Ctrl-Z and no unended card."""
         text = decode_text(data, self.name)
         if b"\0" in data or b"\x1a" in data:
             write_bytes(self.path, text.encode())
         if self.format == "cards" and text and not text.endswith("\n"):
             append_bytes(self.path, b"\n")
 
-    def add(self, medium: Deck | Tape, *, durably: bool = False) -> None:
-        if self.format == "column-binary" and isinstance(medium, list):  # It has a trailer.
-            write_deck(self.path, read_deck(self.path) + medium, self.format)
+    def add(self, medium: Medium, *, durably: bool = False) -> None:
+        """Add to the end of the file. If `durably`, it is on the disk when this returns."""
+        if self.format == "column-binary" and isinstance(medium, Deck):  # It has a trailer.
+            write_deck(self.path, read_deck(self.path) + medium.cards, self.format)
         else:
             append_bytes(self.path, formats.encode(medium, self.name, self.format), durably=durably)
 
@@ -125,7 +126,7 @@ class GrowingFile:
 def refuse_overwriting(
     outputs: Iterable[FileName | None], inputs: Iterable[FileName | None], are_sources: bool = False
 ) -> None:
-    """No output may be an input, or another output, under any name; nor spoil a source."""
+    """Refuse an output that is an input or another output under any name, or is an SPS source."""
     used = {_identity(path): "an input" for path in inputs if path}
     for path in filter(None, outputs):
         identity = _identity(path)
@@ -137,7 +138,7 @@ def refuse_overwriting(
 
 
 def _identity(path: FileName) -> object:
-    """The same for all names of one file; None for a device, which anything may share."""
+    """A value that all names of one file share; None for a device, which many may use."""
     try:
         status = Path(path).stat()
     except (OSError, ValueError):

@@ -1,7 +1,7 @@
-"""The machine that the console and the workshop share, worked by the same operator as `run`."""
+"""The console's requests. Its machine is also the workshop's."""
 
 import math
-import time
+from copy import copy
 from typing import Final, Literal, TypeAlias
 
 from assembler import assemble
@@ -9,36 +9,37 @@ from assembler.diagnostics import AssemblyError
 from assembler.program import Program
 from cards import formats
 from cards.errors import MediaError, UserError
-from cards.image_files import CoreImage
-from cards.text import count
+from cards.media import CoreImage, Deck, Medium, Tape
 from ibm1620.console import startup
-from ibm1620.console.commands import Commands
-from ibm1620.console.operator import Operator
-from ibm1620.console.pacing import Pace, parse_speed
+from ibm1620.console.runner import Runner
 from ibm1620.storage.machine_file import encode_machine
 from ibm1620.storage.reading import is_source_name
-from ibm1620.web.protocol import Handler, Replies, download, message, source_in, uploaded
+from ibm1620.storage.saved_machine import SavedMachine
+from ibm1620.storage.startable import Startable, object_in, program_of
+from ibm1620.web.protocol import Handler, Message, Replies, download, message, source_in, uploaded
 from ibm1620.web.views import Views
 from programs.game import GAMES, Game, shipped_program
 from programs.jotto.vocabulary import shipped_words
 from programs.ttt.lessons import SHIPPED_DECKS, shipped_deck
 from simulator.devices.card_unit import CARDS_KEPT
+from simulator.devices.device import InputDevice
 from simulator.machine import Machine
 
 FRAME: Final = 0.05  # Seconds between reports on a running machine.
 
 Destination: TypeAlias = Literal["any", "start", "data", "tape"]
 
-_READERS = ("card reader", "tape reader")
-
 
 class ConsoleRoom:
+    """The machine that the console and the workshop share, and the requests that operate it."""
+
     def __init__(self) -> None:
         self._build = startup.Build()
         self._speed = math.inf
         self.install(Machine(), None)
 
     def handlers(self) -> dict[str, Handler]:
+        """The method for each type of request."""
         return {
             "key": self.key,
             "type": self.type,
@@ -51,36 +52,36 @@ class ConsoleRoom:
         }
 
     def install(self, machine: Machine, program: Program | None) -> None:
-        self.machine, self.operator = machine, Operator(machine, program)
-        self.debugger = self.operator.debugger
-        self._commands = Commands(self.operator, files=False)
-        self._pace, self._views = Pace(machine, self._speed), Views(self.debugger)
-        self._busy = False  # Running; or stopped, but sooner than a 1620 of this speed could have.
+        """Replace the machine with this one."""
+        self._runner = Runner(machine, program, speed=self._speed, files=False)
+        self.machine, self.operator = machine, self._runner.operator
+        self.debugger = self._runner.debugger
+        self._views = Views(self.debugger)
 
-    def _new_machine(self, item: "startup.Startable | None") -> Machine:
-        """Switches stay as the operator left them."""
+    def _new_machine(self, item: "Startable | None") -> Machine:
+        """A machine for this program, with the switches as the operator left them."""
         old, machine = self.machine, startup.machine_for(item, self._build)
-        if not isinstance(item, startup.SavedMachine):
+        if not isinstance(item, SavedMachine):
             for number in range(1, 5):
                 machine.indicators[number] = old.indicators[number]
             machine.stop_on_overflow = old.stop_on_overflow
             machine.stop_on_io_check = old.stop_on_io_check
         return machine
 
-    def start(self, item: startup.Startable) -> list[str]:
-        """Put a new machine on the bench, ready for START. Return anything worth telling."""
+    def start(self, item: Startable) -> list[str]:
+        """Load this on a new machine, ready for START. Return any remarks for the user."""
         machine = self._new_machine(item)
-        remarks = list(startup.start(machine, item))
-        self.install(machine, startup.program_of(item))
+        remarks = startup.start(machine, item)
+        self.install(machine, program_of(item))
         return remarks
 
-    def copy(self, game: Game) -> None:
-        machine = Machine(game.machine.model, game.machine.memory)
-        machine.restore(game.machine.snapshot())
-        self.install(machine, game.program)
+    def copy_game(self, game: Game) -> None:
+        """Replace the machine with a copy of a game's."""
+        self.install(copy(game.machine), game.program)
         self.debugger.set_run_target()
 
     def key(self, name: Literal["reset", "insert", "release", "start", "stop", "load"]) -> None:
+        """Press one of the console's keys."""
         if name == "start":
             self.operator.start()
         elif name == "load":
@@ -93,44 +94,45 @@ class ConsoleRoom:
                 self.machine.press_reset()
             elif name == "release":
                 self.machine.press_release()
-            self.debugger.running = self._busy = False
+            self._runner.pause()
 
     def type(self, keys: str, release: bool = True) -> None:
+        """Type at a read; then, with `release`, press RELEASE and START."""
         (self.operator.type if release else self.operator.press)(keys)
 
     def command(self, line: str) -> Replies:
-        steps, reply = self.machine.steps, self._commands.execute(line)
-        self._busy &= self.machine.steps == steps
-        return [message("reply", line=line, text=reply)]
+        """Do an operator's action or a debugger command."""
+        return [message("reply", line=line, text=self._runner.execute(line))]
 
     def speed(self, times: str) -> None:
-        self._pace.speed = self._speed = parse_speed(times)
-        self._pace.restart()
+        """Set the speed of this machine and of later ones."""
+        self._runner.set_speed(times)
+        self._speed = self._runner.pace.speed
 
     def build(self, model: int, memory: int, now: bool = True) -> None:
+        """Choose the model and core of later machines; with `now`, also make an empty one."""
         Machine(model, memory)  # It refuses a machine that IBM never made.
         self._build = startup.Build(model, memory)
         if now:
             self.install(self._new_machine(None), None)
 
     def upload(self, name: str, data: str, to: Destination = "any") -> Replies:
-        """For "any", a file is data if a reader is waiting, and otherwise is started."""
-        content, waiting = uploaded(name, data), self.machine.stop.device
+        """Start a file, or give it to a reader. With "any", it is data if a reader is waiting."""
+        content, awaited = uploaded(name, data), self.machine.awaited_device
+        reader = awaited if isinstance(awaited, InputDevice) else None
         if to in ("any", "start") and is_source_name(name):
             return self._start_source(source_in(content, name), name)
-        if to == "start" or (to == "any" and waiting not in _READERS):
-            item = startup.object_in(content, name)
+        if to == "start" or (to == "any" and not reader):
+            item = object_in(content, name)
             remarks = self.start(item)
-            if not isinstance(item, startup.SavedMachine):
+            if not isinstance(item, SavedMachine):
                 self.debugger.set_run_target()
             return [message("notice", text="; ".join([f"Started {name}", *remarks]) + ".")]
-        is_tape = to == "tape" or (to == "any" and waiting == "tape reader")
-        return self._add(
-            formats.read(content, name, text_format="ascii-tape" if is_tape else None), name
-        )
+        text_is = Tape if to == "tape" else reader.medium if reader and to == "any" else None
+        return self._supply(formats.read(content, name, text_is=text_is), name)
 
     def _start_source(self, text: str, name: str) -> Replies:
-        """The page puts it in the editor, which is where its errors are shown, if it has any."""
+        """Start a source, and send it to the editor, which shows any errors."""
         try:
             self.start(assemble(text, name=name))
         except AssemblyError:
@@ -138,23 +140,24 @@ class ConsoleRoom:
         self.debugger.set_run_target()
         return [message("source", name=name, text=text, loaded=True)]
 
-    def _add(self, medium: formats.Medium, name: str) -> Replies:
-        if isinstance(medium, CoreImage):
-            raise MediaError(name, "a core image is a program, and cannot be put in a reader")
-        if isinstance(medium, bytes):
-            self.operator.tape(medium)
-            return [message("notice", text=f"Mounted {name} on the tape reader.")]
-        if self.machine.reader.waiting + len(medium) > CARDS_KEPT:
+    def _supply(self, medium: Medium, name: str) -> Replies:
+        if not (reader := self.machine.devices.reader_of(medium)):
+            cause = f"{medium.description} is a program, and cannot be put in a reader"
+            raise MediaError(name, cause)
+        if (
+            isinstance(medium, Deck)
+            and self.machine.reader.waiting + len(medium.cards) > CARDS_KEPT
+        ):
             raise MediaError(name, f"the hopper holds at most {CARDS_KEPT:,} cards")
-        self.operator.cards(medium)
-        return [message("notice", text=f"Put {count(len(medium), 'card')} in the hopper.")]
+        self.operator.supply(medium)
+        return [message("notice", text=reader.describe_supply(medium, name))]
 
     def shipped(self, deck: str) -> Replies:
-        """A game's object deck gets a machine of its own size, and waits for the LOAD key."""
+        """Put a shipped deck in the hopper. A game's deck also gets a new machine of its size."""
         if deck in SHIPPED_DECKS:
-            return self._add(shipped_deck(deck), deck)
+            return self._supply(Deck(shipped_deck(deck)), deck)
         if deck == "jotto-words":
-            return self._add(shipped_words(), deck)
+            return self._supply(Deck(shipped_words()), deck)
         if deck not in GAMES:
             raise UserError(f"no deck named {deck[:40]!a} is shipped")
         program = shipped_program(f"{deck}.sps")
@@ -162,48 +165,38 @@ class ConsoleRoom:
         self.operator.cards(program.deck() + (shipped_words() if deck == "jotto" else []))
         return [message("notice", text="The deck is in the hopper. Press LOAD, and then START.")]
 
-    def download(
-        self, what: Literal["paper", "cards", "tape", "printout", "core", "machine"]
-    ) -> Replies:
+    def download(self, what: str) -> Replies:
+        """Send the saved "machine", its "core", or what one of its devices holds, as a file."""
         machine = self.machine
-        match what:
-            case "paper":
-                name, content = "paper.txt", machine.paper.encode()
-            case "printout":
-                name, content = "printout.txt", machine.printer.paper.encode()
-            case "cards":
-                name, content = "cards.txt", formats.encode(machine.punch.stacker, what, "cards")
-            case "tape":
-                name, content = "punched.pt", machine.tape_punch.tape
-            case "core":
-                image = CoreImage(bytes(machine.core))
-                name, content = "core.cmem", formats.encode(image, what, "core")
-            case "machine":
-                name, content = (
-                    "machine.json",
-                    encode_machine(machine, self.debugger.program).encode(),
-                )
-        return [download(name, content)]
+        if what == "machine":
+            saved = encode_machine(machine, self.debugger.program)
+            return [download("machine.json", saved.encode())]
+        if what == "core":
+            return [_file_of(CoreImage(bytes(machine.core)), "core.cmem")]
+        for device in machine.devices:
+            if device.download and device.download.what == what:
+                return [_file_of(device.contents(), device.download.file_name)]
+        raise UserError(f"the what of download cannot be {what[:40]!a}")
 
-    def news(self) -> Replies:
-        """What a request has changed. If it has set the machine going, its time counts from now."""
-        if self.debugger.running and not self._busy:
-            self._busy = True
-            self._pace.restart()
-        return self._views.changes(self._busy, keystroke=0)
+    def changes(self) -> Replies:
+        """The views of the machine that have changed since they were last sent."""
+        return self._views.changes(self._runner.busy, keystroke=0)
 
     @property
     def delay(self) -> float | None:
-        if not self._busy:
+        """The seconds until `tick` has something to do; None while the machine is stopped."""
+        if not self._runner.busy:
             return None
-        ahead = self._pace.due - time.monotonic()
-        return max(ahead, FRAME) if ahead > 0 else 0
+        ahead = self._runner.delay
+        return max(ahead, FRAME) if ahead else 0
 
     def tick(self) -> Replies:
-        if not self._busy:
+        """Run the machine for one frame, and return the views that changed."""
+        if not self._runner.busy:
             return []
-        pace, end = self._pace, time.monotonic() + FRAME
-        while self.debugger.running and pace.due <= time.monotonic() < end:
-            self.debugger.advance(microseconds=pace.slice)
-        self._busy = self.debugger.running or pace.due > time.monotonic()
-        return self._views.changes(self._busy, pace.keystroke)
+        self._runner.tick(FRAME)
+        return self._views.changes(self._runner.busy, self._runner.pace.keystroke)
+
+
+def _file_of(medium: Medium, name: str) -> Message:
+    return download(name, formats.encode(medium, name, formats.format_for(type(medium), name)))

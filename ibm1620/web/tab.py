@@ -18,17 +18,20 @@ from programs.ttt.lessons import SHIPPED_DECKS
 
 
 class Tab:
+    """The rooms of one tab of the page. It hands each request to the room that it is for."""
+
     def __init__(self) -> None:
-        self._learner, self._guessing, self._bench = TicTacToeRoom(), GuessingRoom(), ConsoleRoom()
+        self._ttt, self._guessing, self._console = TicTacToeRoom(), GuessingRoom(), ConsoleRoom()
         self.handlers: dict[str, Handler] = {
-            **self._learner.handlers(),
+            **self._ttt.handlers(),
             **self._guessing.handlers(),
-            **self._bench.handlers(),
-            **WorkshopRoom(self._bench).handlers(),
+            **self._console.handlers(),
+            **WorkshopRoom(self._console).handlers(),
             "look-inside": self._look_inside,
         }
 
     def greeting(self) -> list[Message]:
+        """The first messages to send to the page."""
         hello = message(
             "hello",
             protocol=protocol.VERSION,
@@ -38,9 +41,10 @@ class Tab:
             decks=SHIPPED_DECKS,
             sources=shipped_sources(),
         )
-        return [hello, *self._bench.news()]
+        return [hello, *self._console.changes()]
 
     def receive(self, request: object) -> list[Message]:
+        """Carry out a request, and return the replies. A user's mistake is a `refused` reply."""
         kind = request.get("type") if isinstance(request, dict) else None
         if not (isinstance(request, dict) and isinstance(kind, str) and kind in self.handlers):
             return [message("refused", request=None, text="that is not a request of this protocol")]
@@ -49,18 +53,19 @@ class Tab:
             replies += protocol.call(self.handlers[kind], request)
         except UserError as error:
             replies.append(message("refused", request=kind, text=str(error)[:2000]))
-        return [*replies, *self._bench.news()]
+        return [*replies, *self._console.changes()]
 
     @property
     def delay(self) -> float | None:
         """The seconds until `tick` has something to do; None if only a request can give it any."""
-        delays = self._learner.delay, self._bench.delay
+        delays = self._ttt.delay, self._console.delay
         return min((delay for delay in delays if delay is not None), default=None)
 
     def tick(self) -> list[Message]:
-        return [*self._learner.tick(), *self._bench.tick()]
+        """Let the machine and the trainer run for a moment, and return what there is to show."""
+        return [*self._ttt.tick(), *self._console.tick()]
 
     def _look_inside(self, game: Literal["ttt", "fortyfour", "jotto"]) -> Replies:
-        """The bench gets a copy, so that no experiment can spoil the game."""
-        self._bench.copy(self._learner.game if game == "ttt" else self._guessing.game(game))
-        return [*self._bench.news(), message("inside")]
+        """Put a copy of a game's machine on the console, where no experiment can spoil the game."""
+        self._console.copy_game(self._ttt.game if game == "ttt" else self._guessing.game(game))
+        return [*self._console.changes(), message("inside")]

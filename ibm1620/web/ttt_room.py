@@ -8,6 +8,7 @@ from typing import Final
 from cards import formats
 from cards.deck_files import read_text_deck, write_text_deck
 from cards.errors import MediaError, UserError
+from cards.media import Deck, Medium
 from ibm1620.storage.lesson_file import lessons_in
 from ibm1620.web.protocol import Handler, Message, Replies, card_view, download, message, uploaded
 from programs.ttt import narration
@@ -50,7 +51,7 @@ class TicTacToeRoom:
         """Load the program afresh, and feed it the cards that the page has kept."""
         name = "the kept lessons"
         self.cards, self._training = (
-            _checked_lessons(read_text_deck("\n".join(lessons), name), name),
+            _checked_lessons(Deck(read_text_deck("\n".join(lessons), name)), name),
             None,
         )
         self.game = TicTacToe(self.cards)
@@ -165,7 +166,7 @@ class TicTacToeRoom:
         return message("punched", lesson=lesson, ways=self._ways_to_win())
 
 
-def _checked_lessons(medium: formats.Medium, name: str) -> list[str]:
+def _checked_lessons(medium: Medium, name: str) -> list[str]:
     cards = without_repeats(lessons_in(medium, name))
     if len(cards) > CAPACITY:
         raise MediaError(name, f"it has {len(cards):,} lessons, and core holds {CAPACITY:,}")

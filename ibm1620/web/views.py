@@ -1,8 +1,9 @@
-"""The bench as the page is shown it. Only what has changed is sent, and each view is bounded."""
+"""The views of the console's machine. Only what has changed is sent, and each view is bounded."""
 
 from base64 import b64encode
 from typing import Final
 
+from cards.media import Tape
 from ibm1620.debug import reports
 from ibm1620.debug.debugger import Debugger
 from ibm1620.debug.places import Field, Names
@@ -17,15 +18,10 @@ FIELDS_SHOWN: Final = 500
 _FRAMES_SHOWN = 40
 _VALUE_SHOWN = 40
 
-_ADVICE = {
-    "halt": "Press START to go on.",
-    "typewriter": "Type below the paper, and press Enter.",
-    "card reader": "Put cards in the hopper.",
-    "tape reader": "Mount a tape.",
-}
-
 
 class Views:
+    """Makes the messages that describe a machine, and remembers which the page already has."""
+
     def __init__(self, debugger: Debugger) -> None:
         self._debugger, self._machine = debugger, debugger.machine
         self._declared = _declared_fields(debugger)
@@ -33,18 +29,25 @@ class Views:
         self._logs: dict[str, Log] = {}
 
     def changes(self, running: bool, keystroke: float) -> Replies:
+        """The views that have changed. `keystroke` is the seconds that a character takes."""
         machine, news = self._machine, [] if self._sent else [self._program()]
         news += self._new_paper("typewriter", machine.typewriter.log, keystroke)
         news += self._new_paper("printer", machine.printer.log, 0)
         core = message("core", digits=b64encode(bytes(machine.core)).decode())
-        for view in self._console(running), _media(machine), self._fields(), core:
+        for view in (
+            self._console(running),
+            _media(machine),
+            _devices(machine),
+            self._fields(),
+            core,
+        ):
             if view != self._sent.get(view["type"]):
                 self._sent[view["type"]] = view
                 news.append(view)
         return news
 
     def _new_paper(self, sheet: str, log: Log, keystroke: float) -> list[Message]:
-        """More of the same sheet; or, after going back or a flood of typing, the end of it anew."""
+        """The new text of a sheet; or, after going back or a flood of typing, its end afresh."""
         old, self._logs[sheet] = self._logs.get(sheet), log
         if old is log:
             return []
@@ -89,7 +92,7 @@ class Views:
         )
 
     def _report(self) -> str:
-        """Why it has stopped, and what to do about it."""
+        """Say why the machine has stopped, and what to do about it."""
         machine, report = self._machine, reports.stop_report(self._debugger)
         stop = machine.stop
         if stop.reason == "halt" and not any(bytes(machine.core)):
@@ -101,7 +104,10 @@ class Views:
             return f"Paused.\n{report}"
         if machine.needs_reset:
             return f"{report}\nPress RESET, or step back in the workshop."
-        return f"{report} {_ADVICE.get(stop.device or stop.reason, '')}".rstrip()
+        if stop.reason == "halt":
+            return f"{report} Press START to go on."
+        device = machine.awaited_device
+        return f"{report} {device.advice.on_page if device else ''}".rstrip()
 
     def _line_of(self, address: int) -> int | None:
         statement, program = self._debugger.statement_at(address), self._debugger.program
@@ -124,7 +130,7 @@ def _declared_fields(debugger: Debugger) -> list[Field]:
 
 
 def _value(names: Names, field: Field) -> str:
-    """The start of a long number is no number, so it is shown as digits."""
+    """A field's value as text. A long one is cut short, and a long number is shown as digits."""
     if field.length <= _VALUE_SHOWN:
         return str(names.value(field))
     form = "digits" if field.form == "number" else field.form
@@ -133,18 +139,28 @@ def _value(names: Names, field: Field) -> str:
 
 def _media(machine: Machine) -> Message:
     reader, punch, tape = machine.reader, machine.punch, machine.tape_reader
-    punched = punch.log.end - max(punch.taken, punch.log.dropped)
     tape_log = machine.tape_punch.log
+    punched = Tape.from_output(tape_log.since(tape_log.end - _FRAMES_SHOWN))
     return message(
         "media",
         hopper=reader.waiting,
         next_card=card_view(reader.deck[reader.position]) if reader.waiting else None,
-        stacker=punched,
-        last_card=card_view(punch.log.since(punch.log.end - 1)[0]) if punched else None,
+        stacker=punch.stacked,
+        last_card=card_view(punch.log.since(punch.log.end - 1)[0]) if punch.stacked else None,
         tape_left=len(tape.tape) - tape.position,
         tape_ahead=list(tape.tape[tape.position : tape.position + _FRAMES_SHOWN]),
         tape_punched=tape_log.size,
-        tape_behind=list(machine.tape_punch.tape_since(tape_log.end - _FRAMES_SHOWN))[
-            -_FRAMES_SHOWN:
-        ],
+        tape_behind=list(punched.frames[-_FRAMES_SHOWN:]),
     )
+
+
+def _devices(machine: Machine) -> Message:
+    devices = [
+        {
+            "name": device.name,
+            "status": device.status(),
+            "download": device.download and device.download.what,
+        }
+        for device in machine.devices
+    ]
+    return message("devices", devices=devices)

@@ -1,17 +1,17 @@
-"""The workshop's requests: sources come as text, and go onto the bench as programs."""
+"""The workshop's requests: sources come as text, and are loaded on the console's machine."""
 
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path, PurePath
 from typing import Literal
 
-from assembler import assemble
-from assembler.diagnostics import AssemblyError, Diagnostic
+from assembler import analyze, assemble
+from assembler.diagnostics import Diagnostic
 from assembler.disasm.decoding import spelled
-from assembler.parse.source import read
 from assembler.program import Program
 from cards import formats
 from cards.errors import UserError
+from cards.media import Deck
 from ibm1620.web.console_room import ConsoleRoom
 from ibm1620.web.protocol import Handler, Message, Replies, download, message, source_in, uploaded
 from programs.game import GAMES, SOURCES
@@ -22,15 +22,19 @@ _FIRST_PROGRAM = Path(__file__).with_name("first.sps")
 
 
 def shipped_sources() -> dict[str, str]:
+    """The text of each source that the workshop starts with, by its name."""
     paths = [_FIRST_PROGRAM, *(SOURCES / f"{game}.sps" for game in GAMES)]
     return {path.name: path.read_text(encoding="ascii") for path in paths}
 
 
 class WorkshopRoom:
-    def __init__(self, bench: ConsoleRoom) -> None:
-        self._bench = bench
+    """The requests that check, assemble and debug a source."""
+
+    def __init__(self, console: ConsoleRoom) -> None:
+        self._console = console
 
     def handlers(self) -> dict[str, Handler]:
+        """The method for each type of request."""
         return {
             "open": self.open,
             "check": self.check,
@@ -41,24 +45,27 @@ class WorkshopRoom:
         }
 
     def open(self, name: str, data: str) -> Replies:
+        """Send back an uploaded file as text, for the editor."""
         return [
             message("source", name=name, text=source_in(uploaded(name, data), name), loaded=False)
         ]
 
     def check(self, name: str, text: str, edition: int = 0) -> Replies:
+        """Send a source's diagnostics."""
         return [_assembled(name, text, edition)[1]]
 
     def assemble(
         self, name: str, text: str, run: bool, breakpoints: list[int], edition: int = 0
     ) -> Replies:
+        """Load a source on a new machine, with breakpoints at these lines, and perhaps run it."""
         program, report = _assembled(name, text, edition)
         yield report
         if not program:
             raise UserError(f"{name} has errors, so the machine is left as it was")
-        old = self._bench.debugger
+        old = self._console.debugger
         watches = old.watches if old.program and old.program.name == name else []
-        self._bench.start(program)
-        debugger = self._bench.debugger
+        self._console.start(program)
+        debugger = self._console.debugger
         debugger.profiling = True
         if len(program.segments) > 1:
             debugger.run_loader()
@@ -72,11 +79,13 @@ class WorkshopRoom:
             debugger.running = True  # Unlike START, this heeds a breakpoint at the entry.
 
     def breakpoint(self, line: int, on: bool) -> None:
-        debugger = self._bench.debugger
+        """Set or remove the breakpoint at a line."""
+        debugger = self._console.debugger
         (debugger.add_breakpoint if on else debugger.remove_breakpoint)(f"line {line}")
 
     def inspect(self, address: int) -> Replies:
-        debugger = self._bench.debugger
+        """Describe what is at an address of core."""
+        debugger = self._console.debugger
         address = debugger.names.address(address)
         statement, name = debugger.statement_at(address), debugger.names.name(address)
         text = f"{address:05d}{'' if name.isdigit() else ' ' + name}: "
@@ -84,27 +93,26 @@ class WorkshopRoom:
         return [message("place", text=text + (f"  (line {statement.line})" if statement else ""))]
 
     def download(self, name: str, text: str, what: Literal["deck", "tape", "listing"]) -> Replies:
+        """Send a source's deck, tape or listing as a file."""
         program, stem = assemble(text, name=name), PurePath(name).stem
         if what == "listing":
             return [download(f"{stem}.lst", program.listing().encode(errors="replace"))]
         if what == "tape":
             return [download(f"{stem}.pt", program.tape())]
-        return [download(f"{stem}.txt", formats.encode(program.deck(), name, "cards"))]
+        return [download(f"{stem}.txt", formats.encode(Deck(program.deck()), name, "cards"))]
 
 
 def _assembled(name: str, text: str, edition: int) -> tuple[Program | None, Message]:
-    """`edition` comes back with the diagnostics, so that the page can drop those of an old text."""
-    program, in_columns = None, False
-    try:
-        in_columns = read(text, name).lines[0].is_fixed
-        program = assemble(text, name=name)
-        diagnostics = program.warnings
-    except AssemblyError as error:
-        diagnostics = error.diagnostics
-    return program, message(
+    """The program, if there are no errors, and the message that gives its diagnostics.
+
+    The message repeats `edition`, so that the page can ignore the diagnostics of an older text.
+    """
+    analysis = analyze(text, name=name)
+    diagnostics = analysis.diagnostics
+    return analysis.program, message(
         "checked",
         edition=edition,
-        in_columns=in_columns,
+        in_columns=analysis.in_columns,
         diagnostics=list(map(_diagnostic_view, diagnostics[:_DIAGNOSTICS_SHOWN])),
         errors=sum(diagnostic.severity == "error" for diagnostic in diagnostics),
     )

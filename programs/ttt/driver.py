@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 
 from assembler.program import Program
 from cards.deck_files import as_deck
+from cards.media import Tape
 from programs.game import Game, shipped_program
 from programs.ttt.lessons import lesson_cards, lesson_tape
 from simulator.log import Bookmark, HasLog
@@ -124,5 +125,5 @@ class TicTacToe(Game):
 
     def _new_lessons(self, punched: Bookmark) -> list[str]:
         if self.tape:
-            return lesson_cards(punched.new_text().encode("latin-1"))  # One character per frame.
+            return lesson_cards(Tape.from_output(punched.new_pieces()).frames)
         return punched.new_pieces()

@@ -1,24 +1,25 @@
 """The 1622 card reader and punch. Each buffers one card, and the processor waits only for that."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Final
+from typing import Any, Final
 
 from cards.code import BY_COLUMN, BY_DIGIT, BY_PAIR, BY_TEXT, COLUMNS, FLAG, NUMERIC_BLANK, rows_of
-from cards.deck_files import as_deck
+from cards.deck_files import as_card, as_deck
+from cards.media import Deck
+from cards.text import count
+from simulator.core import Indicators
+from simulator.devices.device import Advice, Download, FileOption, InputDevice, OutputDevice
 from simulator.devices.transfer import (
     DUMP,
     READS,
     WRITE_ALPHA,
     WRITE_NUMERIC,
     WRITES,
-    Device,
     Transfer,
     Wait,
     no_feed,
 )
 from simulator.isa import Indicator
-from simulator.log import Log
+from simulator.saved_state import SavedValue, saved_log
 
 CARDS_KEPT: Final = 200_000  # In the stacker. At least half of this is always kept.
 
@@ -38,14 +39,23 @@ _PUNCHED = {
 }
 
 
-@dataclass
-class CardReader(Device):
-    name = "card reader"
-    operations = READS
+class CardReader(InputDevice):
+    """The 1622's reader, with its hopper of cards."""
 
-    deck: tuple[str, ...] = ()
-    position: int = 0
-    ready_at: int = 0
+    name, number, operations = "card reader", 5, READS
+    medium = Deck
+    action = FileOption("cards", "add cards to the hopper")
+    advice = Advice(
+        at_prompt="Type cards FILE, refeed or release.",
+        after_run="Name more cards after the program.",
+        on_page="Put cards in the hopper.",
+    )
+    status_heading = "Cards"
+
+    def __init__(self) -> None:
+        self.deck: tuple[str, ...] = ()
+        self.position = 0  # The number of cards of the deck that have been read.
+        self.ready_at = 0
 
     @property
     def hopper(self) -> list[str]:
@@ -54,11 +64,18 @@ class CardReader(Device):
 
     @property
     def waiting(self) -> int:
-        """How many those are."""
+        """The number of cards in the hopper."""
         return len(self.deck) - self.position
 
-    def add(self, cards: Iterable[str]) -> None:
-        self.deck, self.position = (*self.hopper, *as_deck(cards)), 0
+    def supply(self, medium: Deck, indicators: Indicators) -> None:
+        """Put cards in the hopper, behind any that are there."""
+        self.deck, self.position = (*self.hopper, *as_deck(medium.cards)), 0
+        if self.deck:
+            indicators[Indicator.LAST_CARD] = False
+
+    def describe_supply(self, medium: Deck, file_name: str) -> str:
+        """Say how many cards were put in the hopper."""
+        return f"Put {count(len(medium.cards), 'card')} in the hopper."
 
     def run_out(self) -> list[str]:
         """Take the unread cards out of the hopper."""
@@ -66,52 +83,107 @@ class CardReader(Device):
         return cards
 
     def perform(self, transfer: Transfer) -> Wait | None:
+        """Read one card into core."""
         if self.position == len(self.deck):
             return no_feed("READER NO FEED: the card reader's hopper is empty")
         for number, column in enumerate(self.deck[self.position], 1):
             if column not in BY_COLUMN:
                 holes = "-".join(map(str, rows_of(column)))
-                transfer.fail(f"the holes {holes} in column {number} of a card are no character")
+                transfer.report_bad_character(
+                    f"the holes {holes} in column {number} of a card are no character"
+                )
             transfer.store(BY_COLUMN.get(column) or BY_TEXT[" "])
         self.position += 1
         if self.position == len(self.deck):
-            transfer.light(Indicator.LAST_CARD)
+            transfer.set_indicator(Indicator.LAST_CARD)
         transfer.wait_until(self.ready_at)
         self.ready_at = transfer.clock + _READ_CYCLE[transfer.model]
         transfer.spend(_TRANSFER_TIME[transfer.model])
         return None
 
+    def status(self) -> str:
+        """Say how many cards are in the hopper."""
+        return f"{self.waiting} in the hopper"
 
-@dataclass
-class CardPunch(Device):
-    name = "card punch"
-    operations = WRITES
+    def save_state(self) -> dict[str, Any]:
+        """The deck, and how much of it has been read."""
+        return {"deck": self.deck, "position": self.position, "ready_at": self.ready_at}
 
-    ready: bool = True  # False when it has no blank cards.
-    taken: int = 0
-    ready_at: int = 0
-    log: Log = field(default_factory=lambda: Log(CARDS_KEPT * COLUMNS, []))
+    def load_state(self, saved: SavedValue, version: int) -> None:
+        """Take the state that `save_state` gave."""
+        deck = saved["deck"]
+        self.deck = tuple(deck.checked(as_card, card) for card in deck.list_of(str))
+        self.position = saved["position"].number(range(len(self.deck) + 1))
+        self.ready_at = saved["ready_at"].number()
+
+
+class CardPunch(OutputDevice):
+    """The 1622's punch, with its stacker. Each piece of its log is a card."""
+
+    name, number, operations = "card punch", 4, WRITES
+    medium = Deck
+    option = FileOption("punch", "Add punched cards to this file.")
+    needs_file = False
+    download = Download("cards", "cards.txt")
+    status_heading = "Cards"
+
+    def __init__(self) -> None:
+        super().__init__(CARDS_KEPT * COLUMNS)
+        self.taken = 0  # The number of cards that have been taken from the stacker.
+        self.ready_at = 0
 
     @property
     def stacker(self) -> list[str]:
         """The cards that have been punched and not yet taken."""
         return self.log.since(self.taken)
 
+    @property
+    def stacked(self) -> int:
+        """The number of cards in the stacker."""
+        return max(self.log.end - max(self.taken, self.log.dropped), 0)
+
     def take(self) -> list[str]:
+        """Take the cards out of the stacker, and return them."""
         cards, self.taken = self.stacker, self.log.end
         return cards
 
     def perform(self, transfer: Transfer) -> Wait | None:
+        """Punch one card; or, for a dump, as many as reach the end of the module."""
         if not self.ready:
             return no_feed("PUNCH NO FEED: the card punch has no blank cards")
         texts = _PUNCHED[transfer.op]
         for _ in range(0, transfer.dump_length() if transfer.op == DUMP else 1, COLUMNS):
             codes = transfer.take(COLUMNS)
             if invalid := set(codes) - texts.keys():
-                transfer.fail(f"the card punch has no character for the code {min(invalid):02X}")
+                transfer.report_bad_character(
+                    f"the card punch has no character for the code {min(invalid):02X}"
+                )
             else:
                 self.log = self.log.plus("".join([texts[code] for code in codes]))
             transfer.wait_until(self.ready_at)
             self.ready_at = transfer.clock + _PUNCH_CYCLE[transfer.model]
             transfer.spend(_TRANSFER_TIME[transfer.model])
         return None
+
+    def status(self) -> str:
+        """Say how many cards are in the stacker."""
+        return f"{self.stacked} in the stacker"
+
+    def contents(self) -> Deck:
+        """The cards in the stacker."""
+        return Deck(self.stacker)
+
+    def describe_unsaved(self, pieces: int) -> str:
+        """Warn that punched cards are about to be lost."""
+        return f"It punched {count(pieces, 'card')}. To keep them, use --punch FILE."
+
+    def save_state(self) -> dict[str, Any]:
+        """The punched cards, and how many of them have been taken."""
+        log = saved_log(self.log)
+        return {"ready": self.ready, "taken": self.taken, "ready_at": self.ready_at, "log": log}
+
+    def load_state(self, saved: SavedValue, version: int) -> None:
+        """Take the state that `save_state` gave."""
+        self.ready = saved["ready"].of_type(bool)
+        self.taken, self.ready_at = saved["taken"].number(), saved["ready_at"].number()
+        self.log = saved["log"].log(self.log.limit, check_piece=as_card)

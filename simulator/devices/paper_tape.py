@@ -1,7 +1,6 @@
 """The 1621 tape reader and the 1624 tape punch."""
 
-from dataclasses import dataclass, field
-from typing import Final
+from typing import Any, Final
 
 from cards.code import (
     BY_DIGIT,
@@ -13,17 +12,19 @@ from cards.code import (
     VALUE,
     Character,
 )
+from cards.media import Tape
+from simulator.core import Indicators
+from simulator.devices.device import Advice, Download, FileOption, InputDevice, OutputDevice
 from simulator.devices.transfer import (
     BUSY,
     READS,
     WRITE_ALPHA,
     WRITES,
-    Device,
     Transfer,
     Wait,
     no_feed,
 )
-from simulator.log import Log
+from simulator.saved_state import SavedValue, saved_log
 
 FRAMES_KEPT: Final = 4_000_000  # At least half of this is always kept.
 
@@ -50,19 +51,36 @@ _BINARY_CHARACTERS = {
 }
 
 
-@dataclass
-class TapeReader(Device):
-    name = "tape reader"
-    operations = READS
+class TapeReader(InputDevice):
+    """The 1621, which reads a record of tape at a time."""
 
-    tape: bytes = b""
-    position: int = 0
+    name, number, operations = "tape reader", 3, READS
+    binary_number = BINARY_READER
+    medium = Tape
+    action = FileOption("tape", "mount a tape on the reader")
+    option = FileOption("tape", "Mount this tape on the reader.")
+    advice = Advice("Type tape FILE or release.", "Use --tape FILE.", "Mount a tape.")
+
+    def __init__(self) -> None:
+        self.tape = b""
+        self.position = 0  # The number of frames that have been read.
 
     def mount(self, tape: bytes) -> None:
         """Put in a new tape. A read that ran off the end of the last one goes on with it."""
+        if isinstance(tape, str | int):
+            raise TypeError("a tape is bytes, one for each frame, as read_tape gives them")
         self.tape, self.position = bytes(tape), 0
 
+    def supply(self, medium: Tape, indicators: Indicators) -> None:
+        """Mount a tape in place of the one that is there."""
+        self.mount(medium.frames)
+
+    def supply_behind(self, medium: Tape, indicators: Indicators) -> None:
+        """Splice a tape onto the end of the one that is there."""
+        self.mount(self.tape[self.position :] + medium.frames)
+
     def perform(self, transfer: Transfer) -> Wait | None:
+        """Read frames into core, up to an end-of-line code."""
         characters = _BINARY_CHARACTERS if transfer.device == BINARY_READER else BY_FRAME
         pause = self.position + _STRETCH
         while self.position < len(self.tape):
@@ -77,7 +95,7 @@ class TapeReader(Device):
             if frame in characters:
                 transfer.store(characters[frame])
             elif frame != TAPE_FEED:
-                transfer.fail(
+                transfer.report_bad_character(
                     f"frame {self.position} of the tape, {frame:02X} hex, is no character"
                 )
                 transfer.store(BY_TEXT[" "])
@@ -85,23 +103,36 @@ class TapeReader(Device):
         why = ", and the last record has no end-of-line code" if unended else ""
         return no_feed(f"READER NO FEED: the tape reader is out of tape{why}")
 
+    def save_state(self) -> dict[str, Any]:
+        """The tape, and how much of it has been read."""
+        return {"tape": self.tape.hex(), "position": self.position}
 
-@dataclass
-class TapePunch(Device):
-    name = "tape punch"
-    operations = WRITES
+    def load_state(self, saved: SavedValue, version: int) -> None:
+        """Take the state that `save_state` gave."""
+        self.tape = saved["tape"].checked(bytes.fromhex, saved["tape"].of_type(str))
+        self.position = saved["position"].number(range(len(self.tape) + 1))
 
-    ready: bool = True  # False when it has no blank tape.
-    log: Log = field(default_factory=lambda: Log(FRAMES_KEPT, []))  # A character for each frame.
+
+class TapePunch(OutputDevice):
+    """The 1624. Its log has a character for each frame."""
+
+    name, number, operations = "tape punch", 2, WRITES
+    binary_number = BINARY_PUNCH
+    medium = Tape
+    option = FileOption("tape-punch", "Add punched tape to this file.")
+    advice = Advice("Type tape-punch FILE or release.", "Use --tape-punch FILE.")
+    download = Download("tape", "punched.pt")
+
+    def __init__(self) -> None:
+        super().__init__(FRAMES_KEPT)
 
     @property
     def tape(self) -> bytes:
-        return self.tape_since(0)
-
-    def tape_since(self, mark: int) -> bytes:
-        return "".join(self.log.since(mark)).encode("latin-1")
+        """The frames that have been punched."""
+        return Tape.from_output(self.log.since()).frames
 
     def perform(self, transfer: Transfer) -> Wait | None:
+        """Punch a record, and an end-of-line code for its record mark."""
         if not self.ready:
             return no_feed(
                 "PUNCH NO FEED: the tape punch has no tape "
@@ -112,8 +143,19 @@ class TapePunch(Device):
             frames = _BINARY_FRAMES
         codes, ended = transfer.take_record()
         if invalid := set(codes) - frames.keys():
-            transfer.fail(f"the tape punch has no character for the code {min(invalid):02X}")
+            transfer.report_bad_character(
+                f"the tape punch has no character for the code {min(invalid):02X}"
+            )
         punched = [frames[code] for code in codes if code in frames] + [END_OF_LINE] * ended
         self.log = self.log.plus(bytes(punched).decode("latin-1"))
         transfer.spend(len(punched) * _PUNCH_TIME)
         return None if ended else BUSY
+
+    def save_state(self) -> dict[str, Any]:
+        """The punched tape."""
+        return {"ready": self.ready, "log": saved_log(self.log)}
+
+    def load_state(self, saved: SavedValue, version: int) -> None:
+        """Take the state that `save_state` gave."""
+        self.ready = saved["ready"].of_type(bool)
+        self.log = saved["log"].log(self.log.limit, "latin-1")

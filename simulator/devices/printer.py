@@ -1,23 +1,26 @@
 """The 1443 printer. Its paper is text: a line feed for each line moved, a bare CR to overprint."""
 
-from dataclasses import dataclass, field
-from typing import Final
+from collections.abc import Iterable
+from typing import Any, Final
 
 from cards.code import FLAG, NUMERIC_BLANK
+from cards.errors import UserError
+from cards.media import Paper
+from simulator.arguments import whole_number
+from simulator.devices.device import Advice, Download, FileOption, OutputDevice
 from simulator.devices.transfer import (
     CONTROL,
     DUMP,
     WRITE_ALPHA,
     WRITE_NUMERIC,
     WRITES,
-    Device,
     Transfer,
     Wait,
     no_feed,
 )
-from simulator.devices.typewriter import ALPHA_TYPE, PAPER_KEPT
+from simulator.devices.typewriter import ALPHA_TYPE, PAPER_KEPT, WIDEST
 from simulator.isa import CARRIAGE_CODES, Indicator
-from simulator.log import Log
+from simulator.saved_state import SavedValue, saved_log
 
 #: A carriage tape has one row for each line of the form. Bit 0 of a row is channel 1.
 STANDARD_CARRIAGE_TAPE: Final = (1, *[0] * 65)
@@ -42,25 +45,52 @@ _ORDERS = {
 _SINGLE_SPACE = 0x21
 
 
-@dataclass
-class Printer(Device):
-    name = "printer"
-    operations = (CONTROL, *WRITES)
+class Printer(OutputDevice):
+    """The 1443 line printer, whose carriage tape says where each skip stops."""
 
-    ready: bool = True  # False when it has no paper.
-    width: int = 120  # 144 was an option.
-    carriage_tape: tuple[int, ...] = STANDARD_CARRIAGE_TAPE
-    row: int = 0
-    after: int = _SINGLE_SPACE  # The order to carry out after the next line.
-    printed: bool = False  # Whether this line of the paper already has print on it.
-    ready_at: int = 0
-    log: Log = field(default_factory=lambda: Log(PAPER_KEPT, []))
+    name, number, operations = "printer", 9, (CONTROL, *WRITES)
+    medium = Paper
+    option = FileOption("printer", "Add the 1443's lines to this file.")
+    advice = Advice("Type printer FILE or release.", "Use --printer FILE.")
+    download = Download("printout", "printout.txt")
+
+    def __init__(self) -> None:
+        super().__init__(PAPER_KEPT)
+        self._width = 120
+        self._carriage_tape: tuple[int, ...] = STANDARD_CARRIAGE_TAPE
+        self.row = 0  # The row of the carriage tape that is at the print line.
+        self.after = _SINGLE_SPACE  # The order to carry out after the next line.
+        self.printed = False  # Whether this line of the paper already has print on it.
+        self.ready_at = 0
+
+    @property
+    def width(self) -> int:
+        """The number of print positions: 120, or with an option 144."""
+        return self._width
+
+    @width.setter
+    def width(self, positions: int) -> None:
+        self._width = whole_number(positions, "the printer's width", 1, WIDEST)
+
+    @property
+    def carriage_tape(self) -> tuple[int, ...]:
+        """The holes in each row of the carriage tape. Bit 0 is channel 1."""
+        return self._carriage_tape
+
+    @carriage_tape.setter
+    def carriage_tape(self, rows: Iterable[int]) -> None:
+        tape = tuple(whole_number(row, "a row of a carriage tape", 0, 0xFFF) for row in rows)
+        if not tape:
+            raise UserError("a carriage tape needs at least one row")
+        self._carriage_tape, self.row = tape, self.row % len(tape)
 
     @property
     def paper(self) -> str:
+        """All that has been printed."""
         return "".join(self.log.since())
 
     def perform(self, transfer: Transfer) -> Wait | None:
+        """Print a line, or carry out an order to the carriage."""
         if not self.ready:
             return no_feed("the 1443 printer has no paper")
         transfer.wait_until(self.ready_at)
@@ -75,8 +105,22 @@ class Printer(Device):
                 self._move(transfer, transfer.modifier)
             else:
                 self.after = transfer.modifier
-        transfer.light(Indicator.PRINTER_BUSY, self.ready_at > transfer.clock)
+        transfer.set_indicator(Indicator.PRINTER_BUSY, self.ready_at > transfer.clock)
         return None
+
+    def save_state(self) -> dict[str, Any]:
+        """The printer's settings, the place of its carriage, and its paper."""
+        names = ("ready", "width", "carriage_tape", "row", "after", "printed", "ready_at")
+        return {name: getattr(self, name) for name in names} | {"log": saved_log(self.log)}
+
+    def load_state(self, saved: SavedValue, version: int) -> None:
+        """Take the state that `save_state` gave."""
+        self.ready, self.printed = saved["ready"].of_type(bool), saved["printed"].of_type(bool)
+        self._width = saved["width"].number(range(1, WIDEST + 1))
+        self._carriage_tape = tuple(saved["carriage_tape"].list_of(int, range(0x1000)))
+        self.row = saved["row"].number(range(len(self._carriage_tape)))
+        self.after, self.ready_at = saved["after"].number(), saved["ready_at"].number()
+        self.log = saved["log"].log(self.log.limit)
 
     def _print(self, transfer: Transfer) -> None:
         # A dump fills the buffer even past the end of a module, as IBM's test DT0043 expects.
@@ -84,10 +128,12 @@ class Printer(Device):
         codes = transfer.take(_BUFFER if length is None else min(length, _BUFFER))
         faces = _PRINTED[transfer.op]
         if invalid := set(codes) - faces.keys():
-            transfer.fail(f"the printer has no character for the code {min(invalid):02X}")
-            transfer.light(Indicator.PRINTER_CHECK)
+            transfer.report_bad_character(
+                f"the printer has no character for the code {min(invalid):02X}"
+            )
+            transfer.set_indicator(Indicator.PRINTER_CHECK)
         if line := "".join([faces.get(code, " ") for code in codes[: self.width]]).rstrip():
-            self.log, self.printed = self.log.plus("\r" * self.printed + line), True
+            self.log, self.printed = self.log.plus(f"\r{line}" if self.printed else line), True
         transfer.spend(_TRANSFER_TIME[transfer.model])
         self.ready_at += _PRINT_CYCLE[transfer.model]
         if transfer.modifier & 1 == 0 or self.after != _SINGLE_SPACE:
@@ -95,8 +141,8 @@ class Printer(Device):
             self.after = _SINGLE_SPACE
 
     def _lines_to(self, channel: int) -> int:
-        """How far it is to the next hole in a channel; 0 if there is none."""
-        rows = self.carriage_tape
+        """The number of lines to the next hole in a channel; 0 if it has none."""
+        rows = self._carriage_tape
         ahead = (
             n
             for n in range(1, len(rows) + 1)
@@ -108,10 +154,10 @@ class Printer(Device):
         mnemonic, number = _ORDERS.get(order, _ORDERS[_SINGLE_SPACE])
         lines = number if mnemonic in ("SPIM", "SPAP") else self._lines_to(number)
         for _ in range(lines):
-            self.row = (self.row + 1) % len(self.carriage_tape)
-            holes = self.carriage_tape[self.row]
+            self.row = (self.row + 1) % len(self._carriage_tape)
+            holes = self._carriage_tape[self.row]
             for indicator, channel in ((Indicator.CHANNEL_9, 9), (Indicator.CHANNEL_12, 12)):
                 if holes & (1 << channel - 1 | 1):  # Channel 1 turns both off.
-                    transfer.light(indicator, bool(holes >> channel - 1 & 1))
+                    transfer.set_indicator(indicator, bool(holes >> channel - 1 & 1))
         self.log, self.printed = self.log.plus("\n" * lines), False
         self.ready_at += 35_000 + 10_000 * lines

@@ -2,13 +2,12 @@
 
 import re
 from binascii import unhexlify
-from dataclasses import dataclass
-from typing import ClassVar, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from cards.code import FLAG, VALUE, Character, is_mark
 from simulator import cpu as processor
 from simulator.isa import Indicator
-from simulator.stops import Reason
+from simulator.stops import Cause, Reason
 
 CONTROL: Final = 34
 DUMP: Final = 35
@@ -26,20 +25,24 @@ _MARK = re.compile(b"[%s]" % re.escape(bytes(digit for digit in range(32) if is_
 
 
 class Wait(NamedTuple):
-    """Why a device has not finished. With the reason "limit" it is only busy."""
+    """Why a device has not finished an operation. With the reason "limit" it is only busy."""
 
     reason: Reason = "limit"
     message: str = ""
+    cause: Cause = Cause.PAUSED
 
 
 BUSY: Final = Wait()
 
 
 def no_feed(message: str) -> Wait:
-    return Wait("no-feed", message)
+    """The wait of a device that needs the operator to give it something."""
+    return Wait("no-feed", message, Cause.DEVICE_NOT_READY)
 
 
 class Transfer:
+    """One input or output operation that is under way."""
+
     def __init__(
         self, cpu: processor.Cpu, op: int, device: int, modifier: int, address: int
     ) -> None:
@@ -55,27 +58,32 @@ class Transfer:
 
     @property
     def clock(self) -> int:
+        """The machine's time, in microseconds."""
         return self._cpu.clock
 
     def spend(self, microseconds: int) -> None:
+        """Hold the processor for this long."""
         self._cpu.clock += microseconds
 
     def wait_until(self, time: int) -> None:
+        """Hold the processor until this time, if it has not yet come."""
         self._cpu.clock = max(self._cpu.clock, time)
 
-    def light(self, indicator: Indicator, on: bool = True) -> None:
+    def set_indicator(self, indicator: Indicator, on: bool = True) -> None:
+        """Turn an indicator on or off."""
         self._cpu.indicator_bytes[indicator] = on
 
-    def fail(self, cause: str) -> None:
+    def report_bad_character(self, cause: str) -> None:
         """Set read check or write check. The operation goes on."""
-        self.light(Indicator.READ_CHECK if self.op in READS else Indicator.WRITE_CHECK)
+        self.set_indicator(Indicator.READ_CHECK if self.op in READS else Indicator.WRITE_CHECK)
         self.check = self.check or cause
 
     def advance(self, digits: int) -> None:
+        """Move the core address by so many digits."""
         self.address = (self.address + digits) % self._cpu.size
 
     def store(self, character: Character, flag: int = 0) -> None:
-        """A numeric read replaces the flag in core. An alphameric one leaves both flags alone."""
+        """Store a character. A numeric read replaces the flag; an alphameric one keeps both."""
         cpu, at = self._cpu, self.address
         core = cpu.core_bytes
         if self.op == READ_NUMERIC:
@@ -88,7 +96,7 @@ class Transfer:
         self.address = (at + width) % cpu.size
 
     def take(self, count: int) -> bytes:
-        """The next characters in core: each a digit with its flag, or a pair as two hex digits."""
+        """Fetch the next characters: each is a digit with its flag, or a pair as two hex digits."""
         core, size, at = self._cpu.core_bytes, self._cpu.size, self.address
         end = at + count * self.width
         digits = core[at:end] if end <= size else core[at:size] + core[: end - size]
@@ -98,10 +106,11 @@ class Transfer:
         return unhexlify(digits.translate(_HEX_VALUES))
 
     def dump_length(self) -> int:
+        """The number of digits from here to the end of this module of core."""
         return _MODULE - self.address % _MODULE
 
     def record_length(self) -> int | None:
-        """The characters up to where the write ends; None if no mark anywhere would end it."""
+        """The number of characters to write; None if there is no mark in core to end them."""
         if self.op == DUMP:
             return self.dump_length()
         core, size, width = self._cpu.core_bytes, self._cpu.size, self.width
@@ -113,18 +122,6 @@ class Transfer:
         return None
 
     def take_record(self) -> tuple[bytes, bool]:
-        """The characters to write, and whether that is all of them."""
+        """Fetch the characters to write, and say whether that is all of them."""
         length = self.record_length()
         return self.take(_STRETCH if length is None else length), length is not None
-
-
-@dataclass
-class Device:
-    """Every field is an immutable value, so that a copy of the fields is a snapshot."""
-
-    name: ClassVar[str]
-    operations: ClassVar[tuple[int, ...]]
-
-    def perform(self, transfer: Transfer) -> Wait | None:
-        """Do as much of the operation as can be done. It is called again after a Wait."""
-        raise NotImplementedError

@@ -1,14 +1,16 @@
 """The console typewriter. Its paper is Unicode text, with a combining overbar for each flag."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Final
+from typing import Any, Final
 
 from cards.code import BY_TEXT, CHARACTERS, FLAG
 from cards.errors import OperatorError
+from cards.media import Paper
 from cards.text import show_character, upper
+from simulator.arguments import whole_number
+from simulator.devices.device import Advice, Device, Download
 from simulator.devices.transfer import (
     BUSY,
     CONTROL,
@@ -16,17 +18,19 @@ from simulator.devices.transfer import (
     READS,
     WRITE_ALPHA,
     WRITES,
-    Device,
     Transfer,
     Wait,
 )
 from simulator.log import Log
+from simulator.saved_state import SavedValue, saved_log
+from simulator.stops import Cause
 
 OVERBAR: Final = "\u0305"
 INVALID: Final = {1: "Ж", 2: "▮"}  # What each model types for a code that is no character.
 CHARACTER_TIME: Final = {1: 100_000, 2: 64_516}
 PAPER_KEPT: Final = 4_000_000  # Characters. At least half of this is always kept.
 INSERT_LENGTH: Final = 100
+WIDEST: Final = 1_000_000  # Columns.
 
 FLAG_KEY: Final = "~"
 CORRECTION_KEY: Final = "\b"
@@ -44,39 +48,80 @@ _OTHER_SPELLINGS = str.maketrans("‡≢`", "|}~")
 _FLAGGED = re.compile(f"(.){OVERBAR}")
 
 
-@dataclass
 class Typewriter(Device):
-    name = "typewriter"
-    operations = (CONTROL, *READS, *WRITES)
+    """The console typewriter, which both types and takes the operator's keys."""
 
-    width: int = 80
-    tabs: tuple[int, ...] = tuple(range(9, 81, 8))  # Columns, counted from 1.
-    column: int = 0  # Characters to the left of the carriage.
-    flag_pending: bool = False
-    ready_at: int = 0
-    log: Log = field(default_factory=lambda: Log(PAPER_KEPT, []))
+    name, number, operations = "typewriter", 1, (CONTROL, *READS, *WRITES)
+    advice = Advice(on_page="Type below the paper, and press Enter.")
+    download = Download("paper", "paper.txt")
+
+    def __init__(self) -> None:
+        self._width = 80
+        self._tabs = tuple(range(9, 81, 8))
+        self.column = 0  # The number of characters to the left of the carriage.
+        self.flag_pending = False  # Whether the flag key has been pressed for the next digit.
+        self.ready_at = 0
+        self.log = Log(PAPER_KEPT, [])
+
+    @property
+    def width(self) -> int:
+        """The number of columns before the right margin."""
+        return self._width
+
+    @width.setter
+    def width(self, columns: int) -> None:
+        self._width = whole_number(columns, "the typewriter's width", 1, WIDEST)
+
+    @property
+    def tabs(self) -> tuple[int, ...]:
+        """The columns that have tab stops, counted from 1."""
+        return self._tabs
+
+    @tabs.setter
+    def tabs(self, columns: Iterable[int]) -> None:
+        self._tabs = tuple(whole_number(column, "a tab stop", 0, WIDEST) for column in columns)
 
     @property
     def paper(self) -> str:
-        return self.paper_since(0)
+        """All that has been typed."""
+        return "".join(self.log.since())
 
-    def paper_since(self, mark: int) -> str:
-        """What has been typed since `log.end` was this."""
-        return "".join(self.log.since(mark))
+    def contents(self) -> Paper:
+        """All that has been typed."""
+        return Paper(self.paper)
+
+    def save_state(self) -> dict[str, Any]:
+        """The margin, the tab stops, the place of the carriage, and the paper."""
+        names = ("width", "tabs", "column", "flag_pending", "ready_at")
+        return {name: getattr(self, name) for name in names} | {"log": saved_log(self.log)}
+
+    def load_state(self, saved: SavedValue, version: int) -> None:
+        """Take the state that `save_state` gave."""
+        self._width = saved["width"].number(range(1, WIDEST + 1))
+        self._tabs = tuple(saved["tabs"].list_of(int, range(WIDEST + 1)))
+        self.column = saved["column"].number(range(WIDEST + 1))
+        self.flag_pending = saved["flag_pending"].of_type(bool)
+        self.ready_at = saved["ready_at"].number()
+        self.log = saved["log"].log(self.log.limit)
 
     def perform(self, transfer: Transfer) -> Wait | None:
+        """Type a record, move the carriage, or wait for the operator to type."""
         transfer.wait_until(self.ready_at)
         if transfer.op in READS:
             wanted = "digits" if transfer.op == READ_NUMERIC else "text"
-            return Wait("typewriter", f"the typewriter is waiting for {wanted}")
+            return Wait(
+                "typewriter", f"the typewriter is waiting for {wanted}", Cause.TYPING_NEEDED
+            )
         if transfer.op == CONTROL:
             self._control(transfer)
             return None
         codes, ended = transfer.take_record()
-        characters, invalid = _faces(codes, transfer.op == WRITE_ALPHA, transfer.model)
+        characters, invalid = _typed_characters(codes, transfer.op == WRITE_ALPHA, transfer.model)
         if invalid is not None:
-            transfer.fail(f"the typewriter has no character for the code {invalid:02X}")
-        self._strike(characters)
+            transfer.report_bad_character(
+                f"the typewriter has no character for the code {invalid:02X}"
+            )
+        self._type_characters(characters)
         transfer.spend(len(codes) * CHARACTER_TIME[transfer.model])
         return None if ended else BUSY
 
@@ -90,9 +135,9 @@ class Typewriter(Device):
             transfer.spend(124_000 if function in (2, 4) else 56_000)
         match function:
             case 1:
-                self._strike([" "])
+                self._type_characters([" "])
             case 2:
-                self._return()
+                self._return_carriage()
             case 8:
                 self._tab()
             case 3 if transfer.model == 2 and self.column:
@@ -100,9 +145,9 @@ class Typewriter(Device):
             case 4 if transfer.model == 2:
                 self.log = self.log.plus("\n" + " " * self.column)
 
-    def _strike(self, characters: Sequence[str]) -> None:
+    def _type_characters(self, characters: Sequence[str]) -> None:
         """Type. The carriage returns by itself just before a character that would not fit."""
-        room = max(self.width - self.column, 0)
+        room = max(self._width - self.column, 0)
         if 0 < len(characters) <= room:
             self.log = self.log.plus("".join(characters))
             self.column += len(characters)
@@ -115,12 +160,12 @@ class Typewriter(Device):
         if characters:
             self.log = self.log.plus("\n".join(map("".join, lines)))
 
-    def _return(self) -> None:
+    def _return_carriage(self) -> None:
         self.log, self.column = self.log.plus("\n"), 0
 
     def _tab(self) -> None:
         stop = min((tab - 1 for tab in self.tabs if tab - 1 > self.column), default=self.width)
-        self._strike([" "] * (min(stop, self.width) - self.column))
+        self._type_characters([" "] * (min(stop, self.width) - self.column))
 
     def press(self, transfer: Transfer, text: str) -> None:
         """Press keys during a read. If any cannot be pressed, none is."""
@@ -132,7 +177,7 @@ class Typewriter(Device):
             if key == FLAG_KEY:
                 self.flag_pending = numeric
             elif key == "\n":
-                self._return()
+                self._return_carriage()
             elif key == "\t":
                 self._tab()
             elif key == CORRECTION_KEY:
@@ -141,12 +186,14 @@ class Typewriter(Device):
             else:
                 flagged, self.flag_pending = self.flag_pending, False
                 transfer.store(BY_TEXT[key], FLAG if flagged else 0)
-                self._strike([_MARKS.get(key, key) + (OVERBAR if flagged else "")])
+                self._type_characters([_MARKS.get(key, key) + (OVERBAR if flagged else "")])
 
 
 @lru_cache(maxsize=256)
-def _faces(codes: bytes, alphameric: bool, model: int) -> tuple[tuple[str, ...], int | None]:
-    """What is typed for these codes, and the lowest of them that is no character."""
+def _typed_characters(
+    codes: bytes, alphameric: bool, model: int
+) -> tuple[tuple[str, ...], int | None]:
+    """The characters that are typed for these codes, and the lowest code that has none."""
     faces = ALPHA_TYPE if alphameric else NUMERIC_TYPE
     invalid = min(set(codes) - faces.keys(), default=None)
     return tuple([faces.get(code, INVALID[model]) for code in codes]), invalid
@@ -170,7 +217,7 @@ def _check_keys(transfer: Transfer, keys: str) -> None:
 
 
 def _check_insert(address: int, keys: str) -> None:
-    """The hundredth digit releases the keyboard, so that it is too late even to correct it."""
+    """Refuse keys that do not fit an INSERT. Its hundredth digit ends it, past correcting."""
     for key in re.sub("[~\n\t]", "", keys):
         if address == INSERT_LENGTH:
             raise OperatorError(f"INSERT takes at most {INSERT_LENGTH} digits")

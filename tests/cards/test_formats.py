@@ -12,7 +12,7 @@ from cards import deck_files, formats, tape_files
 from cards.carriage import read_carriage_tape
 from cards.code import BY_TEXT, column_of
 from cards.errors import MediaError
-from cards.image_files import CoreImage
+from cards.media import CoreImage, Deck, Tape
 from tests.machines import prepared, ran
 from tests.support import DATA, corpus_file
 
@@ -27,7 +27,7 @@ SPELLINGS = {
 
 
 def medium(name):
-    device = "ascii-tape" if name.startswith("tape") else None
+    device = Tape if name.startswith("tape") else None
     return formats.read((MEDIA / name).read_bytes(), name, SPELLINGS.get(name, "standard"), device)
 
 
@@ -41,7 +41,7 @@ def test_what_a_read_leaves_in_core(name):
     for op, flag in ((36, 0), (36, 1), (37, 0), (37, 1)):
         code = f"{op} 01001 00{5 if is_deck else 3}00 49 00500 00000"
         machine = prepared(code)
-        machine.add_cards(medium(name)) if is_deck else machine.tape_reader.mount(medium(name))
+        machine.supply(medium(name))
         for record in EXPECTED["cards" if is_deck else "records"]:
             machine.core[900:1300] = [flag << 4 | 9] * 400
             core, pairs = bytearray(machine.core), record["alphameric"]
@@ -74,7 +74,7 @@ def test_writing_gives_the_same_bytes(source, form, name):
 
 def test_writing_column_binary():
     cards = re.compile(rb"[\x40-\x7f]{160}")
-    written = formats.encode(DECK, "deck", "column-binary")
+    written = formats.encode(Deck(DECK), "deck", "column-binary")
     assert cards.findall(written) == cards.findall((MEDIA / "deck.cb").read_bytes()) != []
 
 
@@ -84,7 +84,7 @@ def test_the_machine_punches_what_it_read():
         machine.add_cards([card["text"]])
         machine.run(limit=2)
         assert machine.punch.stacker == [card["text"]]
-    assert ran("39 01001 00200", {1000: "717220510|"}).tape_punch.tape in medium("tape.pt")
+    assert ran("39 01001 00200", {1000: "717220510|"}).tape_punch.tape in medium("tape.pt").frames
 
 
 def test_the_core_image():
@@ -102,25 +102,25 @@ DECK_WAYS += [("binary-cards", "standard"), ("column-binary", "standard")]
 
 @given(any_deck, st.sampled_from(DECK_WAYS))
 def test_decks_round_trip(deck, way):
-    assert formats.read(formats.encode(deck, "deck", *way), "deck", way[1]) == deck
+    assert formats.read(formats.encode(Deck(deck), "deck", *way), "deck", way[1]) == Deck(deck)
 
 
 @given(st.lists(st.integers(0, 0xFFF), min_size=1, max_size=79), st.sampled_from(DECK_WAYS[-2:]))
 def test_binary_formats_keep_any_holes(holes, way):
     deck = ["".join(map(column_of, holes)).ljust(80)]
-    assert formats.read(formats.encode(deck, "deck", *way), "deck") == deck
+    assert formats.read(formats.encode(Deck(deck), "deck", *way), "deck") == Deck(deck)
 
 
 @given(
     st.data(),
     st.sampled_from(list(tape_files.TAPE_SPELLINGS)),
-    st.sampled_from(formats.TAPE_FORMATS),
+    st.sampled_from(formats.formats_of(Tape)),
 )
 def test_tapes_round_trip(data, spelling, form):
     frames = st.sampled_from(sorted(set(tape_files.TAPE_SPELLINGS[spelling].values())))
     tape = bytes(data.draw(st.lists(frames))) + b"\x80"
-    written = formats.encode(tape, "tape", form, spelling)
-    assert formats.read(written, "tape", spelling, "ascii-tape") == tape
+    written = formats.encode(Tape(tape), "tape", form, spelling)
+    assert formats.read(written, "tape", spelling, Tape) == Tape(tape)
 
 
 @settings(max_examples=settings().max_examples // 4)
@@ -144,7 +144,7 @@ def test_text_as_editors_save_it(newline, encoding):
         lines = newline.join(card.rstrip() or card for card in deck)
         for mark in ("", "\ufeff"):
             for end in ("", newline, "\x1a", newline + "\x1a"):
-                assert formats.read((mark + lines + end).encode(encoding), "deck") == deck
+                assert formats.read((mark + lines + end).encode(encoding), "deck") == Deck(deck)
     for name in ("core.cmem", "deck.cb", "tape.pt.txt"):
         text = (MEDIA / name).read_text().replace("\n", newline)
         assert formats.read(text.encode(encoding), name) == medium(name)
@@ -161,7 +161,7 @@ def test_text_as_editors_save_it(newline, encoding):
     ],
 )
 def test_what_counts_as_a_card(data, cards):
-    assert formats.read(data, "deck") == [card.ljust(80) for card in cards]
+    assert formats.read(data, "deck") == Deck([card.ljust(80) for card in cards])
 
 
 @pytest.mark.parametrize(
@@ -194,10 +194,10 @@ def test_a_bad_file_is_refused_with_its_place(name, data, message):
 @pytest.mark.parametrize(
     ("thing", "form", "message"),
     [
-        ([column_of(0x1C0).ljust(80)], "cards", "column 1: the holes 1-2-3"),
-        (b"\x01\x03\x80", "ascii-tape", "frame 2"),
-        (DECK, "tape", "a deck of cards cannot"),
-        (b"\x80", "core", "a paper tape cannot"),
+        (Deck([column_of(0x1C0).ljust(80)]), "cards", "column 1: the holes 1-2-3"),
+        (Tape(b"\x01\x03\x80"), "ascii-tape", "frame 2"),
+        (Deck(DECK), "tape", "a deck of cards cannot"),
+        (Tape(b"\x80"), "core", "a paper tape cannot"),
     ],
 )
 def test_what_a_format_cannot_hold(thing, form, message):
@@ -217,9 +217,9 @@ def damaged_files(draw):
 @given(st.binary() | damaged_files(), st.sampled_from(formats.SPELLINGS), st.booleans())
 def test_any_bytes_give_a_medium_or_a_media_error(data, spelling, as_tape):
     with suppress(MediaError):
-        found = formats.read(data, "file", spelling, "ascii-tape" if as_tape else None)
-        if isinstance(found, list):
-            assert found == [deck_files.as_card(card) for card in found]
+        found = formats.read(data, "file", spelling, Tape if as_tape else None)
+        if isinstance(found, Deck):
+            assert found.cards == [deck_files.as_card(card) for card in found.cards]
         for form in formats.FORMATS:
             with suppress(MediaError):
                 formats.encode(found, "file", form, spelling)
@@ -276,7 +276,7 @@ def test_surviving_files_are_told_apart_by_content_alone(repo, pattern, form):
     for file in files:
         data = file.read_bytes()
         assert formats.detect_format(data, "unnamed") == form, file
-        assert formats.read(data, "unnamed"), file
+        assert not formats.read(data, "unnamed").is_empty, file
 
 
 def test_surviving_twins_agree():
@@ -284,6 +284,9 @@ def test_surviving_twins_agree():
         return formats.read(corpus_file(repo, path).read_bytes(), path)
 
     baseball, pi = "mdoege/IBM1620-Baseball", "software/demos/Winter-Pi/Winter-Pi-Object.pt"
-    assert read(baseball, "1620_11.0.032_bbc_baseball.crd") == read(baseball, "base.txt")[:-1]
+    assert (
+        read(baseball, "1620_11.0.032_bbc_baseball.crd").cards
+        == read(baseball, "base.txt").cards[:-1]
+    )
     binary, text = (read("pkimpel/retro-1620", pi + end) for end in ("", ".txt"))
-    assert text.replace(b"\x7f", b"") == binary
+    assert text.frames.replace(b"\x7f", b"") == binary.frames

@@ -41,7 +41,7 @@ def typed_by(name):
         ("out.pt", [], "tape"),
         ("out.pt.txt", [], "ascii-tape"),
         ("out.cmem", [], "core"),
-        *(("out.dat", ["--format", form], form) for form in formats.FORMATS),
+        *(("out.dat", ["--format", form], form) for form in formats.PROGRAM_FORMATS),
     ],
 )
 def test_each_format_runs(name, options, form):

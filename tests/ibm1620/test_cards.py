@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from cards import formats
-from cards.image_files import CoreImage
+from cards.media import CoreImage, Deck, Tape
 from ibm1620 import Machine, assemble, read_deck, write_deck
 from ibm1620.console.startup import start
 from ibm1620.storage.reading import read_medium
@@ -40,7 +40,9 @@ def refusal(*arguments):
     return result.stderr
 
 
-def save(name, medium):
+def save(name, content):
+    wrap = {list: Deck, bytes: Tape}.get(type(content))
+    medium = wrap(content) if wrap else content
     Path(name).write_bytes(formats.encode(medium, name, formats.format_by_name(name)))
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import ibm1620 as api
-from ibm1620.cli import driving
-from ibm1620.console import pacing
+from ibm1620.cli import live_display
+from ibm1620.console import pacing, runner
 from tests.commandline import COMMAND, environment, ibm1620, in_a_process
 from tests.sources import COPY, ECHO, HELLO, SPIN, saved, statements
 from tests.support import ROOT, Clock, corpus_file
@@ -162,7 +162,8 @@ def test_margin_and_tabs():
 
 @pytest.mark.parametrize("speed", ["real", "10", "0.5"])
 def test_one_speed_governs_processor_and_devices(speed, monkeypatch):
-    monkeypatch.setattr(driving, "time", clock := Clock())
+    monkeypatch.setattr(live_display, "time", clock := Clock())
+    monkeypatch.setattr(runner, "time", clock)
     monkeypatch.setattr(pacing, "time", clock)
     lines = " DNTY 19800", " WNCD 0", " WNCD 0", " M 399,399"
     ibm1620("run", statements(*lines), "--speed", speed)

@@ -39,8 +39,10 @@ def test_the_save_command_keeps_the_symbols_and_may_renew_its_file():
     assert "also an input" in commandline.ibm1620("debug", "p.sps", input="save p.sps").stderr
 
 
-def test_format_version_1_opens():
-    machine, program = ibm1620.open_machine(SAMPLE)
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_format_version_opens(version):
+    machine, program = ibm1620.open_machine(DATA / "stored" / f"machine-{version}.json")
+    assert machine.stop.cause is ibm1620.Cause.TYPING_NEEDED
     assert (machine.stop.reason, machine.paper, program.name) == ("typewriter", "050̅0077", "p.sps")
     assert [card[:2] for card in machine.punch.stacker + machine.reader.hopper] == ["M2", "11"]
     machine.type("01")
@@ -51,7 +53,7 @@ def test_format_version_1_opens():
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        ('"version": 1', '"version": 2', "format version 2, and needs a later"),
+        ('"version": 1', '"version": 3', "format version 3, and needs a later"),
         ('"ic": 414', '"ic": 20000', "m, registers.ic: this saved machine is damaged"),
         ('"model": 1,', "", "model is missing"),
         ('"source"', "", "not a whole saved machine"),
@@ -60,6 +62,15 @@ def test_format_version_1_opens():
 def test_damage_is_named(old, new, complaint):
     with pytest.raises(ibm1620.MediaError, match=complaint):
         decode_machine(SAMPLE.read_text().replace(old, new), "m")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [('"card punch": {', '"teleporter": {'), ('"version": 1', '"version": 9')]
+)
+def test_a_device_of_a_later_release_is_not_dropped_in_silence(old, new):
+    text = (DATA / "stored" / "machine-2.json").read_text().replace(old, new)
+    with pytest.raises(ibm1620.MediaError, match=r"device of version ., and needs a later"):
+        decode_machine(text, "m")
 
 
 def places(value):
@@ -76,9 +87,12 @@ JUNK = st.sampled_from(
 )
 
 
+@pytest.mark.parametrize(
+    "sample", sorted(SAMPLE.parent.glob("machine-*.json")), ids=lambda s: s.name
+)
 @given(st.lists(st.tuples(st.integers(0, 1000), JUNK), min_size=1, max_size=2))
-def test_any_damage_is_refused_or_leaves_a_machine_that_runs(changes):
-    document = json.loads(SAMPLE.read_text())
+def test_any_damage_is_refused_or_leaves_a_machine_that_runs(sample, changes):
+    document = json.loads(sample.read_text())
     every = list(places(document))
     for number, junk in changes:
         holder, key = every[number % len(every)]

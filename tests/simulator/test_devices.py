@@ -305,7 +305,7 @@ def test_ibms_printer_diagnostic_prints_what_retro_1620_recorded():
     machine = build(2, 40000)
     tape = read_carriage_tape(file("Carriage-Control.json").read_text(), "tape")
     machine.printer.carriage_tape = tape
-    machine.add_cards(formats.read(file("1443-Printer-Test-Object.card").read_bytes(), "deck"))
+    machine.supply(formats.read(file("1443-Printer-Test-Object.card").read_bytes(), "deck"))
     machine.press_load()
     for reason in ("halt", "typewriter"):
         assert machine.run(limit=10_000).reason == reason

@@ -8,54 +8,61 @@ from typing import Final, NamedTuple
 from cards.errors import UserError
 from ibm1620.console.commands.arguments import Action
 from ibm1620.console.commands.debugging import Debugging
+from ibm1620.console.commands.files import FileCommands
 from ibm1620.console.commands.operating import Operating
 from ibm1620.console.operator import Operator
 from ibm1620.debug.places import FORMS
-from ibm1620.storage.reading import read_deck, read_tape, typed_path
-from ibm1620.storage.writing import refuse_overwriting
+from ibm1620.storage.reading import typed_path
 
 OPERATING: Final = "Operating"
 DEBUGGING: Final = "Debugging"
 FILES: Final = "Files"
 
-_SHORT = {"b": "break", "c": "continue", "n": "next", "p": "show", "q": "quit", "s": "step"}
-_SHORT |= {"?": "help", "exit": "quit", "print": "show"}
+_ALIASES = {"b": "break", "c": "continue", "n": "next", "p": "show", "q": "quit", "s": "step"}
+_ALIASES |= {"?": "help", "exit": "quit", "print": "show"}
 
 
 class Command(NamedTuple):
+    """One row of the table of commands."""
+
     group: str
     usage: str
     summary: str
     action: Action
 
+    @property
+    def name(self) -> str:
+        """The word that calls it."""
+        return self.usage.partition(" ")[0]
+
 
 class Commands:
-    """Without `files`, no command can read or write one."""
+    """The commands of scripts and of the prompt. Without `files`, none can name a file."""
 
     def __init__(self, operator: Operator, *, files: bool = True) -> None:
-        self.operator, self.debugger, self.machine = operator, operator.debugger, operator.machine
-        self.spelling = "standard"
-        self.folder = Path()  # A second place to look for the files that a script names.
-        self.inputs: list[str] = []  # Files that must not be written over.
+        self.debugger = operator.debugger
+        self.files = FileCommands(operator)
         self.table: dict[str, Command] = {}
         for row in Operating(operator).rows():
             self.add(OPERATING, *row)
         self.add(OPERATING, "help [COMMAND]", "list the commands", self._help)
         for row in Debugging(self.debugger).rows():
             self.add(DEBUGGING, *row)
+        file_commands = [Command(FILES, *row) for row in self.files.rows()]
+        self._withheld = set() if files else {command.name for command in file_commands}
         if files:
-            self.add(FILES, "cards FILE", "add cards to the hopper", self._cards)
-            self.add(FILES, "tape FILE", "mount a tape on the reader", self._tape)
-            self.add(FILES, "save FILE", "save the machine, for run or debug to resume", self._save)
+            self.table |= {command.name: command for command in file_commands}
 
     def add(self, group: str, usage: str, summary: str, action: Action) -> None:
-        self.table[usage.partition(" ")[0]] = Command(group, usage, summary, action)
+        """Add a command, whose name is the first word of its usage."""
+        command = Command(group, usage, summary, action)
+        self.table[command.name] = command
 
     def parse(self, line: str) -> tuple[Command, str]:
         """The command that a line names, and the rest of the line."""
         word, argument = [*line.split(None, 1), "", ""][:2]
-        name = _SHORT.get(word.lower(), word.lower())
-        if name in ("cards", "tape", "save") and name not in self.table:
+        name = _ALIASES.get(word.lower(), word.lower())
+        if name in self._withheld:
             raise UserError(f"{name} cannot name a file here; drop or download it at the console")
         if name not in self.table:
             from difflib import get_close_matches
@@ -70,21 +77,21 @@ class Commands:
         return command, argument
 
     def execute(self, line: str) -> str:
-        """Do what a line says, and return anything that there is to tell."""
+        """Do what a line says, and return the reply, which may be empty."""
         command, argument = self.parse(line)
         return command.action(argument) or ""
 
     def complete(self, line: str) -> list[str]:
-        """What the last word of an unfinished line could be."""
+        """The words that could finish the last word of a line."""
         *before, word = line.split(" ")
-        command = self.table.get(_SHORT.get(before[0], before[0])) if before else None
+        command = self.table.get(_ALIASES.get(before[0], before[0])) if before else None
         if command is None or command.usage.startswith("help"):
             return [name for name in self.table if name.startswith(word.lower())]
         if "FILE" in command.usage:
             import glob
 
             found = glob.glob(glob.escape(typed_path(word)) + "*")  # noqa: PTH207
-            return sorted(name + os.sep * Path(name).is_dir() for name in found)
+            return sorted(name + os.sep if Path(name).is_dir() else name for name in found)
         if len(before) == 1 and re.search("FIELD|PLACE", command.usage):
             return sorted(
                 name for name in self.debugger.names.symbols if name.startswith(word.upper())
@@ -98,7 +105,7 @@ class Commands:
 
     def _help(self, name: str) -> str:
         chosen = [
-            c for word, c in self.table.items() if name in ("", word) or _SHORT.get(name) == word
+            c for word, c in self.table.items() if name in ("", word) or _ALIASES.get(name) == word
         ]
         if not chosen:
             raise UserError(f"{name} is not a command; help alone lists them")
@@ -106,24 +113,3 @@ class Commands:
         for group in dict.fromkeys(command.group for command in chosen):
             lines += [group, *(f"  {c.usage:27} {c.summary}" for c in chosen if c.group == group)]
         return "\n".join(lines)
-
-    def find(self, argument: str) -> str:
-        name = typed_path(argument)
-        beside = os.fspath(self.folder / name)
-        return beside if not os.path.lexists(name) and os.path.lexists(beside) else name
-
-    def _cards(self, name: str) -> None:
-        self.operator.cards(read_deck(self.find(name), self.spelling))
-        self.inputs.append(self.find(name))
-
-    def _tape(self, name: str) -> None:
-        self.operator.tape(read_tape(self.find(name), self.spelling))
-        self.inputs.append(self.find(name))
-
-    def _save(self, argument: str) -> str:
-        from ibm1620.storage.machine_file import save_machine
-
-        name = typed_path(argument)
-        refuse_overwriting([name], self.inputs)
-        save_machine(name, self.machine, self.debugger.program)
-        return f"Saved in {name}."

@@ -10,10 +10,13 @@ _STOP_PROGRAM = {"stop": True, "program": False}
 
 
 class Operating:
+    """The commands that press the console's keys and set its switches."""
+
     def __init__(self, operator: Operator) -> None:
         self.operator, self.debugger, self.machine = operator, operator.debugger, operator.machine
 
     def rows(self) -> Rows:
+        """The usage, summary and action of each command."""
         operator, machine = self.operator, self.machine
         return (
             ("start", "press START; so does an empty line, at a halt", lambda _: operator.start()),

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ibm1620
-from ibm1620.console import pacing
+from ibm1620.console import pacing, runner
 from ibm1620.web import console_room, protocol, ttt_room
 from ibm1620.web.tab import Tab
 from ibm1620.web.views import PAPER_SHOWN
@@ -97,9 +97,8 @@ def test_a_wrong_request_is_refused_with_its_cause(request_, cause):
 
 def test_the_page_cannot_name_a_file(page):
     Path("deck.txt").write_text("Q5246J|\n")
-    for line in "cards deck.txt", "tape deck.txt", "save out.json":
+    for line in "cards deck.txt", "tape deck.txt", "save out.json", "punch out.txt":
         assert "cannot name a file" in page.ask("command", line=line)
-    assert "is not a command" in page.ask("command", line="punch out.txt")
     assert "shipped decks are" in page.ask("brainwash", deck="deck.txt")
     assert "no deck named" in page.ask("shipped", deck="../programs/ttt")
     assert "empty" in page.upload("deck.txt", b"")
@@ -186,7 +185,7 @@ def test_a_source_with_errors_leaves_the_machine(page):
 
 
 def test_real_time_takes_as_long_as_a_1620(page, monkeypatch):
-    monkeypatch.setattr(console_room, "time", clock := Clock())
+    monkeypatch.setattr(runner, "time", clock := Clock())
     monkeypatch.setattr(pacing, "time", clock)
     page.ask("speed", times="real")
     page.run(FIRST, ticks=0)

@@ -1,0 +1,79 @@
+"""Showing a machine while it runs: its paper at the chosen speed, progress, and the switch keys."""
+
+import re
+import time
+
+from ibm1620.cli.keyboard import Keyboard
+from ibm1620.cli.terminal import Terminal
+from ibm1620.console.pacing import TICK
+from ibm1620.console.runner import Runner
+from ibm1620.debug import reports
+from simulator.devices.typewriter import OVERBAR
+
+_QUIET = 2.0  # Seconds without typing before progress is shown.
+
+
+class LiveDisplay:
+    """Ticks a runner, and shows on the terminal what it types."""
+
+    def __init__(self, runner: Runner, terminal: Terminal) -> None:
+        self._runner, self._machine, self._terminal = runner, runner.machine, terminal
+        self._keyboard = Keyboard(terminal)
+        self.seconds_running = 0.0
+        self._quiet_since = self._progress_shown_at = 0.0
+
+    def run_until_stopped(self) -> bool:
+        """Run until the machine stops, or the limit. Return False if Ctrl-C came first."""
+        runner, keyboard = self._runner, self._keyboard
+        began = self._quiet_since = time.monotonic()
+        self.show_output()  # What a person has just typed is not paced.
+        with keyboard.listening():
+            while runner.busy and not keyboard.stop_pressed:
+                runner.tick()
+                self._show_paced(runner.new_paper())
+                self._wait_until(runner.pace.due)
+        self._terminal.status("")
+        self.seconds_running += time.monotonic() - began
+        was_interrupted = keyboard.stop_pressed and runner.debugger.running
+        if keyboard.stop_pressed:
+            runner.pause()
+        return not was_interrupted
+
+    def show_output(self) -> None:
+        """Show the new paper, and bring the output files up to date."""
+        self._runner.outputs.flush()
+        self._terminal.paper(self._runner.new_paper())
+
+    def _show_paced(self, text: str) -> None:
+        """Show each character at the moment when it would have been typed."""
+        pace = self._runner.pace
+        if text:
+            self._quiet_since = pace.due if pace.keystroke else time.monotonic()
+        if pace.keystroke < TICK / 10:
+            self._terminal.paper(text)
+            return
+        characters = re.findall(f"(?s).{OVERBAR}?", text)
+        for done, character in enumerate(characters):
+            self._wait_until(pace.due - (len(characters) - done) * pace.keystroke)
+            self._terminal.paper(character)
+
+    def _wait_until(self, due: float) -> None:
+        while not self._keyboard.stop_pressed:
+            self._flip_switches()
+            now = time.monotonic()
+            self._show_progress(now)
+            if now >= due:
+                return
+            time.sleep(min(due - now, TICK))
+
+    def _flip_switches(self) -> None:
+        for number in self._keyboard.flipped_switches():
+            on = self._machine.indicators[number] = not self._machine.indicators[number]
+            self._terminal.notice(f"Switch {number} is {'on' if on else 'off'}.")
+
+    def _show_progress(self, now: float) -> None:
+        if now > self._quiet_since + _QUIET and now > self._progress_shown_at + 0.25:
+            self._progress_shown_at = now
+            self._terminal.status(
+                f"{reports.progress(self._machine)}. Ctrl-C stops; Alt-1 to 4 flip switches."
+            )

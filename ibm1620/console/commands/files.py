@@ -1,0 +1,61 @@
+"""The commands that name a file: one for each device that reads or writes, and `save`."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+from ibm1620.console.commands.arguments import Rows
+from ibm1620.console.operator import Operator
+from ibm1620.console.output_files import OutputFiles
+from ibm1620.storage.reading import read_as, typed_path
+from ibm1620.storage.writing import refuse_overwriting
+from simulator.devices.device import InputDevice, OutputDevice
+
+
+class FileCommands:
+    """Gives files to a machine's devices, and remembers which must not be written over."""
+
+    def __init__(self, operator: Operator) -> None:
+        self._operator, self._machine = operator, operator.machine
+        self.outputs = OutputFiles(self._machine)
+        self.spelling = "standard"
+        self.script_folder = Path()  # A second place to look for the files that a script names.
+        self.inputs: list[str] = []  # Files that must not be written over.
+
+    def rows(self) -> Rows:
+        """The usage, summary and action of each command."""
+        for reader in self._machine.devices.inputs:
+            yield f"{reader.action.name} FILE", reader.action.help, partial(self._supply, reader)
+        yield "save FILE", "save the machine, for run or debug to resume", self._save
+        for writer in self._machine.devices.outputs:
+            summary = f"add what the {writer.name} writes to a file"
+            yield f"{writer.option.name} FILE", summary, partial(self._attach, writer)
+
+    def file_read_by(self, command: str, argument: str) -> str | None:
+        """The file that a command will read, if it reads one."""
+        reads = any(device.action.name == command for device in self._machine.devices.inputs)
+        return self._find(argument) if reads else None
+
+    def _find(self, argument: str) -> str:
+        name = typed_path(argument)
+        beside = os.fspath(self.script_folder / name)
+        return beside if not os.path.lexists(name) and os.path.lexists(beside) else name
+
+    def _supply(self, device: InputDevice, argument: str) -> None:
+        name = self._find(argument)
+        self._operator.supply(read_as(device.medium, name, self.spelling))
+        self.inputs.append(name)
+
+    def _attach(self, device: OutputDevice, argument: str) -> None:
+        name = typed_path(argument)
+        refuse_overwriting([name], self.inputs)
+        self.outputs.attach(device, name)
+        self._operator.device_ready(device.name)
+
+    def _save(self, argument: str) -> str:
+        from ibm1620.storage.machine_file import save_machine
+
+        name = typed_path(argument)
+        refuse_overwriting([name], self.inputs)
+        save_machine(name, self._machine, self._operator.debugger.program)
+        return f"Saved in {name}."
