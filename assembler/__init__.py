@@ -21,8 +21,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from assembler.diagnostics import AssemblyError
-
 if TYPE_CHECKING:
     from assembler.analysis import Analysis
     from assembler.program import Program
@@ -45,6 +43,8 @@ def assemble(
     what such a machine lacks; left out, they accept anything, and the Program says what it needs.
     `name` and `patch_name` are the file names that diagnostics and statements carry.
     """
+    from assembler.diagnostics import AssemblyError
+
     if not isinstance(text, str):
         raise TypeError("assemble takes the text of a source, and assemble_file a path")
     analysis = analyze(

@@ -1,22 +1,22 @@
 """`Analysis`, which `analyze` returns: all that is known of a source, even one with errors."""
 
+from __future__ import annotations
+
 from bisect import bisect_left
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from assembler.diagnostics import Diagnostic
 from assembler.parse.source import Line
 from assembler.program import Program, Statement
-from assembler.resolve.occurrences import Occurrence, Span, find_occurrences
 from assembler.resolve.passes import Outcome
 
-__all__ = ["Analysis", "Occurrence", "Span", "Symbol"]
+if TYPE_CHECKING:
+    from assembler.resolve.occurrences import Occurrence, Span
 
 
-@dataclass(frozen=True)
-class Symbol:
+class Symbol(NamedTuple):
     """A symbol that the source defines, and the places where it is defined and used."""
 
     name: str  # With its region, if it has one: GO after HEAD A is A$GO.
@@ -58,6 +58,8 @@ class Analysis:
     @cached_property
     def occurrences(self) -> tuple[Occurrence, ...]:
         """Every label and every use of a symbol, defined or not, in source order."""
+        from assembler.resolve.occurrences import find_occurrences
+
         return tuple(find_occurrences(self._findings.scopes))
 
     @cached_property

@@ -2,17 +2,22 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import ClassVar, Self
 
 
 class Medium:
-    """Anything that a device reads or writes, or that a machine can be started from."""
+    """Anything that a device reads or writes, or that a machine can be started from.
+
+    A medium is a value, and is never changed. These are not dataclasses, which slow start-up.
+    """
 
     #: What messages call it, such as "a deck of cards".
     description: ClassVar[str]
     #: The same without the article, for "this is ..., not cards".
     material: ClassVar[str]
+
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and vars(self) == vars(other)
 
     @classmethod
     def from_output(cls, pieces: Sequence[str]) -> Self:
@@ -25,14 +30,15 @@ class Medium:
         return False
 
 
-@dataclass(frozen=True)
 class Deck(Medium):
     """A deck of cards. Each card is a string of 80 columns."""
 
     description = "a deck of cards"
     material = "cards"
+    __match_args__ = ("cards",)
 
-    cards: list[str]
+    def __init__(self, cards: list[str]) -> None:
+        self.cards = cards
 
     @classmethod
     def from_output(cls, pieces: Sequence[str]) -> Self:
@@ -45,14 +51,15 @@ class Deck(Medium):
         return not self.cards
 
 
-@dataclass(frozen=True)
 class Tape(Medium):
     """A paper tape. Each byte is one frame of holes."""
 
     description = "a paper tape"
     material = "paper tape"
+    __match_args__ = ("frames",)
 
-    frames: bytes
+    def __init__(self, frames: bytes) -> None:
+        self.frames = frames
 
     @classmethod
     def from_output(cls, pieces: Sequence[str]) -> Self:
@@ -69,23 +76,23 @@ class Tape(Medium):
         return re.findall(b"[^\x80]*\x80|[^\x80]+", self.frames)
 
 
-@dataclass(frozen=True)
 class CoreImage(Medium):
     """The digits of a whole core, from 00000, and the typewriter's tab stops if it sets any."""
 
     description = material = "a core image"
+    __match_args__ = ("digits", "tabs")
 
-    digits: bytes
-    tabs: tuple[int, ...] = ()
+    def __init__(self, digits: bytes, tabs: tuple[int, ...] = ()) -> None:
+        self.digits, self.tabs = digits, tabs
 
 
-@dataclass(frozen=True)
 class Paper(Medium):
     """What the typewriter has typed or the printer has printed, as text."""
 
     description = material = "text"
 
-    text: str
+    def __init__(self, text: str) -> None:
+        self.text = text
 
     @classmethod
     def from_output(cls, pieces: Sequence[str]) -> Self:

@@ -1,11 +1,11 @@
 """Pictures of cards and tape: as SVG, to scale, and as lines for a terminal."""
 
 from collections.abc import Sequence
-from html import escape
 
 from cards.code import BY_COLUMN, COLUMNS, ROWS, rows_of
 from cards.tape_files import frame_text
 
+# No character of the 1620's needs escaping in SVG.
 _MARKS = {"|": "‡", "}": "≢"}
 _FLAGGED = {"]": "0", "!": "‡", '"': "≢"}
 
@@ -74,7 +74,7 @@ def _row_y(row: int) -> int:
 
 def _text_row(kind: str, y: int, texts: Sequence[str]) -> str:
     return "".join(
-        f'<text class="{kind}" x="{_column_x(column)}" y="{y}">{escape(text)}</text>'
+        f'<text class="{kind}" x="{_column_x(column)}" y="{y}">{text}</text>'
         for column, text in enumerate(texts)
         if text != " "
     )
@@ -111,7 +111,7 @@ def _label(x: int, y: int, text: str) -> str:
         return ""
     shown = _FLAGGED.get(text) or _MARKS.get(text, text)
     bar = f'<rect class="print" x="{x - 33}" y="{y - 118}" width="66" height="11"/>'
-    label = f'<text class="print" x="{x}" y="{y}">{escape(shown)}</text>'
+    label = f'<text class="print" x="{x}" y="{y}">{shown}</text>'
     return label + bar if text in _FLAGGED else label
 
 

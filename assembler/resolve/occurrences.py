@@ -6,7 +6,7 @@ It runs only when an editor or another caller asks, and costs a plain assembly n
 
 import re
 from collections.abc import Container, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from assembler.parse.card_checks import label_fault, likely_card
 from assembler.parse.operations import DEFINE_NO_LABEL, OPERATIONS, UNSUPPORTED
@@ -20,8 +20,7 @@ _OPERAND = re.compile(r"(?:^|(?<=,))[^,]*")
 _TOKEN = re.compile(r"\( *(?:[AB] *)?[0-7] *\)|;.*|([A-Z0-9./=@$](?: *[A-Z0-9./=@$])*)")
 
 
-@dataclass(frozen=True, slots=True)
-class Span:
+class Span(NamedTuple):
     """A stretch of one line. Lines and columns count from 1, with tabs expanded."""
 
     file: str
@@ -30,8 +29,7 @@ class Span:
     width: int
 
 
-@dataclass(frozen=True, slots=True)
-class Occurrence:
+class Occurrence(NamedTuple):
     """One place where a symbol is written: as a label, which defines it, or in an operand."""
 
     name: str  # With its region, if it has one: GO after HEAD A is A$GO. It may be undefined.

@@ -7,7 +7,6 @@ from typing import Final
 
 import click
 
-from assembler.diagnostics import AssemblyError
 from cards.errors import UserError
 from ibm1620.cli.terminal import notice
 
@@ -60,6 +59,8 @@ class _Commands(click.Group):
 
 
 def _report(error: UserError) -> int:
+    from assembler.diagnostics import AssemblyError
+
     if isinstance(error, AssemblyError):
         notice(str(error))
         return FAILED

@@ -12,7 +12,8 @@ from cards.image_files import write_core_image
 from cards.media import CoreImage, Deck, Medium, Tape
 from cards.tape_files import frame_text
 from ibm1620.cli import examples
-from ibm1620.cli.terminal import notice, styled, write
+from ibm1620.cli.card_picture import card_picture
+from ibm1620.cli.terminal import notice, write
 from ibm1620.storage.reading import read_medium
 from ibm1620.storage.writing import refuse_overwriting, write_bytes
 
@@ -29,19 +30,6 @@ _text_option = click.option(
     type=click.Choice(["cards", "ascii-tape"]),
     help="What plain text is. By default it is tape if it is named .pt.txt or has a leader of _.",
 )
-
-
-def card_picture(card: str, in_colour: bool) -> list[str]:
-    """The lines that draw a card and its holes on the terminal."""
-    top, *rows = pictures.card_lines(card)
-    if not in_colour:
-        return [top, *rows]
-    holes = (re.findall("█+|[^█]+", row) for row in rows)
-    inked = (
-        "".join(styled(run, f"48;5;223;38;5;{16 if '█' in run else 180}") for run in runs)
-        for runs in holes
-    )
-    return [styled(top, "48;5;223;38;5;17"), *inked]
 
 
 @click.group(

@@ -1,7 +1,5 @@
 """The settings of one run, and preparing a runner from them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -76,7 +74,7 @@ def open_run(settings: RunSettings, notify: Callable[[str], None]) -> Iterator[R
 
 
 def _loaded_machine(
-    item: Startable | None, settings: RunSettings, notify: Callable[[str], None]
+    item: "Startable | None", settings: RunSettings, notify: Callable[[str], None]
 ) -> Machine:
     """The machine, with its program ready to start, its data in place and its switches set."""
     machine = startup.machine_for(item, settings.build)
@@ -144,7 +142,7 @@ def _connect_files(runner: Runner, settings: RunSettings, is_resumed: bool) -> N
         runner.outputs.attach(device, name)
 
 
-def _set_going(runner: Runner, item: Startable | None, debugging: bool) -> None:
+def _set_going(runner: Runner, item: "Startable | None", debugging: bool) -> None:
     """Press START; or, for the debugger, run only as far as the program's entry."""
     machine, debugger = runner.machine, runner.debugger
     if isinstance(item, SavedMachine):

@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assembler import analyze, assemble
-from assembler.analysis import Span, Symbol
+from assembler.analysis import Symbol
 from assembler.diagnostics import AssemblyError
+from assembler.resolve.occurrences import Span
 from cards.errors import UserError
 from tests.assembler.helpers import cards
 from tests.support import ROOT

@@ -2,7 +2,7 @@
 
 from cards.errors import MediaError
 from cards.text import count
-from ibm1620.cli.cards import card_picture
+from ibm1620.cli.card_picture import card_picture
 from ibm1620.cli.games.screen import GameScreen
 from ibm1620.cli.terminal import Terminal, styled
 from ibm1620.storage.lesson_file import open_lessons, read_lessons

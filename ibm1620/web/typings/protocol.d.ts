@@ -111,6 +111,7 @@ interface Replies {
     tape_ahead: number[];
     tape_behind: number[];
   };
+  devices: { devices: { name: string; status: string; download: string | null }[] };
   fields: { fields: Field[] };
   core: { digits: string };
 }
