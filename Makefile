@@ -8,8 +8,8 @@ PIP_INSTALL := -m pip install --quiet --disable-pip-version-check
 PINNED := PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt
 TESTS ?= tests
 PROCESSOR_TESTS ?= tests/simulator
-COMPILED_FROM := pyproject.toml setup.py tools/translate.py cards/code.py simulator/isa.py \
-	$(wildcard simulator/cpu/*.py)
+COMPILED_FROM := pyproject.toml setup.py cards/code.py simulator/isa.py \
+	$(wildcard simulator/cpu/*.py tools/*.py)
 
 .PHONY: play web test test-page test-installs coverage lint format hooks constraints clean
 

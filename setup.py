@@ -1,31 +1,38 @@
 """Compile the processor. With no C compiler the build goes on, and the processor is interpreted."""
 
 import os
-import runpy
 import shutil
+import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
+
+def write_cython_source(folder: str) -> Extension:
+    """Translate the processor into a folder, and return the extension that is built from it."""
+    os.environ["IBM1620_INTERPRETED"] = "1"
+    sys.path.insert(0, str(Path(__file__).parent))
+    from simulator.cpu import manifest
+    from tools.translate import translate
+
+    translation = translate(manifest.MODULES, manifest.CONSTANT_MODULES)
+    code = f"{translation.code}CHECKSUMS = {manifest.valid_checksums()}\n"
+    source = Path(folder, *manifest.EXTENSION.split(".")).with_suffix(".py")
+    translation._replace(code=code).write(source)
+
+    extension = Extension(manifest.EXTENSION, [source.as_posix()])
+    if os.name != "nt":
+        extension.extra_compile_args = ["-O2", "-g0", "-fwrapv"]
+        extension.define_macros = [("CYTHON_INLINE", "inline __attribute__((always_inline))")]
+    return extension
+
+
 for old in Path("build").glob("lib*"):
     shutil.rmtree(old)  # Or a failed compile would ship the extension of an earlier one.
 
-os.environ["IBM1620_INTERPRETED"] = "1"
-name, source = runpy.run_path("tools/translate.py")["translate"]("build/cython")
-flags = [] if os.name == "nt" else ["-O2", "-g0", "-fwrapv"]
-inlining = [] if os.name == "nt" else [("CYTHON_INLINE", "inline __attribute__((always_inline))")]
 [extension] = cythonize(
-    Extension(name, [source.as_posix()], extra_compile_args=flags, define_macros=inlining),
-    include_path=["build/cython"],
-    compiler_directives={
-        "language_level": 3,
-        "annotation_typing": False,
-        "auto_pickle": False,
-        "binding": False,
-        "initializedcheck": False,
-    },
-    quiet=True,
+    write_cython_source("build/cython"), include_path=["build/cython"], quiet=True
 )
 extension.optional = True
 setup(ext_modules=[extension])

@@ -5,6 +5,7 @@ mnemonic starts here.
 """
 
 from enum import Enum, IntEnum
+from types import SimpleNamespace
 from typing import Final, NamedTuple
 
 from cards.code import FLAG
@@ -12,13 +13,14 @@ from cards.code import FLAG
 INSTRUCTION_LENGTH: Final = 12
 MEMORY_SIZES: Final = (20_000, 40_000, 60_000)
 
+# The fixed addresses of the product area and the arithmetic tables.
 PRODUCT_START: Final = 80
 PRODUCT_END: Final = 99
 MULTIPLY_TABLE: Final = 100
 ADD_TABLE: Final = 300
 TABLES_END: Final = 400
 
-#: What a loader puts at 00100-00399. The 1620 looks up every product, and a Model 1 every sum.
+#: The multiply and add tables, which a loader puts at 00100-00399. A Model 2 needs only the first.
 TABLES: Final = bytes(
     digit
     for half in (0, 5)
@@ -55,11 +57,13 @@ class Indicator(IntEnum):
     ANY_DISK_CHECK = 39
 
 
-#: The special features that each model can have, and so can be built without.
+#: The special features of each model. A machine can be built without any of them.
 FEATURES: Final = {
     1: ("indirect", "divide", "additional", "floating", "disk"),
     2: ("floating", "index", "binary", "disk"),
 }
+
+#: Stands in place of a feature for an operation that every machine of a model has.
 STANDARD: Final = "standard"
 
 
@@ -79,17 +83,21 @@ class Use(Enum):
 
 
 class Operation(NamedTuple):
+    """One op code: its names, how it uses P and Q, and which machines have it."""
+
     code: int
     mnemonic: str
     name: str
     p: Use
     q: Use
-    model_1: str | None = STANDARD  # The feature that it needs on this model; None if it has none.
+    # The feature that it needs on each model, or None if that model cannot have the operation.
+    model_1: str | None = STANDARD
     model_2: str | None = STANDARD
 
 
 _NONE, _BRANCH, _DIGIT, _FIELD, _FLOAT, _RECORD, _TEXT, _IMMEDIATE, _CODE, _MASKED = Use
 
+#: Every operation, by its op code.
 OPERATIONS: Final = {
     operation.code: operation
     for operation in (
@@ -164,8 +172,13 @@ OPERATIONS: Final = {
     )
 }
 
-#: The operations that name an index register by flags on Q8-Q10. Their Q is taken as it stands.
-INDEX_OPERATIONS: Final = range(61, 68)
+#: Each op code by its mnemonic: `Op.TF` is 26. These are plain integers, since the members of an
+#: enum would slow the interpreted processor.
+Op: Final = SimpleNamespace(**{o.mnemonic: o.code for o in OPERATIONS.values()})
+
+#: The operations that name an index register by flags on Q8-Q10. Their Q is never indexed or
+#: indirect.
+INDEX_OPERATIONS: Final = range(Op.BX, Op.BSX + 1)
 
 #: The operations that call a subroutine.
 CALLS: Final = ("BT", "BTM", "BTFL", "BTA", "BTAM")
@@ -180,6 +193,8 @@ CARRIAGE_CODES: Final = {
 
 
 class Mnemonic(NamedTuple):
+    """A name that SPS has for an op code, perhaps with some digits of Q filled in."""
+
     name: str
     code: int
     q: str = "....."  # The Q digits that the name fixes; the operand supplies each dot.
@@ -187,14 +202,14 @@ class Mnemonic(NamedTuple):
     length: int = INSTRUCTION_LENGTH
 
 
-def _family(q: str, names: str, model: int = 1) -> list[Mnemonic]:
-    """Mnemonics with the same fixed Q, each written NAME=code."""
+def _with_fixed_q(q: str, names: str, model: int = 1) -> list[Mnemonic]:
+    """Return mnemonics that fix the same digits of Q. Each is written NAME=code."""
     pairs = (entry.split("=") for entry in names.split())
     return [Mnemonic(name, int(code), q, model) for name, code in pairs]
 
 
-def _variants(code: int, q: str, names: str, model: int = 1) -> list[Mnemonic]:
-    """Mnemonics of one op code that differ in Q11, each written NAME=digit."""
+def _by_last_q_digit(code: int, q: str, names: str, model: int = 1) -> list[Mnemonic]:
+    """Return mnemonics of one op code that differ in Q11. Each is written NAME=digit."""
     pairs = (entry.split("=") for entry in names.split())
     return [Mnemonic(name, code, q + digit, model) for name, digit in pairs]
 
@@ -204,33 +219,33 @@ MNEMONICS: Final = {
     mnemonic.name: mnemonic
     for mnemonic in (
         *(Mnemonic(o.mnemonic, o.code, model=1 if o.model_1 else 2) for o in OPERATIONS.values()),
-        Mnemonic("B7", 49, length=7),
-        Mnemonic("BB2", 42, length=2),
-        *_family(".01..", "BC1=46 BNC1=47 DNTY=35 RNTY=36 RATY=37 WNTY=38 WATY=39"),
-        *_family(".02..", "BC2=46 BNC2=47 DNPT=35 WNPT=38 WAPT=39"),
-        *_family(".03..", "BC3=46 BNC3=47 RNPT=36 RAPT=37"),
-        *_family(".04..", "BC4=46 BNC4=47 DNCD=35 WNCD=38 WACD=39"),
-        *_family(".05..", "RNCD=36 RACD=37"),
-        *_family(".09..", "BLC=46 BNLC=47"),
-        *_family(".09.0", "PRD=35 PRN=38 PRA=39"),
-        *_family(".09.1", "PRDS=35 PRNS=38 PRAS=39"),
-        *_family(".11..", "BH=46 BP=46 BNH=47 BNP=47"),
-        *_family(".12..", "BE=46 BZ=46 BNE=47 BNZ=47"),
-        *_family(".13..", "BNL=46 BNN=46 BL=47 BN=47"),
-        *_family(".14..", "BV=46 BNV=47"),
-        *_family(".15..", "BXV=46 BNXV=47"),
-        *_family(".19..", "BA=46 BNA=47"),
-        *_family(".30..", "BNBS=46 BEBS=47", model=2),
-        *_family(".31..", "BBAS=46 BANS=47", model=2),
-        *_family(".32..", "BBBS=46 BBNS=47 WBPT=39", model=2),
-        *_family(".33..", "RBPT=37", model=2),
-        *_family(".33..", "BCH9=46"),
-        *_family(".34..", "BCOV=46"),
-        *_variants(34, ".01.", "SPTY=1 RCTY=2 TBTY=8"),
-        *_variants(34, ".01.", "BKTY=3 IXTY=4", model=2),
-        *_variants(34, ".07.", "SK=1"),
-        *_variants(36, ".07.", "RDGN=0 CDGN=1 RDN=2 CDN=3 RTGN=4 CTGN=5 RTN=6 CTN=7"),
-        *_variants(38, ".07.", "WDGN=0 WDN=2 WTGN=4 WTN=6"),
-        *_variants(60, "....", "BSNX=0 BSBA=1 BSBB=2 BSNI=8 BSIA=9", model=2),
+        Mnemonic("B7", Op.B, length=7),
+        Mnemonic("BB2", Op.BB, length=2),
+        *_with_fixed_q(".01..", "BC1=46 BNC1=47 DNTY=35 RNTY=36 RATY=37 WNTY=38 WATY=39"),
+        *_with_fixed_q(".02..", "BC2=46 BNC2=47 DNPT=35 WNPT=38 WAPT=39"),
+        *_with_fixed_q(".03..", "BC3=46 BNC3=47 RNPT=36 RAPT=37"),
+        *_with_fixed_q(".04..", "BC4=46 BNC4=47 DNCD=35 WNCD=38 WACD=39"),
+        *_with_fixed_q(".05..", "RNCD=36 RACD=37"),
+        *_with_fixed_q(".09..", "BLC=46 BNLC=47"),
+        *_with_fixed_q(".09.0", "PRD=35 PRN=38 PRA=39"),
+        *_with_fixed_q(".09.1", "PRDS=35 PRNS=38 PRAS=39"),
+        *_with_fixed_q(".11..", "BH=46 BP=46 BNH=47 BNP=47"),
+        *_with_fixed_q(".12..", "BE=46 BZ=46 BNE=47 BNZ=47"),
+        *_with_fixed_q(".13..", "BNL=46 BNN=46 BL=47 BN=47"),
+        *_with_fixed_q(".14..", "BV=46 BNV=47"),
+        *_with_fixed_q(".15..", "BXV=46 BNXV=47"),
+        *_with_fixed_q(".19..", "BA=46 BNA=47"),
+        *_with_fixed_q(".30..", "BNBS=46 BEBS=47", model=2),
+        *_with_fixed_q(".31..", "BBAS=46 BANS=47", model=2),
+        *_with_fixed_q(".32..", "BBBS=46 BBNS=47 WBPT=39", model=2),
+        *_with_fixed_q(".33..", "RBPT=37", model=2),
+        *_with_fixed_q(".33..", "BCH9=46"),
+        *_with_fixed_q(".34..", "BCOV=46"),
+        *_by_last_q_digit(Op.K, ".01.", "SPTY=1 RCTY=2 TBTY=8"),
+        *_by_last_q_digit(Op.K, ".01.", "BKTY=3 IXTY=4", model=2),
+        *_by_last_q_digit(Op.K, ".07.", "SK=1"),
+        *_by_last_q_digit(Op.RN, ".07.", "RDGN=0 CDGN=1 RDN=2 CDN=3 RTGN=4 CTGN=5 RTN=6 CTN=7"),
+        *_by_last_q_digit(Op.WN, ".07.", "WDGN=0 WDN=2 WTGN=4 WTN=6"),
+        *_by_last_q_digit(Op.BS, "....", "BSNX=0 BSBA=1 BSBB=2 BSNI=8 BSIA=9", model=2),
     )
 }

@@ -1,13 +1,18 @@
 """The processor: plain typed Python that is also compiled, as a whole, into one extension.
 
-    state       core, registers and indicators        cycle      fetch, execute, run
-    addressing  indexing and indirect addresses       probe      the run loop of the debugger
-    moves, adder, multiply, divide, floating, index, binary      the operations
-    words, numbers   shortcuts: eight digits at once, and fields as integers
-    forms, kinds     the decoding tables, and the C types
+    state           core, registers and indicators
+    cycle           fetch, execute and run
+    probe           the debugger's run loop
+    addressing      indexing and indirect addresses
+    moves, adder, multiply, divide, floating, index, binary     the operations
+    packed_digits   shortcuts that work on eight digits at once
+    numbers         shortcuts that treat fields as binary integers
+    decode_tables   the tables that decode op codes and addresses
+    c_types         the C types, the marks for the translator, and shared constants
+    manifest        the list of files that the extension is made from
 
-The extension holds a checksum of these sources and is used only while that matches, so it can
-never hide an edit. IBM1620_INTERPRETED=1 in the environment also turns it off.
+The extension holds a checksum of those files and is used only while that matches, so it can never
+hide an edit. IBM1620_INTERPRETED=1 in the environment also turns it off.
 """
 
 import os
@@ -18,10 +23,11 @@ from simulator.cpu.manifest import EXTENSION, checksum
 
 
 def _extension_is_usable() -> bool:
+    """Return whether the extension is wanted, is built, and was built from these sources."""
     if os.environ.get("IBM1620_INTERPRETED", "0") not in ("", "0"):
         return False
     try:
-        return bool(checksum() == import_module(EXTENSION).CHECKSUM)
+        return checksum() in getattr(import_module(EXTENSION), "CHECKSUMS", ())
     except ImportError:
         return False
 

@@ -1,9 +1,9 @@
 """Add, subtract and compare. A Model 1 has no adder: it looks each sum up in core."""
 
 from cards.code import FLAG, RECORD_MARK, VALUE
-from simulator.cpu.c_types import EMPTY, Digits
+from simulator.cpu.c_types import EMPTY, Digits, never_inlined
 from simulator.cpu.moves import fetch_source
-from simulator.cpu.numbers import difference_of, field_word
+from simulator.cpu.numbers import compare_magnitudes, field_word
 from simulator.cpu.packed_digits import (
     CARRY,
     FLAGS,
@@ -12,31 +12,31 @@ from simulator.cpu.packed_digits import (
     add_words,
     count_digits,
     load_word,
-    low_digits,
-    plain_length,
-    short_field,
+    low_digits_mask,
+    short_field_mask,
+    shortcut_length,
     store_word,
     tables_are_standard,
 )
 from simulator.cpu.state import (
     Cpu,
     below,
-    check_end,
+    check_field_ends,
     is_flagged,
     operand_digit,
-    overflow,
     put_flag,
     put_value,
     refuse_non_digit,
-    set_result,
-    spend,
+    set_high_and_equal,
+    signal_overflow,
+    spend_time,
     wrote,
 )
 from simulator.isa import ADD_TABLE, MULTIPLY_TABLE, TABLES_END
 
 
 def add_digits(cpu: Cpu, p: int, q: int, carry: bool) -> int:
-    """One column of a sum. As in the add table, a flag on the result is the carry out."""
+    """Return one column of a sum. As in the add table, a flag on the result is the carry out."""
     q += carry
     carried = FLAG if q > 9 else 0
     if carried:
@@ -47,11 +47,12 @@ def add_digits(cpu: Cpu, p: int, q: int, carry: bool) -> int:
 
 
 def nines_complement(value: int) -> int:
-    return (9 - value) & VALUE  # A Model 2 carries on even with a non-digit.
+    """Return 9 minus a digit."""
+    return (9 - value) & VALUE  # A Model 2 does not stop at a non-digit.
 
 
 def addend(cpu: Cpu, address: int, digit: int) -> int:
-    """The value of a Q digit. The Model 1's circuits take a record mark there as zero."""
+    """Return the value of a Q digit in a sum. A Model 1 takes a record mark there as zero."""
     value = digit & VALUE
     if value > 9 and cpu.model == 1:
         if value & RECORD_MARK != RECORD_MARK:
@@ -65,8 +66,8 @@ def add(cpu: Cpu, p: int, q: int, subtract: bool) -> None:
     complement = (is_flagged(cpu, p) != is_flagged(cpu, q)) != subtract
     if add_short_fields(cpu, p, q, complement) or add_long_fields(cpu, p, q, complement):
         return
-    if add_by_digits(cpu, p, q, complement, True, 0):
-        overflow(cpu)
+    if add_by_digits(cpu, p, q, complement, store=True, q_limit=0):
+        signal_overflow(cpu)
 
 
 def compare(cpu: Cpu, p: int, q: int) -> None:
@@ -74,9 +75,10 @@ def compare(cpu: Cpu, p: int, q: int) -> None:
     if is_flagged(cpu, p) != is_flagged(cpu, q):
         compare_unlike_signs(cpu, p, q)
     elif not (compare_short_fields(cpu, p, q) or compare_long_fields(cpu, p, q)):
-        add_by_digits(cpu, p, q, True, False, 0)
+        add_by_digits(cpu, p, q, complement=True, store=False, q_limit=0)
 
 
+@never_inlined
 def add_by_digits(cpu: Cpu, p: int, q: int, complement: bool, store: bool, q_limit: int) -> bool:
     """Add as the hardware does. Return whether a true add lost a carry.
 
@@ -89,13 +91,13 @@ def add_by_digits(cpu: Cpu, p: int, q: int, complement: bool, store: bool, q_lim
     while not p_ended:
         value = 0
         if not q_ended:
-            digit = fetch_source(cpu, q, True)
+            digit = fetch_source(cpu, q, leftward=True)
             value = addend(cpu, q, digit)
             q_length += 1
             q_ended = q_length == q_limit or (q_limit == 0 and digit & FLAG != 0 and q_length > 1)
             q = below(cpu, q)
         p_length += 1
-        check_end(cpu, p_length)
+        check_field_ends(cpu, p_length)
         p_ended = is_flagged(cpu, p) and p_length > 1
         value = nines_complement(value) if complement else value
         total = add_digits(cpu, operand_digit(cpu, p), value, carry)
@@ -103,116 +105,124 @@ def add_by_digits(cpu: Cpu, p: int, q: int, complement: bool, store: bool, q_lim
         if store:
             put_value(cpu, p, total & VALUE)
         p = below(cpu, p)
-    spend_on_sum(cpu, p_length, q_length)
+    spend_sum_time(cpu, p_length, q_length)
     if not q_ended:
-        overflow(cpu)
+        signal_overflow(cpu)
     if complement and not carry:
         negative = not negative
         if store:
             recomplement(cpu, units, p_length)
             put_flag(cpu, units, negative)
-    set_result(cpu, zero, negative)
+    set_high_and_equal(cpu, zero, negative)
     return carry and not complement
 
 
+@never_inlined
 def recomplement(cpu: Cpu, p: int, length: int) -> None:
-    """Turn the tens complement that a subtraction left into the magnitude that it stands for."""
+    """Turn the tens complement that a subtraction left at P into its magnitude."""
     carry = True
     for _ in range(length):
         total = add_digits(cpu, 0, nines_complement(operand_digit(cpu, p)), carry)
         carry = total & FLAG != 0
         put_value(cpu, p, total & VALUE)
         p = below(cpu, p)
-    spend(cpu, 80 * length, 10 * length)
+    spend_time(cpu, 80 * length, 10 * length)
 
 
 def compare_unlike_signs(cpu: Cpu, p: int, q: int) -> None:
-    """The first digit that is not zero settles it. Those beyond are never read."""
+    """Compare fields of opposite sign. No digit is read after the first that is not zero."""
     negative = is_flagged(cpu, p)
     zero, p_ended, q_ended, length = True, False, False, 0
     while zero and not p_ended:
         length += 1
-        check_end(cpu, length)
+        check_field_ends(cpu, length)
         zero = cpu.core[p] & VALUE == 0 and (q_ended or cpu.core[q] & VALUE == 0)
         p_ended = is_flagged(cpu, p) and length > 1
         q_ended = q_ended or (is_flagged(cpu, q) and length > 1)
         p, q = below(cpu, p), below(cpu, q)
     if zero and not q_ended:
-        overflow(cpu)
-    set_result(cpu, zero, negative)
-    spend(cpu, 200 + 80 * length, 80 + 15 * length)
+        signal_overflow(cpu)
+    set_high_and_equal(cpu, zero, negative)
+    spend_time(cpu, 200 + 80 * length, 80 + 15 * length)
 
 
-def spend_on_sum(cpu: Cpu, p_length: int, q_length: int) -> None:
-    spend(cpu, 160 + 80 * p_length, 65 + 5 * q_length + 10 * p_length)
+def spend_sum_time(cpu: Cpu, p_length: int, q_length: int) -> None:
+    """Advance the clock for an add, subtract or compare of fields of these lengths."""
+    spend_time(cpu, 160 + 80 * p_length, 65 + 5 * q_length + 10 * p_length)
 
 
-def sums_are_true(cpu: Cpu) -> bool:
+def sums_are_standard(cpu: Cpu) -> bool:
+    """Return whether shortcuts are on and the machine's sums are those of ordinary arithmetic."""
     return cpu.shortcuts and (cpu.model == 2 or tables_are_standard(cpu))
 
 
 def can_add_at_once(cpu: Cpu, p: int, q: int, p_length: int, q_length: int) -> bool:
+    """Return whether adding a word at a time gives the same result as adding digit by digit."""
     overlapping = p != q and p - p_length < q and q - q_length < p
     in_tables = p - p_length < TABLES_END - 1 and p >= MULTIPLY_TABLE
-    return 0 < q_length <= p_length and not (overlapping or in_tables) and sums_are_true(cpu)
+    return 0 < q_length <= p_length and not (overlapping or in_tables) and sums_are_standard(cpu)
 
 
 def add_short_fields(cpu: Cpu, p: int, q: int, complement: bool) -> bool:
-    """Add fields that fit in a word, and return True; or do nothing, if that is not safe."""
+    """Add fields that fit in a word. Return False, with nothing done, if that is not safe."""
     if min(p, q) < WORD:
         return False
     old, other = load_word(cpu.core, p), load_word(cpu.core, q)
-    mask, q_mask = short_field(old), short_field(other)
+    mask, q_mask = short_field_mask(old), short_field_mask(other)
     p_length, q_length = count_digits(mask), count_digits(q_mask)
     if not can_add_at_once(cpu, p, q, p_length, q_length):
         return False
-    total = add_words(old, other & q_mask, mask, complement, complement)
+    total = add_words(old, other & q_mask, mask, complement, carry=complement)
     store_word(cpu.core, p, old & ~mask | total & mask)
-    finish_sum(cpu, p, p_length, q_length, complement, total & CARRY != 0, total & mask == 0)
+    finish_sum(
+        cpu, p, p_length, q_length, complement, carry=total & CARRY != 0, zero=total & mask == 0
+    )
     return True
 
 
+@never_inlined
 def add_long_fields(cpu: Cpu, p: int, q: int, complement: bool) -> bool:
-    """The same for fields of any length."""
+    """Add fields a word at a time. Return False, with nothing done, if that is not safe."""
     core: Digits = cpu.core
-    p_length, q_length = plain_length(core, p), plain_length(core, q)
+    p_length, q_length = shortcut_length(core, p), shortcut_length(core, q)
     if not can_add_at_once(cpu, p, q, p_length, q_length):
         return False
-    carry, nonzero, whole = 1 if complement else 0, 0, q_length & -WORD
-    for done in range(0, whole, WORD):
+    carry, nonzero, in_whole_words = 1 if complement else 0, 0, q_length & -WORD
+    for done in range(0, in_whole_words, WORD):
         old = load_word(core, p - done)
         total = add_words(old, load_word(core, q - done) & VALUES, VALUES, complement, carry)
         store_word(core, p - done, old & FLAGS | total & VALUES)
         carry, nonzero = total >> 60, nonzero | total & VALUES
-    for done in range(whole, p_length, WORD):
-        old, mask = load_word(core, p - done), low_digits(p_length - done) & VALUES
+    for done in range(in_whole_words, p_length, WORD):
+        old, mask = load_word(core, p - done), low_digits_mask(p_length - done) & VALUES
         total = add_words(old, field_word(core, q, q_length, done), mask, complement, carry)
         store_word(core, p - done, old & ~mask | total & mask)
         carry, nonzero = total >> 60, nonzero | total & mask
-    finish_sum(cpu, p, p_length, q_length, complement, carry != 0, nonzero == 0)
+    finish_sum(cpu, p, p_length, q_length, complement, carry=carry != 0, zero=nonzero == 0)
     return True
 
 
 def finish_sum(
     cpu: Cpu, p: int, p_length: int, q_length: int, complement: bool, carry: bool, zero: bool
 ) -> None:
+    """Set the sign, the indicators and the clock after a shortcut has stored a sum."""
     wrote(cpu, p, p_length)
-    spend_on_sum(cpu, p_length, q_length)
+    spend_sum_time(cpu, p_length, q_length)
     if complement and not carry:
         recomplement(cpu, p, p_length)
         cpu.core[p] ^= FLAG
     elif carry and not complement:
-        overflow(cpu)
-    set_result(cpu, zero, is_flagged(cpu, p))
+        signal_overflow(cpu)
+    set_high_and_equal(cpu, zero, is_flagged(cpu, p))
 
 
 def compare_short_fields(cpu: Cpu, p: int, q: int) -> bool:
-    """Compare fields of like sign that fit in a word, and return True; or do nothing."""
+    """Compare fields of like sign that fit in a word. Return False if that is not safe."""
     if min(p, q) < WORD:
         return False
     word, other = load_word(cpu.core, p), load_word(cpu.core, q)
-    mask, q_mask = short_field(word), short_field(other)
-    if not (0 < q_mask <= mask and sums_are_true(cpu)):
+    mask, q_mask = short_field_mask(word), short_field_mask(other)
+    if not (0 < q_mask <= mask and sums_are_standard(cpu)):
         return False
     finish_compare(
         cpu, p, count_digits(mask), count_digits(q_mask), (word & mask) - (other & q_mask)
@@ -220,16 +230,18 @@ def compare_short_fields(cpu: Cpu, p: int, q: int) -> bool:
     return True
 
 
+@never_inlined
 def compare_long_fields(cpu: Cpu, p: int, q: int) -> bool:
-    """The same for fields of any length."""
+    """Compare fields of like sign a word at a time. Return False if that is not safe."""
     core: Digits = cpu.core
-    p_length, q_length = plain_length(core, p), plain_length(core, q)
-    if not (0 < q_length <= p_length and sums_are_true(cpu)):
+    p_length, q_length = shortcut_length(core, p), shortcut_length(core, q)
+    if not (0 < q_length <= p_length and sums_are_standard(cpu)):
         return False
-    finish_compare(cpu, p, p_length, q_length, difference_of(core, p, q, p_length, q_length))
+    finish_compare(cpu, p, p_length, q_length, compare_magnitudes(core, p, q, p_length, q_length))
     return True
 
 
 def finish_compare(cpu: Cpu, p: int, p_length: int, q_length: int, difference: int) -> None:
-    set_result(cpu, difference == 0, (difference < 0) != is_flagged(cpu, p))
-    spend_on_sum(cpu, p_length, q_length)
+    """Set the indicators and the clock after a shortcut has compared two magnitudes."""
+    set_high_and_equal(cpu, zero=difference == 0, negative=(difference < 0) != is_flagged(cpu, p))
+    spend_sum_time(cpu, p_length, q_length)

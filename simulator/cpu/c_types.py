@@ -1,14 +1,16 @@
-"""The vocabulary that the processor shares with its compiler and with the machine around it.
+"""The processor's C types, its marks for the translator, and the constants that it shares.
 
 In the compiled modules `int` is a 64-bit C integer and `bool` a C truth value, and a local variable
 is a C integer unless it is annotated. The aliases here name the other C types.
 """
 
-from typing import Final, TypeAlias
+from collections.abc import Callable
+from typing import Final, TypeAlias, TypeVar
 
 from simulator.stops import Cause
 
-#: An integer of any size. It stays a Python object.
+#: An integer of any size. It stays a Python object. Where one is known to fit in 64 bits,
+#: `int(number)` makes it a C integer.
 Number: TypeAlias = int
 
 #: A pointer into a bytearray of `BUFFER` bytes. Compiled, an index is cut to 16 bits, so that no
@@ -20,11 +22,11 @@ BUFFER: Final = 0x10000 + 16
 Table: TypeAlias = list[int]
 Tally: TypeAlias = list[int]
 
-EMPTY: Final = -1  # In a register that holds nothing.
-DESTROYED: Final = -2  # In the SAVE register, after a multiply has used it.
+EMPTY: Final = -1  # The value of a register that holds nothing.
+DESTROYED: Final = -2  # The value of the SAVE register after a multiply has overwritten it.
 FOREVER: Final = 1 << 62  # More steps or microseconds than any run can take.
 
-# Why a run ended before its limit.
+# Values of `Cpu.event`: why a run ended before its limit.
 NO_EVENT: Final = 0
 HALTED: Final = 1
 INPUT_OUTPUT: Final = 2
@@ -32,16 +34,17 @@ OVERFLOWED: Final = 3
 EXPONENT_CHECKED: Final = 4
 AT_BREAKPOINT: Final = 5
 
-# What an instruction can be in the middle of: a move that may circle core, or a vast multiply.
+# Values of `Cpu.moving`: which operation is unfinished. A move may go round core for ever, and a
+# multiply of huge fields may take days.
 NOT_MOVING: Final = 0
 FIELD_MOVE: Final = 1
 RECORD_MOVE: Final = 2
-UNMARKED_MOVE: Final = 3
+UNMARKED_MOVE: Final = 3  # A record is being copied without its record mark.
 MULTIPLYING: Final = 4
 
 
 class CheckStop(Exception):
-    """A MAR check. The message gives the cause in a programmer's terms; the machine adds where."""
+    """The processor has stopped with a MAR check. The message says why; the machine adds where."""
 
     def __init__(self, cause: Cause, message: str) -> None:
         super().__init__(message)
@@ -49,4 +52,23 @@ class CheckStop(Exception):
 
 
 class InvalidOperation(Exception):
-    """An op code that this machine does not have."""
+    """The processor has met an op code that this machine does not have."""
+
+
+# These decorators are marks for the translator. They do nothing when the code is interpreted.
+_Function = TypeVar("_Function", bound=Callable[..., object])
+
+
+def exported(function: _Function) -> _Function:
+    """Mark a function that Python code calls. The other functions can be called only from C."""
+    return function
+
+
+def inlines_calls(function: _Function) -> _Function:
+    """Mark a function into which all that it calls, directly or not, is inlined."""
+    return function
+
+
+def never_inlined(function: _Function) -> _Function:
+    """Mark a function that is too rare or too big to be worth inlining."""
+    return function

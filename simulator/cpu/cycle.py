@@ -1,8 +1,16 @@
-"""The instruction cycle: fetch, decode, execute. The plain branches are here too."""
+"""The instruction cycle: fetch, decode, execute. The simple branch operations are here too."""
 
 from cards.code import FLAG, GROUP_MARK, RECORD_MARK, VALUE
 from simulator.cpu.adder import add, compare
-from simulator.cpu.addressing import ENDLESS, TENS, UNITS, checked, direct_address, jump, resolve
+from simulator.cpu.addressing import (
+    INDIRECT_LOOP,
+    TENS,
+    UNITS,
+    checked_address,
+    direct_address,
+    jump,
+    resolve,
+)
 from simulator.cpu.binary import branch_on_bits, combine_fields, decimal_to_octal, octal_to_decimal
 from simulator.cpu.c_types import (
     DESTROYED,
@@ -16,6 +24,9 @@ from simulator.cpu.c_types import (
     CheckStop,
     Digits,
     InvalidOperation,
+    exported,
+    inlines_calls,
+    never_inlined,
 )
 from simulator.cpu.decode_tables import P_ADDRESS, P_BRANCH, Q_ADDRESS, Q_IMMEDIATE
 from simulator.cpu.divide import divide, load_dividend
@@ -29,9 +40,9 @@ from simulator.cpu.floating import (
 from simulator.cpu.index import branch_and_select, index_operation, move_address
 from simulator.cpu.moves import (
     ADDRESS_FLAGS,
+    DIGITS_PER_STEP,
     EXPONENT_AND_SIGN,
     SIGN,
-    STRETCH,
     branch_and_transmit,
     change_flag,
     move_digits,
@@ -44,11 +55,13 @@ from simulator.cpu.moves import (
     transmit_record,
 )
 from simulator.cpu.multiply import multiply, multiply_by_digits
-from simulator.cpu.state import Cpu, below, spend
-from simulator.isa import INSTRUCTION_LENGTH, Indicator
+from simulator.cpu.state import Cpu, below, spend_time
+from simulator.isa import INSTRUCTION_LENGTH, Indicator, Op
 from simulator.stops import Cause
 
 
+@exported
+@inlines_calls
 def run(cpu: Cpu, last_step: int, deadline: int) -> None:
     """Run until an event, or until the count of steps or the clock reaches its limit."""
     while cpu.event == NO_EVENT and cpu.steps < last_step and cpu.clock < deadline:
@@ -60,44 +73,51 @@ def run(cpu: Cpu, last_step: int, deadline: int) -> None:
             step(cpu)
 
 
+@never_inlined
 def resume(cpu: Cpu) -> None:
+    """Do one more step of an unfinished move or multiply."""
     if cpu.moving == MULTIPLYING:
         multiply_by_digits(cpu)
     else:
-        move_digits(cpu, STRETCH, 0)
+        move_digits(cpu, DIGITS_PER_STEP, ignored_flags=0)
 
 
 def step(cpu: Cpu) -> None:
+    """Fetch the next instruction, work out its P and Q addresses, and execute it."""
     core: Digits = cpu.core
     at = cpu.ic
     cpu.current, cpu.ic = at, at + INSTRUCTION_LENGTH
     if at & 1 or cpu.ic >= cpu.size:
-        fetch_unusually(cpu)
-    op = min(TENS[core[at]] + UNITS[core[at + 1]], 100)
+        fetch_odd_or_wrapped(cpu)
+    op = min(TENS[core[at]] + UNITS[core[at + 1]], 100)  # 100 if either is not a digit.
     form = cpu.forms[op]
-    plain = 0 if cpu.band else cpu.size  # An address below this stands as it is.
+    direct_limit = 0 if cpu.band else cpu.size  # An address below this needs no resolving.
     p = direct_address(core, at + 2)
-    if p >= plain and form & (P_ADDRESS | P_BRANCH):
-        p = resolve(cpu, at + 6, 5)
-        if p == ENDLESS:
-            return hang(cpu)
+    if p >= direct_limit and form & (P_ADDRESS | P_BRANCH):
+        p = resolve(cpu, at + 6, length=5)
+        if p == INDIRECT_LOOP:
+            return stay_at_instruction(cpu)
         if form & P_ADDRESS:
-            checked(cpu, p, "P")
+            checked_address(cpu, p, "P")
     q = 0
     if form & Q_IMMEDIATE:
         q = below(cpu, cpu.ic)
     elif form & Q_ADDRESS:
         q = direct_address(core, at + 7)
-        if q >= plain:
-            q = resolve(cpu, at + 11, 5)
-            if q == ENDLESS:
-                return hang(cpu)
-            checked(cpu, q, "Q")
+        if q >= direct_limit:
+            q = resolve(cpu, at + 11, length=5)
+            if q == INDIRECT_LOOP:
+                return stay_at_instruction(cpu)
+            checked_address(cpu, q, "Q")
     return execute(cpu, op if form else 0, p, q)
 
 
-def fetch_unusually(cpu: Cpu) -> None:
-    """An instruction at the top of core wraps round: copy its end to just above the top."""
+@never_inlined
+def fetch_odd_or_wrapped(cpu: Cpu) -> None:
+    """Refuse an instruction at an odd address, or prepare one that wraps round core.
+
+    The digits that wrap are copied to just above the top of core, where `step` reads them.
+    """
     if cpu.current & 1:
         cpu.ic = cpu.current
         raise CheckStop(
@@ -108,99 +128,101 @@ def fetch_unusually(cpu: Cpu) -> None:
         cpu.core[cpu.size + address] = cpu.core[address]
 
 
-def hang(cpu: Cpu) -> None:
-    """Indirect addresses that form a loop hold the machine at this instruction."""
+def stay_at_instruction(cpu: Cpu) -> None:
+    """Stay at the current instruction, as the 1620 does when indirect addresses form a loop."""
     cpu.ic = cpu.current
     cpu.stalls += 1
 
 
 def execute(cpu: Cpu, op: int, p: int, q: int) -> None:
-    """The operations that make up nearly all of a program."""
+    """Execute an operation. The common ones are here, and are inlined into the run loop."""
     match op:
-        case 11 | 12 | 21 | 22:
-            add(cpu, p, q, op & 1 == 0)
-        case 13 | 23:
+        case Op.AM | Op.SM | Op.A | Op.S:
+            add(cpu, p, q, subtract=op in (Op.S, Op.SM))
+        case Op.MM | Op.M:
             multiply(cpu, p, q)
-        case 14 | 24:
+        case Op.CM | Op.C:
             compare(cpu, p, q)
-        case 15 | 25:
+        case Op.TDM | Op.TD:
             transmit_digit(cpu, p, q)
-        case 16 | 26:
+        case Op.TFM | Op.TF:
             transmit_field(cpu, p, q)
-        case 17 | 27:
+        case Op.BTM | Op.BT:
             branch_and_transmit(cpu, p, q, SIGN)
-        case 32 | 33:
-            change_flag(cpu, p, op == 32)
-        case 41:
-            spend(cpu, 160, 60)
-        case 42:
+        case Op.SF | Op.CF:
+            change_flag(cpu, p, flag=op == Op.SF)
+        case Op.NOP:
+            spend_time(cpu, 160, 60)
+        case Op.BB:
             branch_back(cpu)
-        case 43:
-            branch_on_digit(cpu, p, cpu.core[q] & VALUE != 0)
-        case 44:
-            branch_on_digit(cpu, p, cpu.core[q] & FLAG == 0)
-        case 45:
-            branch_on_digit(cpu, p, cpu.core[q] & RECORD_MARK != RECORD_MARK)
-        case 46 | 47:
-            branch_on_indicator(cpu, p, op == 46)
-        case 49:
-            spend(cpu, 200, 40)
+        case Op.BD:
+            branch_on_digit(cpu, p, taken=cpu.core[q] & VALUE != 0)
+        case Op.BNF:
+            branch_on_digit(cpu, p, taken=cpu.core[q] & FLAG == 0)
+        case Op.BNR:
+            branch_on_digit(cpu, p, taken=cpu.core[q] & RECORD_MARK != RECORD_MARK)
+        case Op.BI | Op.BNI:
+            branch_on_indicator(cpu, p, wanted=op == Op.BI)
+        case Op.B:
+            spend_time(cpu, 200, 40)
             jump(cpu, p)
         case _:
             execute_rare(cpu, op, p, q)
 
 
+@never_inlined
 def execute_rare(cpu: Cpu, op: int, p: int, q: int) -> None:
+    """Execute one of the less common operations, or raise `InvalidOperation`."""
     match op:
-        case 1 | 2:
-            floating_add(cpu, p, q, op == 2)
-        case 3:
+        case Op.FADD | Op.FSUB:
+            floating_add(cpu, p, q, subtract=op == Op.FSUB)
+        case Op.FMUL:
             floating_multiply(cpu, p, q)
-        case 5:
+        case Op.FSL:
             floating_shift_left(cpu, p, q)
-        case 6:
+        case Op.TFL:
             transmit_floating(cpu, p, q)
-        case 7:
+        case Op.BTFL:
             branch_and_transmit(cpu, p, q, EXPONENT_AND_SIGN)
-        case 8:
+        case Op.FSR:
             floating_shift_right(cpu, p, q)
-        case 9:
+        case Op.FDIV:
             floating_divide(cpu, p, q)
-        case 10 | 20:
+        case Op.BTAM | Op.BTA:
             branch_and_transmit(cpu, p, q, ADDRESS_FLAGS)
-        case 18 | 28:
+        case Op.LDM | Op.LD:
             load_dividend(cpu, p, q)
-        case 19 | 29:
+        case Op.DM | Op.D:
             divide(cpu, p, q)
-        case 30 | 31:
-            transmit_record(cpu, p, q, RECORD_MOVE if op == 31 else UNMARKED_MOVE)
-        case 34 | 35 | 36 | 37 | 38 | 39:
+        case Op.TRNM | Op.TR:
+            transmit_record(cpu, p, q, RECORD_MOVE if op == Op.TR else UNMARKED_MOVE)
+        case Op.K | Op.DN | Op.RN | Op.RA | Op.WN | Op.WA:
             begin_input_output(cpu, p)
-        case 48:
-            spend(cpu, 160, 60)
+        case Op.H:
+            spend_time(cpu, 160, 60)
             cpu.event = HALTED
-        case 55:
-            branch_on_digit(cpu, p, cpu.core[q] & VALUE != GROUP_MARK)
-        case 60:
+        case Op.BNG:
+            branch_on_digit(cpu, p, taken=cpu.core[q] & VALUE != GROUP_MARK)
+        case Op.BS:
             branch_and_select(cpu, p, cpu.core[cpu.current + 11] & VALUE)
-        case 61 | 62 | 63 | 64 | 65 | 66 | 67:
+        case Op.BX | Op.BXM | Op.BCX | Op.BCXM | Op.BLX | Op.BLXM | Op.BSX:
             index_operation(cpu, op, p)
-        case 70:
+        case Op.MA:
             move_address(cpu, p, q)
-        case 71:
+        case Op.MF:
             move_flag(cpu, p, q)
-        case 72:
+        case Op.TNS:
             transfer_numeric_strip(cpu, p, q)
-        case 73:
+        case Op.TNF:
             transfer_numeric_fill(cpu, p, q)
-        case 90 | 91:
-            if not branch_on_bits(cpu, p, op == 91):
-                hang(cpu)
-        case 92 | 93 | 94 | 95:
+        case Op.BBT | Op.BMK:
+            if not branch_on_bits(cpu, p, exact=op == Op.BMK):
+                stay_at_instruction(cpu)
+        case Op.ORF | Op.ANDF | Op.CPLF | Op.EORF:
             combine_fields(cpu, op, p, q)
-        case 96:
+        case Op.OTD:
             octal_to_decimal(cpu, p, q)
-        case 97:
+        case Op.DTO:
             decimal_to_octal(cpu, p, q)
         case _:
             raise InvalidOperation
@@ -208,52 +230,77 @@ def execute_rare(cpu: Cpu, op: int, p: int, q: int) -> None:
 
 def begin_input_output(cpu: Cpu, p: int) -> None:
     """K 34, DN 35, RN 36, RA 37, WN 38, WA 39: the machine hands the operation to a device."""
-    spend(cpu, 160, 60)
+    spend_time(cpu, 160, 60)
     cpu.p, cpu.event = p, INPUT_OUTPUT
 
 
 def branch_on_digit(cpu: Cpu, p: int, taken: bool) -> None:
     """BD 43, BNF 44, BNR 45, BNG 55: go to P, according to the digit at Q."""
-    spend(cpu, 200, 70)
+    spend_time(cpu, 200, 70)
     if taken:
-        spend(cpu, 40, 0)
+        spend_time(cpu, 40, 0)
         jump(cpu, p)
 
 
 def branch_on_indicator(cpu: Cpu, p: int, wanted: bool) -> None:
     """BI 46, BNI 47: go to P if the indicator that Q8 and Q9 name is on, or off."""
     number = TENS[cpu.core[cpu.current + 8]] + UNITS[cpu.core[cpu.current + 9]]
-    spend(cpu, 160, 60)
+    spend_time(cpu, 160, 60)
     if read_indicator(cpu, number) == wanted:
-        spend(cpu, 40, 0)
+        spend_time(cpu, 40, 0)
         jump(cpu, p)
 
 
+@exported
 def read_indicator(cpu: Cpu, number: int) -> bool:
     """Read an indicator. Those that report something that happened go off when they are read."""
-    lit: Digits = cpu.indicators
+    indicators: Digits = cpu.indicators
     match number:
-        case 1 | 2 | 3 | 4 | 11 | 12 | 35:
-            return lit[number] != 0
-        case 6 | 7 | 9 | 14 | 15 | 16 | 17 | 25 | 33 | 34 | 36 | 37 | 38:
-            was_on = lit[number] != 0
-            lit[number] = False
+        case 1 | 2 | 3 | 4:  # The program switches.
+            return indicators[number] != 0
+        case Indicator.HIGH | Indicator.EQUAL | Indicator.PRINTER_BUSY:
+            return indicators[number] != 0
+        case Indicator.HIGH_OR_EQUAL:
+            return indicators[Indicator.HIGH] | indicators[Indicator.EQUAL] != 0
+        case (
+            Indicator.READ_CHECK
+            | Indicator.WRITE_CHECK
+            | Indicator.LAST_CARD
+            | Indicator.OVERFLOW
+            | Indicator.EXPONENT_CHECK
+            | Indicator.PARITY_EVEN
+            | Indicator.PARITY_ODD
+            | Indicator.PRINTER_CHECK
+            | Indicator.CHANNEL_9
+            | Indicator.CHANNEL_12
+            | Indicator.ADDRESS_CHECK
+            | Indicator.WRONG_LENGTH
+            | Indicator.CYLINDER_OVERFLOW
+        ):
+            was_on = indicators[number] != 0
+            indicators[number] = False
             return was_on
-        case 13:
-            return lit[Indicator.HIGH] | lit[Indicator.EQUAL] != 0
-        case 19:
-            return lit[6] | lit[7] | lit[16] | lit[17] | lit[25] | lit[36] | lit[37] | lit[38] != 0
-        case 30 | 31 | 32:
+        case Indicator.ANY_CHECK:
+            checks = indicators[Indicator.READ_CHECK] | indicators[Indicator.WRITE_CHECK]
+            checks |= indicators[Indicator.PARITY_EVEN] | indicators[Indicator.PARITY_ODD]
+            return checks | indicators[Indicator.PRINTER_CHECK] != 0 or any_disk_check(indicators)
+        case Indicator.BAND_0 | Indicator.BAND_1 | Indicator.BAND_2:
             return cpu.model == 2 and cpu.band == number - Indicator.BAND_0
-        case 39:
-            return lit[36] | lit[37] | lit[38] != 0
+        case Indicator.ANY_DISK_CHECK:
+            return any_disk_check(indicators)
         case _:
             return False
 
 
+def any_disk_check(indicators: Digits) -> bool:
+    """Return whether any of the disk's three check indicators is on."""
+    checks = indicators[Indicator.ADDRESS_CHECK] | indicators[Indicator.WRONG_LENGTH]
+    return checks | indicators[Indicator.CYLINDER_OVERFLOW] != 0
+
+
 def branch_back(cpu: Cpu) -> None:
     """BB 42: go to the address that the SAVE key kept, or else return from the last BT."""
-    spend(cpu, 200, 20)
+    spend_time(cpu, 200, 20)
     if cpu.saved == EMPTY and cpu.link != EMPTY:
         cpu.ic, cpu.link = cpu.link, EMPTY
     elif cpu.saved == EMPTY:

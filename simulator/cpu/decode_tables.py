@@ -1,11 +1,11 @@
-"""How each op code is decoded, on a machine of a given model and features."""
+"""The tables that the processor uses to decode op codes and addresses."""
 
 from typing import Final
 
 from cards.code import VALUE
 from simulator.isa import INDEX_OPERATIONS, OPERATIONS, STANDARD, Use
 
-# How an op code's P and Q are to be decoded. An op code with no form is invalid.
+# The bits of a form, which says how to decode an op code's P and Q. Form 0 is an invalid op code.
 VALID: Final = 1
 P_ADDRESS: Final = 2
 P_BRANCH: Final = 4  # An address that is checked only if the branch is taken.
@@ -14,6 +14,7 @@ Q_IMMEDIATE: Final = 16
 
 
 def decoding_forms(model: int, features: frozenset[str]) -> list[int]:
+    """Return the form of each op code, on a machine of this model with these features."""
     forms = [0] * 256
     p_forms = {Use.NONE: 0, Use.BRANCH: P_BRANCH}
     q_forms = {Use.NONE: 0, Use.CODE: 0, Use.MASKED: 0, Use.IMMEDIATE: Q_IMMEDIATE}
@@ -24,6 +25,6 @@ def decoding_forms(model: int, features: frozenset[str]) -> list[int]:
     return forms
 
 
-def place_values(place: int, unusual: int) -> list[int]:
-    """What each byte of core is worth in one place of an address."""
-    return [(byte & VALUE) * place if byte & VALUE < 10 else unusual for byte in range(256)]
+def place_values(place: int, non_digit: int) -> list[int]:
+    """Return what each byte is worth in one place of an address, such as the hundreds."""
+    return [(byte & VALUE) * place if byte & VALUE < 10 else non_digit for byte in range(256)]

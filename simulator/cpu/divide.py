@@ -7,13 +7,13 @@ from simulator.cpu.multiply import accumulate, clear_product_area
 from simulator.cpu.numbers import (
     NATIVE_DIGITS,
     all_digits,
-    difference_of,
-    native_value,
+    compare_magnitudes,
+    read_native,
     read_number,
     store_native,
     store_number,
 )
-from simulator.cpu.packed_digits import plain_length, tables_are_standard
+from simulator.cpu.packed_digits import shortcut_length, tables_are_standard
 from simulator.cpu.state import (
     Cpu,
     above,
@@ -23,11 +23,11 @@ from simulator.cpu.state import (
     is_flagged,
     offset,
     operand_digit,
-    overflow,
     put,
     put_flag,
-    set_result,
-    spend,
+    set_high_and_equal,
+    signal_overflow,
+    spend_time,
     wrote,
 )
 from simulator.isa import PRODUCT_END
@@ -36,12 +36,12 @@ from simulator.isa import PRODUCT_END
 def load_dividend(cpu: Cpu, p: int, q: int) -> None:
     """LD 28, LDM 18: put Q in the cleared product area, ending at P, with its sign at 00099."""
     clear_product_area(cpu)
-    spend(cpu, 400, 175)
+    spend_time(cpu, 400, 175)
     copy_field(cpu, p, q, SIGN)
     check_finished(cpu)
     if is_flagged(cpu, p):
-        put_flag(cpu, p, False)
-        put_flag(cpu, PRODUCT_END, True)
+        put_flag(cpu, p, flag=False)
+        put_flag(cpu, PRODUCT_END, flag=True)
 
 
 def divide(cpu: Cpu, p: int, q: int) -> bool:
@@ -53,7 +53,7 @@ def divide(cpu: Cpu, p: int, q: int) -> bool:
     last = p + places - 1
     dividend_negative = is_flagged(cpu, PRODUCT_END)
     negative = dividend_negative != is_flagged(cpu, q)
-    spend(
+    spend_time(
         cpu,
         160 + 520 * length * places + 740 * places,
         60 + 195 * length * places // 2 + 135 * places,
@@ -64,39 +64,40 @@ def divide(cpu: Cpu, p: int, q: int) -> bool:
     zero, address = True, first
     for _ in range(places):
         zero, address = zero and cpu.core[address] == 0, above(cpu, address)
-    put_flag(cpu, first, True)
+    put_flag(cpu, first, flag=True)
     if negative:
-        put_flag(cpu, below(cpu, address), True)
-    put_flag(cpu, address, True)
+        put_flag(cpu, below(cpu, address), flag=True)
+    put_flag(cpu, address, flag=True)
     put_flag(cpu, last, dividend_negative)
-    set_result(cpu, zero, negative)
+    set_high_and_equal(cpu, zero, negative)
     return True
 
 
 def divide_by_digits(cpu: Cpu, p: int, q: int, length: int, places: int) -> bool:
+    """Divide as the hardware does, one quotient digit at a time. Return False on an overflow."""
     for units in range(p, p + places):
-        count = count_subtractions(cpu, units, q, length, 10)
+        count = count_subtractions(cpu, units, q, length, base=10)
         if count == 10:
             if units != p:
-                put_flag(cpu, offset(cpu, p, -length), True)
+                put_flag(cpu, offset(cpu, p, -length), flag=True)
             return False
         put(cpu, offset(cpu, units, -length), count)
     return True
 
 
 def count_subtractions(cpu: Cpu, units: int, q: int, length: int, base: int) -> int:
-    """Find one digit of a quotient. Reaching `base` is an overflow, and ends the operation."""
+    """Return one digit of a quotient, found by repeated subtraction; or `base` on an overflow."""
     for count in range(base):
-        if not add_divisor(cpu, units, q, length, True):
-            add_divisor(cpu, units, q, length, False)
+        if not add_divisor(cpu, units, q, length, complement=True):
+            add_divisor(cpu, units, q, length, complement=False)
             return count
-    overflow(cpu)
-    set_result(cpu, True, False)
+    signal_overflow(cpu)
+    set_high_and_equal(cpu, zero=True, negative=False)
     return base
 
 
 def add_divisor(cpu: Cpu, units: int, q: int, length: int, complement: bool) -> bool:
-    """Add or subtract the divisor, in one digit more than it has. Return the carry out."""
+    """Add or subtract the divisor, extended by a leading zero. Return the carry out."""
     carry = complement
     for done in range(length + 1):
         value = operand_digit(cpu, q) if done < length else 0
@@ -106,19 +107,22 @@ def add_divisor(cpu: Cpu, units: int, q: int, length: int, complement: bool) -> 
 
 
 def divide_as_numbers(cpu: Cpu, p: int, q: int) -> bool:
-    """Store quotient and remainder, unflagged, and return True; or do nothing, if not safe."""
+    """Store the quotient and the remainder, without flags, by dividing binary integers.
+
+    Return False, with nothing done, if that is not safe.
+    """
     core: Digits = cpu.core
-    length = plain_length(core, q)
+    length = shortcut_length(core, q)
     places = PRODUCT_END + 1 - p
     if not (cpu.shortcuts and length and p <= PRODUCT_END <= q - length):
         return False
     if not (all_digits(core, PRODUCT_END, length + places) and tables_are_standard(cpu)):
         return False
-    if difference_of(core, p - 1, q, length, length) >= 0:
-        return False  # The first digit of the quotient would pass 9.
+    if compare_magnitudes(core, p - 1, q, length, length) >= 0:
+        return False  # The first digit of the quotient would be more than 9.
     if length + places <= NATIVE_DIGITS:
-        dividend = native_value(core, PRODUCT_END, length + places)
-        divisor = native_value(core, q, length)
+        dividend = read_native(core, PRODUCT_END, length + places)
+        divisor = read_native(core, q, length)
         store_native(core, PRODUCT_END - length, places, dividend // divisor)
         store_native(core, PRODUCT_END, length, dividend % divisor)
     else:

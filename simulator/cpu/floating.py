@@ -1,6 +1,6 @@
 """Floating point: a mantissa field, then a two-digit exponent field, each with its own sign.
 
-A number is addressed at the last digit of its exponent. Results are cut short, never rounded.
+A number is addressed at the last digit of its exponent. Results are truncated, never rounded.
 """
 
 from typing import Final
@@ -15,7 +15,7 @@ from simulator.cpu.state import (
     Cpu,
     above,
     below,
-    check_end,
+    check_field_ends,
     check_finished,
     field_length,
     is_flagged,
@@ -24,8 +24,8 @@ from simulator.cpu.state import (
     put,
     put_flag,
     put_value,
-    set_result,
-    spend,
+    set_high_and_equal,
+    spend_time,
     wrote,
 )
 from simulator.isa import PRODUCT_END, Indicator
@@ -36,10 +36,12 @@ POWERS_OF_TEN: Final[list[Number]] = [int("1" + "0" * n) for n in range(LONGEST_
 
 
 def mantissa_of(cpu: Cpu, number: int) -> int:
+    """Return the address of the units digit of a floating-point number's mantissa."""
     return below(cpu, below(cpu, number))
 
 
 def common_length(cpu: Cpu, p: int, q: int) -> int:
+    """Return the length of both mantissas. It is a check stop if they differ or are too long."""
     length, other = field_length(cpu, mantissa_of(cpu, p)), field_length(cpu, mantissa_of(cpu, q))
     if length != other:
         raise CheckStop(
@@ -55,6 +57,7 @@ def common_length(cpu: Cpu, p: int, q: int) -> int:
 
 
 def magnitude(cpu: Cpu, units: int, length: int) -> Number:
+    """Return the magnitude of the `length` digits that end at `units`, anywhere in core."""
     if all_digits(cpu.core, units, length):
         return read_number(cpu.core, units, length)
     value: Number = 0
@@ -64,16 +67,18 @@ def magnitude(cpu: Cpu, units: int, length: int) -> Number:
 
 
 def exponent_of(cpu: Cpu, number: int) -> int:
+    """Return the signed exponent of the floating-point number at an address."""
     value = 10 * operand_digit(cpu, below(cpu, number)) + operand_digit(cpu, number)
     return -value if is_flagged(cpu, number) else value
 
 
-def sign_after(negative: bool, total: int) -> bool:
-    """Exponents are changed by ordinary adds, so one that reaches zero keeps its old sign."""
+def exponent_is_negative(negative: bool, total: int) -> bool:
+    """Return whether an exponent that has become `total` is negative. Zero keeps the old sign."""
     return total < 0 or (total == 0 and negative)
 
 
 def store_field(cpu: Cpu, units: int, length: int, value: Number, negative: bool) -> None:
+    """Store a magnitude as a field, with its sign and its high-order flag."""
     if units - length >= WORD:
         store_number(cpu.core, units, length, value)
     else:
@@ -81,27 +86,39 @@ def store_field(cpu: Cpu, units: int, length: int, value: Number, negative: bool
             cpu.core[offset(cpu, units, -done)] = value // POWERS_OF_TEN[done] % 10
     wrote(cpu, units, length)
     put_flag(cpu, units, negative)
-    put_flag(cpu, offset(cpu, units, 1 - length), True)
+    put_flag(cpu, offset(cpu, units, 1 - length), flag=True)
 
 
-def exponent_check(cpu: Cpu) -> None:
+def signal_exponent_check(cpu: Cpu) -> None:
+    """Turn on Exponent Check, and end the run if the O'FLOW switch is at STOP."""
     cpu.indicators[Indicator.EXPONENT_CHECK] = True
     if cpu.stop_on_overflow:
         cpu.event = EXPONENT_CHECKED
 
 
 def store_result(
-    cpu: Cpu, p: int, length: int, value: Number, negative: bool, exponent: int, minus: bool
+    cpu: Cpu,
+    p: int,
+    length: int,
+    value: Number,
+    negative: bool,
+    exponent: int,
+    exponent_negative: bool,
 ) -> None:
-    """Store a result, or the largest number or zero in its place. `minus` signs the exponent."""
+    """Store a floating-point result at P, and set the indicators.
+
+    An exponent above 99 gives the largest number instead, and one below -99 gives zero.
+    `exponent_negative` is the sign that the exponent had before the result was normalized.
+    """
+    exponent_negative = exponent_is_negative(exponent_negative, exponent)
     if value and abs(exponent) > 99:
-        exponent_check(cpu)
+        signal_exponent_check(cpu)
         value, exponent = (POWERS_OF_TEN[length] - 1 if exponent > 0 else 0), 99
     if not value:
-        negative, exponent, minus = False, 99, True
+        negative, exponent, exponent_negative = False, 99, True
     store_field(cpu, mantissa_of(cpu, p), length, value, negative)
-    store_field(cpu, p, 2, abs(exponent), minus)
-    set_result(cpu, not value, negative)
+    store_field(cpu, p, 2, abs(exponent), exponent_negative)
+    set_high_and_equal(cpu, zero=not value, negative=negative)
 
 
 def floating_add(cpu: Cpu, p: int, q: int, subtract: bool) -> None:
@@ -111,32 +128,32 @@ def floating_add(cpu: Cpu, p: int, q: int, subtract: bool) -> None:
     p_negative, q_negative = is_flagged(cpu, p_units), is_flagged(cpu, q_units) != subtract
     shift = exponent_of(cpu, p) - exponent_of(cpu, q)
     larger = p if shift >= 0 else q
-    exponent, minus = exponent_of(cpu, larger), is_flagged(cpu, larger)
-    spend(cpu, 400 + 100 * length, 150 + 22 * length)
+    exponent, exponent_negative = exponent_of(cpu, larger), is_flagged(cpu, larger)
+    spend_time(cpu, 400 + 100 * length, 150 + 22 * length)
     if abs(shift) >= length:  # One operand is too small to count, even if the other is zero.
         if shift < 0:
             store_field(cpu, p_units, length, magnitude(cpu, q_units, length), q_negative)
-            store_field(cpu, p, 2, abs(exponent), minus)
-        set_result(cpu, False, is_flagged(cpu, p_units))
+            store_field(cpu, p, 2, abs(exponent), exponent_negative)
+        set_high_and_equal(cpu, zero=False, negative=is_flagged(cpu, p_units))
         return
     value: Number = magnitude(cpu, p_units, length) // POWERS_OF_TEN[max(-shift, 0)]
     other: Number = magnitude(cpu, q_units, length) // POWERS_OF_TEN[max(shift, 0)]
     value = value + other if p_negative == q_negative else value - other
     if value < 0:
         value, p_negative = -value, not p_negative
-        spend(cpu, 80 * length, 10 * length)
+        spend_time(cpu, 80 * length, 10 * length)
     if value >= POWERS_OF_TEN[length]:
         value, exponent = value // 10, exponent + 1
     while value and value < POWERS_OF_TEN[length - 1]:
         value, exponent = value * 10, exponent - 1
-    store_result(cpu, p, length, value, p_negative, exponent, sign_after(minus, exponent))
+    store_result(cpu, p, length, value, p_negative, exponent, exponent_negative)
 
 
 def floating_multiply(cpu: Cpu, p: int, q: int) -> None:
     """FMUL 03: replace P by P times Q. The whole product is left in the product area."""
     length, clock = common_length(cpu, p, q), cpu.clock
     exponent = exponent_of(cpu, p) + exponent_of(cpu, q)
-    minus = sign_after(is_flagged(cpu, p), exponent)
+    exponent_negative = exponent_is_negative(is_flagged(cpu, p), exponent)
     zeros = 0
     for done in range(length):
         zeros += cpu.core[offset(cpu, q, -2 - done)] & VALUE == 0
@@ -145,12 +162,12 @@ def floating_multiply(cpu: Cpu, p: int, q: int) -> None:
     first = offset(cpu, PRODUCT_END, 1 - 2 * length)
     if cpu.core[first] & VALUE == 0 and not cpu.indicators[Indicator.EQUAL]:
         first, exponent = above(cpu, first), exponent - 1
-        put_flag(cpu, first, True)
+        put_flag(cpu, first, flag=True)
     value: Number = magnitude(cpu, offset(cpu, first, length - 1), length)
     negative = is_flagged(cpu, PRODUCT_END)
-    store_result(cpu, p, length, value, negative, exponent, sign_after(minus, exponent))
-    cpu.clock = clock  # IBM's figure takes in the multiply.
-    spend(
+    store_result(cpu, p, length, value, negative, exponent, exponent_negative)
+    cpu.clock = clock  # IBM's time includes the multiply.
+    spend_time(
         cpu,
         1120 + 80 * length + 168 * length * length,
         280 + 30 * length + 40 * zeros + 40 * length * (length - zeros),
@@ -163,20 +180,20 @@ def floating_divide(cpu: Cpu, p: int, q: int) -> None:
     p_units, q_units = mantissa_of(cpu, p), mantissa_of(cpu, q)
     negative = is_flagged(cpu, p_units) != is_flagged(cpu, q_units)
     exponent = exponent_of(cpu, p) - exponent_of(cpu, q)
-    minus = sign_after(is_flagged(cpu, p), exponent)
+    exponent_negative = exponent_is_negative(is_flagged(cpu, p), exponent)
     larger: bool = magnitude(cpu, p_units, length) >= magnitude(cpu, q_units, length)
     quotient_end = offset(cpu, PRODUCT_END, -length)
     load_dividend(cpu, above(cpu, quotient_end) if larger else quotient_end, p_units)
     if divide(cpu, above(cpu, quotient_end), q_units):
         exponent += larger
         value: Number = magnitude(cpu, quotient_end, length)
-        store_result(cpu, p, length, value, negative, exponent, sign_after(minus, exponent))
+        store_result(cpu, p, length, value, negative, exponent, exponent_negative)
     else:
         if abs(exponent) > 99:
-            exponent_check(cpu)
-        store_field(cpu, p, 2, abs(exponent) % 100, minus)
-    cpu.clock = clock  # IBM's figure takes in the load and the divide.
-    spend(
+            signal_exponent_check(cpu)
+        store_field(cpu, p, 2, abs(exponent) % 100, exponent_negative)
+    cpu.clock = clock  # IBM's time includes the load and the divide.
+    spend_time(
         cpu,
         880 + 940 * length + 520 * length * length,
         345 + 270 * length + 195 * length * length // 2,
@@ -187,7 +204,7 @@ def floating_shift_left(cpu: Cpu, p: int, q: int) -> None:
     """FSL 05: lengthen the mantissa that ends at Q with zeros, so that it starts at P."""
     length = field_length(cpu, q)
     q = offset(cpu, q, 1 - length)
-    put_flag(cpu, q, False)
+    put_flag(cpu, q, flag=False)
     for done in range(length):
         put(cpu, p, cpu.core[q] & VALUE | (0 if done else FLAG))
         p, q = above(cpu, p), above(cpu, q)
@@ -195,11 +212,11 @@ def floating_shift_left(cpu: Cpu, p: int, q: int) -> None:
     while not is_flagged(cpu, p):
         put(cpu, p, 0)
         p, added = above(cpu, p), added + 1
-        check_end(cpu, added)
+        check_field_ends(cpu, added)
     if p == below(cpu, q):  # That flag is the old sign, not the start of the exponent.
         put_value(cpu, p, 0)
         added += 1
-    spend(cpu, 200 + 40 * (length + added), 70 + 20 * (length + added))
+    spend_time(cpu, 200 + 40 * (length + added), 70 + 20 * (length + added))
 
 
 def floating_shift_right(cpu: Cpu, p: int, q: int) -> None:
@@ -211,11 +228,11 @@ def floating_shift_right(cpu: Cpu, p: int, q: int) -> None:
         ended = is_flagged(cpu, q)
         put(cpu, p, cpu.core[q])
         length += 1
-        check_end(cpu, length)
+        check_field_ends(cpu, length)
     while p != q:
         p, length = below(cpu, p), length + 1
         ended = is_flagged(cpu, p)
         put(cpu, p, 0)
         if ended:
             break
-    spend(cpu, 200 + 40 * length, 70 + 20 * length)
+    spend_time(cpu, 200 + 40 * length, 70 + 20 * length)

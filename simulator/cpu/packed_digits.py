@@ -7,16 +7,18 @@ standard, the fields hold only digits, and they neither overlap nor wrap round c
 from typing import Final
 
 from cards.code import FLAG, VALUE
-from simulator.cpu.c_types import Digits
+from simulator.cpu.c_types import Digits, never_inlined
 from simulator.cpu.state import Cpu
 from simulator.isa import ADD_TABLE, MULTIPLY_TABLE, TABLES, TABLES_END
 
-WORD: Final = 8
+WORD: Final = 8  # The digits in a word.
+
+# Each of these repeats one byte in every place of a word.
 ONES: Final = 0x0101010101010101
 VALUES: Final = ONES * VALUE
 FLAGS: Final = ONES * FLAG
 NINES: Final = ONES * 9
-WHOLE: Final = VALUES | FLAGS
+VALUES_AND_FLAGS: Final = VALUES | FLAGS
 
 # Added to a sum, this makes each byte that passes 9 carry into the next, and the top one to bit 60.
 DECIMAL_BIAS: Final = 0x06F6F6F6F6F6F6F6
@@ -24,6 +26,7 @@ CARRY: Final = 1 << 60
 
 
 def load_word(core: Digits, last: int) -> int:
+    """Return the eight digits that end at `last` as a word."""
     first = last - 7
     return (
         core[first] << 56
@@ -38,6 +41,7 @@ def load_word(core: Digits, last: int) -> int:
 
 
 def store_word(core: Digits, last: int, word: int) -> None:
+    """Store a word as the eight digits that end at `last`."""
     first = last - 7
     core[first] = word >> 56 & 0xFF
     core[first + 1] = word >> 48 & 0xFF
@@ -49,33 +53,38 @@ def store_word(core: Digits, last: int, word: int) -> None:
     core[first + 7] = word & 0xFF
 
 
-def low_digits(count: int) -> int:
-    """A mask for the lowest `count` digits of a word, flags included. The count is 1 or more."""
-    return WHOLE >> 8 * max(WORD - count, 0)
+def low_digits_mask(count: int) -> int:
+    """Return a mask for the lowest `count` digits of a word, with flags. `count` is 1 or more."""
+    return VALUES_AND_FLAGS >> 8 * max(WORD - count, 0)
 
 
 def non_digits(word: int) -> int:
+    """Return a word with a flag in each place where this word has a value above 9."""
     return ((word & VALUES) + ONES * 6) & FLAGS
 
 
-def through_first_flag(flags: int) -> int:
-    """A mask for the digits of a word up to the lowest of these flags."""
-    return (flags ^ (flags - 1)) & WHOLE
+def mask_through_first_flag(flags: int) -> int:
+    """Return a mask for the digits of a word, up to and including the lowest of these flags."""
+    return (flags ^ (flags - 1)) & VALUES_AND_FLAGS
 
 
 def count_digits(mask: int) -> int:
+    """Return the number of digits that a mask covers."""
     return (mask & ONES) * ONES >> 56 & 0xFF
 
 
-def short_field(word: int) -> int:
-    """A mask for the values of a field that ends within this word and holds only digits; else 0."""
+def short_field_mask(word: int) -> int:
+    """Return a mask for the values of the field in a word.
+
+    Return 0 if the field goes beyond the word, or holds a non-digit.
+    """
     flags = word & FLAGS & ~FLAG  # The flag on the units digit is the sign.
-    mask = through_first_flag(flags) & VALUES
+    mask = mask_through_first_flag(flags) & VALUES
     return 0 if flags == 0 or non_digits(word & mask) else mask
 
 
-def plain_length(core: Digits, units: int) -> int:
-    """The length of a field that holds only digits and is clear of the bottom of core; else 0."""
+def shortcut_length(core: Digits, units: int) -> int:
+    """Return the length of a field, or 0 if it holds a non-digit or is near the bottom of core."""
     if units < WORD:
         return 0
     last, word = units, load_word(core, units) & ~FLAG
@@ -84,7 +93,7 @@ def plain_length(core: Digits, units: int) -> int:
         if last < WORD:
             return 0
         word = load_word(core, last)
-    mask = through_first_flag(word & FLAGS)
+    mask = mask_through_first_flag(word & FLAGS)
     return 0 if non_digits(word & mask) else units - last + count_digits(mask)
 
 
@@ -97,12 +106,15 @@ def add_words(p: int, q: int, mask: int, complement: bool, carry: int) -> int:
 
 
 def tables_are_standard(cpu: Cpu) -> bool:
+    """Return whether core holds the usual arithmetic tables."""
     if cpu.tables_suspect:
         examine_tables(cpu)
     return cpu.tables_standard
 
 
+@never_inlined
 def examine_tables(cpu: Cpu) -> None:
+    """Compare the tables in core with the usual ones, and remember the answer."""
     end = TABLES_END if cpu.model == 1 else ADD_TABLE  # A Model 2 adds without a table.
     cpu.tables_standard = TABLES.startswith(cpu.core_bytes[MULTIPLY_TABLE:end])
     cpu.tables_suspect = False

@@ -1,8 +1,17 @@
-"""The run loop of the debugger, which looks at every instruction but never changes one."""
+"""The debugger's run loop. It observes every instruction, and changes nothing in core."""
 
 from typing import Final
 
-from simulator.cpu.c_types import AT_BREAKPOINT, BUFFER, EMPTY, NO_EVENT, Digits, Table, Tally
+from simulator.cpu.c_types import (
+    AT_BREAKPOINT,
+    BUFFER,
+    EMPTY,
+    NO_EVENT,
+    Digits,
+    Table,
+    Tally,
+    exported,
+)
 from simulator.cpu.cycle import run
 from simulator.cpu.state import Cpu, offset
 from simulator.isa import INSTRUCTION_LENGTH
@@ -11,7 +20,7 @@ BRANCHES_KEPT: Final = 256
 
 
 class Probe:
-    """Breakpoints, a profile by address, and a ring of the latest branches."""
+    """The debugger's records: breakpoints, a profile by address, and the latest branches."""
 
     def __init__(self) -> None:
         self.breakpoint_bytes: bytearray = bytearray(BUFFER)
@@ -21,28 +30,34 @@ class Probe:
         self.counts: Tally = list(bytes(0x10000))
         self.times: Tally = list(bytes(0x10000))
 
-        self.branches: int = 0  # How many have been taken; the ring holds the last of them.
+        self.branches: int = 0  # The count of branches taken. The tables keep the latest.
         self.branch_steps: Table = list(bytes(BRANCHES_KEPT))  # Step 0 is an unused slot.
         self.branch_sources: Table = list(bytes(BRANCHES_KEPT))
         self.branch_targets: Table = list(bytes(BRANCHES_KEPT))
 
     def charge(self, address: int, count: int, microseconds: int) -> None:
+        """Add executions and time to the profile of an address, if profiling is on."""
         if self.profiling:
             self.counts[address] += count
             self.times[address] += microseconds
 
     def forget_branches_after(self, step: int) -> None:
+        """Drop the branches that were taken after a step, when the machine goes back to it."""
         while self.branch_steps[(self.branches - 1) % BRANCHES_KEPT] > step:
             self.branches -= 1
             self.branch_steps[self.branches % BRANCHES_KEPT] = 0
 
 
-def run_probed(cpu: Cpu, probe: Probe, last_step: int, deadline: int, passed: int) -> None:
-    """As `run`, but end before a breakpoint, unless at step `passed`, and after a watched store."""
+@exported
+def run_probed(cpu: Cpu, probe: Probe, last_step: int, deadline: int, resumed_step: int) -> None:
+    """Run as `run` does, but end before a breakpoint or after a store to a watched address.
+
+    A breakpoint is ignored at `resumed_step`, so that a run can go on from it.
+    """
     while cpu.event == NO_EVENT and cpu.touched == EMPTY:
         if cpu.steps >= last_step or cpu.clock >= deadline:
             break
-        if probe.breakpoints[cpu.ic] and cpu.steps != passed and not cpu.moving:
+        if probe.breakpoints[cpu.ic] and cpu.steps != resumed_step and not cpu.moving:
             cpu.event = AT_BREAKPOINT
             break
         clock, stalls = cpu.clock, cpu.stalls
