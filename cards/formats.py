@@ -1,13 +1,13 @@
 """The table of file formats: detecting a file's format, and reading or writing any of them."""
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
 from pathlib import PurePath
 from typing import Any, Final, NamedTuple
 
-from cards import deck_files, image_files, tape_files
+from cards import deck_files, image_files, pack_files, plots, tape_files
 from cards.errors import MediaError
-from cards.media import CoreImage, Deck, Medium, Paper, Tape
+from cards.media import CoreImage, Deck, DiskPack, Medium, Paper, Plot, Tape
 from cards.text import decode_text, is_wide_text
 
 SPELLINGS: Final = tuple(deck_files.CARD_SPELLINGS | tape_files.TAPE_SPELLINGS)
@@ -20,8 +20,8 @@ class Format(NamedTuple):
     medium: type[Medium]
     #: The ends of file names that choose it for a new file. An old file is known by its content.
     extensions: tuple[str, ...]
-    #: Given a file's bytes, its name and a spelling, this returns the medium.
-    read: Callable[[bytes, str, str], Medium]
+    #: Given a file's bytes, its name and a spelling, this returns the medium. Plots have none.
+    read: Callable[[bytes, str, str], Medium] | None
     #: Given the medium, a file's name and a spelling, this returns the bytes.
     write: Callable[[Any, str, str], bytes]
     spellings: Container[str] = SPELLINGS
@@ -75,6 +75,26 @@ FORMATS: Final = {
         lambda data, name, _: image_files.read_core_image(decode_text(data, name), name),
         lambda image, *_: image_files.write_core_image(image).encode(),
     ),
+    "pack": Format(
+        DiskPack,
+        (".pack",),
+        lambda data, name, _: pack_files.read_text_pack(decode_text(data, name), name),
+        lambda pack, name, _: pack_files.write_text_pack(pack, name).encode(),
+    ),
+    "zipped-pack": Format(
+        DiskPack,
+        (".zip",),
+        lambda data, name, _: pack_files.read_zipped_pack(data, name),
+        lambda pack, name, _: pack_files.write_zipped_pack(pack, name),
+    ),
+    "simh-pack": Format(
+        DiskPack,
+        (".dp",),
+        lambda data, name, _: pack_files.read_simh_pack(data, name),
+        lambda pack, *_: pack.digits,
+    ),
+    "svg": Format(Plot, (".svg",), None, lambda plot, *_: plots.plot_svg(plot).encode()),
+    "plot-commands": Format(Plot, (".txt",), None, lambda plot, *_: plot.commands.encode()),
     "text": Format(
         Paper,
         (),
@@ -95,16 +115,18 @@ PROGRAM_FORMATS: Final = formats_of(Deck, Tape, CoreImage)
 _PLAIN_TEXT_FORMATS: dict[type[Medium], str] = {Deck: "cards", Tape: "ascii-tape", Paper: "text"}
 
 
-def format_by_name(name: str, default: str = "cards") -> str:
-    """The format that a file's name asks for; `default` if it asks for none."""
+def format_by_name(
+    name: str, default: str = "cards", among: Iterable[str] = PROGRAM_FORMATS
+) -> str:
+    """The format, among some, that a file's name asks for; `default` if it asks for none."""
     lower = PurePath(name).name.lower()
-    return next((key for key, form in FORMATS.items() if lower.endswith(form.extensions)), default)
+    return next((key for key in among if lower.endswith(FORMATS[key].extensions)), default)
 
 
 def format_for(medium: type[Medium], name: str) -> str:
     """The format for a new file of this medium: as its name asks, if that format can hold it."""
-    named, suitable = format_by_name(name, ""), formats_of(medium)
-    return named if named in suitable else suitable[0]
+    suitable = formats_of(medium)
+    return format_by_name(name, suitable[0], suitable)
 
 
 def detect_format(data: bytes, name: str, text_is: type[Medium] | None = None) -> str:
@@ -113,6 +135,11 @@ def detect_format(data: bytes, name: str, text_is: type[Medium] | None = None) -
     Plain text could be cards or tape. It is `text_is`, if that is given. Otherwise it is tape only
     if the file's name or a leader says so.
     """
+    named_pack = format_by_name(name, "", formats_of(DiskPack))
+    if pack_files.is_zipped_pack(data):
+        return "zipped-pack"
+    if _is_simh_pack(data, is_expected=text_is is DiskPack or named_pack == "simh-pack"):
+        return "simh-pack"
     could_be_cards = not is_wide_text(data)
     if could_be_cards and deck_files.is_binary_deck(data):
         return "binary-cards"
@@ -123,6 +150,8 @@ def detect_format(data: bytes, name: str, text_is: type[Medium] | None = None) -
     text = decode_text(data, name)
     if re.search(r"^\$COLUMN_BINARY", text, re.MULTILINE):
         return "column-binary"
+    if pack_files.is_text_pack(text) or named_pack == "pack":
+        return "pack"
     if image_files.DATA_LINE.search(text):
         return "core"
     if text_is in _PLAIN_TEXT_FORMATS:
@@ -131,11 +160,23 @@ def detect_format(data: bytes, name: str, text_is: type[Medium] | None = None) -
     return "ascii-tape" if is_tape else "cards"
 
 
+def _is_simh_pack(data: bytes, is_expected: bool) -> bool:
+    """SIMH's packs have no header, and may be short or even empty, so only a full one is sure."""
+    if not pack_files.holds_only_digits(data):
+        return False
+    if is_expected or len(data) == pack_files.PACK_DIGITS:
+        return True
+    is_long_enough = len(data) >= DiskPack.SECTOR_DIGITS and 0 in data
+    return is_long_enough and not (deck_files.is_binary_deck(data) or is_wide_text(data))
+
+
 def read(
     data: bytes, name: str, spelling: str = "standard", text_is: type[Medium] | None = None
 ) -> Medium:
     """The medium in a file of any format. `name` is for error messages."""
-    return FORMATS[detect_format(data, name, text_is)].read(data, name, spelling)
+    reader = FORMATS[detect_format(data, name, text_is)].read
+    assert reader, "only formats that can be read are detected"
+    return reader(data, name, spelling)
 
 
 def encode(medium: Medium, name: str, format_name: str, spelling: str = "standard") -> bytes:

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import ClassVar, Self
+
+from cards.errors import UserError
 
 
 class Medium:
@@ -15,6 +18,8 @@ class Medium:
     description: ClassVar[str]
     #: The same without the article, for "this is ..., not cards".
     material: ClassVar[str]
+    #: Whether more of it can go at the end of its file, or the file must be written anew.
+    can_be_added_to: ClassVar[bool] = True
 
     def __eq__(self, other: object) -> bool:
         return type(self) is type(other) and vars(self) == vars(other)
@@ -97,4 +102,69 @@ class Paper(Medium):
     @classmethod
     def from_output(cls, pieces: Sequence[str]) -> Self:
         """The paper that holds these pieces of text."""
+        return cls("".join(pieces))
+
+
+class DiskPack(Medium):
+    """A pack for the 1311: 100 cylinders of 200 sectors. With no cylinders given, it is a new one.
+
+    A sector is its recorded address and then its data, a byte for each digit. A cylinder is one
+    `bytes`, so a changed pack shares all its other cylinders with the snapshots of the old one.
+    """
+
+    description = material = "a disk pack"
+
+    CYLINDERS, SECTORS_IN_CYLINDER, SECTORS_IN_TRACK, SECTORS = 100, 200, 20, 20_000
+    ADDRESS_DIGITS, DATA_DIGITS, SECTOR_DIGITS, CYLINDER_DIGITS = 5, 100, 105, 21_000
+
+    def __init__(self, cylinders: tuple[bytes, ...] | None = None) -> None:
+        self.cylinders = cylinders or _new_cylinders()
+
+    @classmethod
+    def from_digits(cls, digits: bytes) -> Self:
+        """The pack that holds these 2,100,000 digits."""
+        size = cls.CYLINDER_DIGITS
+        return cls(tuple(digits[at : at + size] for at in range(0, len(digits), size)))
+
+    @property
+    def digits(self) -> bytes:
+        """Every sector, in order."""
+        return b"".join(self.cylinders)
+
+    def sector(self, position: int) -> bytes:
+        """The 5 digits of address and 100 of data at a position, from 0 to 19,999."""
+        if position not in range(self.SECTORS):
+            raise UserError(f"a pack has sectors 0 to {self.SECTORS - 1}, not {position!r}")
+        cylinder, sector = divmod(position, self.SECTORS_IN_CYLINDER)
+        start = sector * self.SECTOR_DIGITS
+        return self.cylinders[cylinder][start : start + self.SECTOR_DIGITS]
+
+    def with_cylinder(self, number: int, digits: bytes) -> Self:
+        """A pack like this one, but for one cylinder."""
+        return type(self)((*self.cylinders[:number], digits, *self.cylinders[number + 1 :]))
+
+
+@cache
+def _new_cylinders() -> tuple[bytes, ...]:
+    """On a new pack, each sector's address is its position, and its data is zeros."""
+    digits = bytearray(DiskPack.SECTORS * DiskPack.SECTOR_DIGITS)
+    for column, place in enumerate((10_000, 1000, 100, 10, 1)):
+        cycle = b"".join(bytes([digit]) * place for digit in range(10))
+        repeats = DiskPack.SECTORS // len(cycle) + 1
+        digits[column :: DiskPack.SECTOR_DIGITS] = (cycle * repeats)[: DiskPack.SECTORS]
+    return DiskPack.from_digits(bytes(digits)).cylinders
+
+
+class Plot(Medium):
+    """What the 1627 has drawn, as its commands: 0 lowers the pen, 9 raises it, and 1 to 8 step."""
+
+    description = material = "a plot"
+    can_be_added_to = False
+
+    def __init__(self, commands: str) -> None:
+        self.commands = commands
+
+    @classmethod
+    def from_output(cls, pieces: Sequence[str]) -> Self:
+        """The plot that these commands draw."""
         return cls("".join(pieces))

@@ -21,15 +21,18 @@ if TYPE_CHECKING:
     from cards.errors import MediaError as MediaError
     from cards.errors import OperatorError as OperatorError
     from cards.errors import UserError as UserError
+    from cards.media import DiskPack as DiskPack
     from ibm1620.console.operator import Operator as Operator
     from ibm1620.debug.debugger import Debugger as Debugger
     from ibm1620.storage.lesson_file import read_lessons as read_lessons
     from ibm1620.storage.machine_file import open_machine as open_machine
     from ibm1620.storage.machine_file import save_machine as save_machine
     from ibm1620.storage.reading import read_deck as read_deck
+    from ibm1620.storage.reading import read_pack as read_pack
     from ibm1620.storage.reading import read_tape as read_tape
     from ibm1620.storage.sources import assemble_file as assemble_file
     from ibm1620.storage.writing import write_deck as write_deck
+    from ibm1620.storage.writing import write_pack as write_pack
     from ibm1620.storage.writing import write_tape as write_tape
     from programs.fortyfour.driver import FortyFour as FortyFour
     from programs.game import GameError as GameError
@@ -49,8 +52,9 @@ _PACKAGES = ("cards", "simulator", "assembler", "programs")
 _EXPORTS = {
     "cards": {
         "cards.errors": "MediaError OperatorError UserError",
-        "ibm1620.storage.reading": "read_deck read_tape",
-        "ibm1620.storage.writing": "write_deck write_tape",
+        "cards.media": "DiskPack",
+        "ibm1620.storage.reading": "read_deck read_pack read_tape",
+        "ibm1620.storage.writing": "write_deck write_pack write_tape",
     },
     "simulator": {
         "simulator.cpu": "COMPILED",

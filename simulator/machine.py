@@ -19,7 +19,9 @@ from simulator.cpu import c_types
 from simulator.devices import Devices
 from simulator.devices.card_unit import CardPunch, CardReader
 from simulator.devices.device import Device
+from simulator.devices.disk import Disk
 from simulator.devices.paper_tape import TapePunch, TapeReader
+from simulator.devices.plotter import Plotter
 from simulator.devices.printer import Printer
 from simulator.devices.transfer import BUSY, READ_ALPHA, READ_NUMERIC, READS, WRITE_ALPHA, Transfer
 from simulator.devices.typewriter import INSERT_LENGTH, Typewriter
@@ -78,6 +80,7 @@ class Machine:
         self.typewriter, self.printer = find(Typewriter), find(Printer)
         self.reader, self.punch = find(CardReader), find(CardPunch)
         self.tape_reader, self.tape_punch = find(TapeReader), find(TapePunch)
+        self.disk, self.plotter = find(Disk), find(Plotter)
 
         self._transfer: Transfer | None = None
         self._latched: Stop | None = None  # A check stop that only RESET clears.
@@ -409,15 +412,18 @@ class Machine:
                 return Stop("check", cpu.current, message, cause=Cause.DEVICE_CHECK)
         if wait is None or wait is BUSY:
             return None
+        if wait.reason == "check":
+            self._transfer = None
+            return Stop("check", cpu.current, wait.message, cause=wait.cause)
         return Stop(wait.reason, cpu.current, wait.message, device.name, cause=wait.cause)
 
     def _wait_for_absent_device(self, transfer: Transfer, device: Device | None) -> Stop:
-        name, message = "unknown device", f"there is no device {transfer.device:02d}"
+        message = f"there is no device {transfer.device:02d}"
         if device and device.number == transfer.device:
             message = f"the {device.name} cannot {OPERATIONS[transfer.op].name}"
-        elif transfer.device == 7:
-            name, message = "disk", "the program needs the 1311 disk, which is not simulated"
-        return Stop("no-feed", self._cpu.current, message, name, cause=Cause.NO_SUCH_DEVICE)
+        return Stop(
+            "no-feed", self._cpu.current, message, "unknown device", cause=Cause.NO_SUCH_DEVICE
+        )
 
     def _abandon_operation(self) -> None:
         self._transfer, self._cpu.moving = None, c_types.NOT_MOVING

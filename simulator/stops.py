@@ -38,6 +38,7 @@ class Cause(StrEnum):
     NO_RETURN_ADDRESS = "no-return-address"
     NO_INDEX_BAND = "no-index-band"
     BAD_MANTISSA_LENGTH = "bad-mantissa-length"
+    BAD_DISK_CONTROL_FIELD = "bad-disk-control-field"
     OVERFLOW = "overflow"
     EXPONENT_OVERFLOW = "exponent-overflow"
     DEVICE_CHECK = "device-check"

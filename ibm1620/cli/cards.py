@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Sequence
 
 import click
 
@@ -9,7 +10,8 @@ from cards import formats, pictures
 from cards.code import COLUMNS
 from cards.errors import MediaError, UserError
 from cards.image_files import write_core_image
-from cards.media import CoreImage, Deck, Medium, Tape
+from cards.media import CoreImage, Deck, DiskPack, Medium, Tape
+from cards.pack_files import sector_text
 from cards.tape_files import frame_text
 from ibm1620.cli import examples
 from ibm1620.cli.card_picture import card_picture
@@ -17,6 +19,7 @@ from ibm1620.cli.terminal import notice, write
 from ibm1620.storage.reading import read_medium
 from ibm1620.storage.writing import refuse_overwriting, write_bytes
 
+_CONVERTIBLE = (*formats.PROGRAM_FORMATS, *formats.formats_of(DiskPack))
 _MOST_DRAWN = 2000  # Cards in one picture: a box of them.
 
 spelling_option = click.option(
@@ -36,7 +39,7 @@ _text_option = click.option(
     epilog=examples("ibm1620 cards show deck.crd", "ibm1620 cards convert deck.crd deck.txt")
 )
 def cards() -> None:
-    """Look at decks and tapes, and convert them."""
+    """Look at decks, tapes and disk packs, and convert them."""
 
 
 @cards.command(
@@ -47,7 +50,9 @@ def cards() -> None:
     )
 )
 @click.argument("file")
-@click.option("--only", metavar="N[-M]", help="Just these cards, or records of a tape, from 1.")
+@click.option(
+    "--only", metavar="N[-M]", help="Just these cards or records, from 1; or sectors, from 0."
+)
 @click.option("--holes", is_flag=True, help="Draw the holes on the terminal.")
 @click.option("-o", "--output", "--svg", metavar="FILE", help="Draw them to scale, as SVG.")
 @spelling_option
@@ -55,7 +60,7 @@ def cards() -> None:
 def show(
     file: str, only: str | None, holes: bool, output: str | None, spelling: str, text_is: str | None
 ) -> None:
-    """Show a deck, a tape or a core image as text, or draw a deck or a tape."""
+    """Show a deck, a tape, a core image or a disk pack as text, or draw a deck or a tape."""
     refuse_overwriting([output], [file])
     match _read(file, spelling, text_is):
         case Deck(deck):
@@ -69,6 +74,21 @@ def show(
             if only or holes or output:
                 raise UserError(f"{file}: a core image has no cards or holes")
             write(write_core_image(image))
+        case DiskPack() as pack:
+            if holes or output:
+                raise UserError(f"{file}: a disk pack has no holes to draw")
+            _show_sectors(pack, only)
+
+
+def _show_sectors(pack: DiskPack, only: str | None) -> None:
+    """Each line is a position, the address that is recorded there, and the data."""
+    positions: Sequence[int] = range(pack.SECTORS)[_chosen(only, pack.SECTORS, "sectors", first=0)]
+    if only is None:
+        new_pack = DiskPack()
+        positions = [at for at in positions if pack.sector(at) != new_pack.sector(at)]
+        notice(f"{len(positions):,} of the 20,000 sectors differ from those of a new pack.")
+    texts = ((at, sector_text(pack.sector(at))) for at in positions)
+    write("".join(f"{at:05}: {text[:5]} {text[5:]}\n" for at, text in texts))
 
 
 def _show_cards(deck: list[str], name: str, holes: bool, picture: str | None) -> None:
@@ -108,14 +128,15 @@ def _as_text(card: str) -> str:
     return "".join(column if column.isascii() else "?" for column in card).rstrip()
 
 
-def _chosen(only: str | None, count: int, things: str) -> slice:
-    """The part that --only chooses, of so many cards or records."""
+def _chosen(only: str | None, count: int, things: str, first: int = 1) -> slice:
+    """The part that --only chooses, of so many cards, records or sectors."""
     if only is None:
         return slice(None)
     span = re.fullmatch("([0-9]{1,9})(?:-([0-9]{1,9}))?", only)
-    if not span or not 1 <= int(span[1]) <= int(span[2] or span[1]) <= count:
-        raise UserError(f"--only {only}: give N or N-M, where the {things} are 1 to {count}")
-    return slice(int(span[1]) - 1, int(span[2] or span[1]))
+    last = first + count - 1
+    if not span or not first <= int(span[1]) <= int(span[2] or span[1]) <= last:
+        raise UserError(f"--only {only}: give N or N-M, where the {things} are {first} to {last}")
+    return slice(int(span[1]) - first, int(span[2] or span[1]) - first + 1)
 
 
 @cards.command(
@@ -123,14 +144,13 @@ def _chosen(only: str | None, count: int, things: str) -> slice:
         "ibm1620 cards convert deck.crd deck.txt",
         "ibm1620 cards convert old.txt new.txt --spelling simh381-wacd",
         "ibm1620 cards convert program.txt program.cmem",
+        "ibm1620 cards convert monitor.zip monitor.dp",
     )
 )
 @click.argument("source")
 @click.argument("target", required=False)
 @click.option("-o", "--output", metavar="FILE", help="Another way to give TARGET.")
-@click.option(
-    "--format", "form", type=click.Choice(formats.PROGRAM_FORMATS), help="By default, as for asm."
-)
+@click.option("--format", "form", type=click.Choice(_CONVERTIBLE), help="By default, as for asm.")
 @spelling_option
 @click.option(
     "--to-spelling",
@@ -148,7 +168,7 @@ def convert(
     to_spelling: str,
     text_is: str | None,
 ) -> None:
-    """Write a deck, a tape or a core image in any other format.
+    """Write a deck, a tape, a core image or a disk pack in another format.
 
     A card becomes one record of tape, and a record one card. To make a core image, a deck or tape
     is loaded on the simulator; a core image is made into a deck or tape that loads itself.
@@ -160,8 +180,7 @@ def convert(
         raise click.UsageError("Give one file to write: TARGET, or -o FILE.")
     refuse_overwriting([name], [source])
     medium = _read(source, spelling, text_is)
-    form = form or formats.format_by_name(
-        name, "ascii-tape" if isinstance(medium, Tape) else "cards"
-    )
+    default = {Tape: "ascii-tape", DiskPack: "pack"}.get(type(medium), "cards")
+    form = form or formats.format_by_name(name, default, _CONVERTIBLE)
     medium = converted(medium, source, formats.FORMATS[form].medium, notice)
     write_bytes(name, formats.encode(medium, source, form, to_spelling))

@@ -40,7 +40,9 @@ class Session:
                     return LIMIT_REACHED
                 is_pause = self._taken_over or not self.machine.stop.needs_operator
                 reported = self._report_stop(report_every_stop or is_pause)
-            if runner.script and not self._taken_over:
+            if runner.is_opening and not self._taken_over:
+                runner.do_opening_action()
+            elif runner.script and not self._taken_over:
                 self._follow_script(runner.script)
             else:
                 self._take_line()
@@ -59,6 +61,8 @@ class Session:
     def _report_stop(self, wanted: bool) -> bool:
         """Say why it stopped, if that is wanted or it is a check. Return whether the user knows."""
         stop, interactive = self.machine.stop, self.terminal.interactive
+        if self.runner.is_opening and not self._taken_over and stop.reason != "check":
+            return False
         if stop.reason == "typewriter":
             if interactive and self._debugging:
                 report = reports.stop_report(self.debugger)
@@ -70,14 +74,14 @@ class Session:
         if interactive and stop.reason == "halt":
             advice = "Enter is START; or type help, or quit."
         elif interactive and (device := self.machine.awaited_device):
-            advice = device.advice.at_prompt
+            advice = device.current_advice().at_prompt
         self.terminal.notice(f"{reports.stop_report(self.debugger)} {advice}".rstrip())
         return True
 
     def _report_final_stop(self) -> None:
         stop, advice = self.machine.stop, ""
         if device := self.machine.awaited_device:
-            advice = device.advice.after_run
+            advice = device.current_advice().after_run
         elif stop.reason == "halt" and stop.address < 100 and self.machine.instructions:
             advice = "If that is the loader, an empty line of input, or start in a script, goes on."
         self.terminal.notice(f"{reports.stop_report(self.debugger)} {advice}".rstrip())

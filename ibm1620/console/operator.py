@@ -84,11 +84,21 @@ class Operator:
         self.machine.press_load()
         self.debugger.set_run_target()
 
-    def switch(self, number: int, on: bool) -> None:
-        """Set program switch 1, 2, 3 or 4."""
+    def switch(self, number: int | str, on: bool) -> None:
+        """Set program switch 1, 2, 3 or 4; or a device's switch, such as "write-address"."""
+        if isinstance(number, str):
+            self._set_device_switch(number, on)
+            return
         if number not in range(1, 5):
             raise OperatorError(f"the program switches are 1 to 4, not {number}")
         self.machine.indicators[int(number)] = on
+
+    def _set_device_switch(self, name: str, on: bool) -> None:
+        owners = {switch: device for device in self.machine.devices for switch in device.switches}
+        if name not in owners:
+            raise OperatorError(f"the switches are 1 to 4, {', '.join(owners)}, not {name[:40]!r}")
+        owners[name].set_switch(name, on)
+        self.device_ready(owners[name].name)
 
     def cards(self, deck: Iterable[str]) -> None:
         """Add cards to the hopper. A read that was waiting for one goes on."""

@@ -48,6 +48,7 @@ class Runner:
         self.outputs.require_files(files)
         self.pace = Pace(machine, speed)
         self.script: Script | None = None
+        self._opening: Script | None = None
         #: The step at which the run must end, if it has a limit.
         self.last_step: int | None = None
         #: If this is set, it is given a line for each instruction.
@@ -64,6 +65,20 @@ class Runner:
         """Check a script's lines, and take it as the one to follow."""
         self.script = Script(lines, name, self.commands)
         return self.script
+
+    def set_opening(self, actions: Iterable[str]) -> None:
+        """Take actions that bring the program to where the user or the script takes over."""
+        self._opening = Script(actions, "the opening steps", self.commands)
+
+    @property
+    def is_opening(self) -> bool:
+        """Whether some of the opening actions are still to be done."""
+        return self._opening is not None and not self._opening.is_used_up
+
+    def do_opening_action(self) -> None:
+        """Do the next of the opening actions."""
+        assert self._opening
+        self._opening.do_next()
 
     def set_speed(self, text: str) -> None:
         """Run at "full" speed, at "real" speed, or at some number of times real speed."""
@@ -97,7 +112,7 @@ class Runner:
             self._run_slice()
             if time.monotonic() >= end:
                 break
-        self.outputs.flush()
+        self.outputs.flush(is_running=self._can_run)
         self._is_pacing = self._can_run or self.delay > 0
 
     def _run_slice(self) -> None:
@@ -134,6 +149,7 @@ class Runner:
             while self.busy:
                 time.sleep(self.delay)
                 self.tick()
-            if self.limit_reached or self.has_quit or not self.script or self.script.is_used_up:
+            script = self._opening if self.is_opening else self.script
+            if self.limit_reached or self.has_quit or not script or script.is_used_up:
                 return self.machine.stop
-            self.script.do_next()
+            script.do_next()

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from cards import formats
 from cards.errors import MediaError
-from cards.media import CoreImage
+from cards.media import CoreImage, Medium
 from cards.text import split_lines
 from ibm1620.console import startup
 from ibm1620.console.runner import Runner
 from ibm1620.storage import reading, writing
 from ibm1620.storage.saved_machine import SavedMachine
 from ibm1620.storage.startable import Startable, program_of, read_startable
+from simulator.devices.device import Device, FileOption
 from simulator.machine import TAPE_BOOT, Machine
 
 _LONGEST_LOADER = 1_000_000  # Instructions.
@@ -24,10 +25,12 @@ _LONGEST_LOADER = 1_000_000  # Instructions.
 class RunSettings(NamedTuple):
     """All that can be chosen for a run. A setting that is None leaves the machine as it is."""
 
-    #: The first file is started. The others are data.
-    files: Sequence[str] = ()
-    #: A file for each device that has one, by the device's name.
-    device_files: Mapping[str, str] = MappingProxyType({})
+    #: Names of files, or media. The first is started, and the others are data.
+    files: Sequence[str | Medium] = ()
+    #: The files for each of the devices' options, by the option's name, such as "punch".
+    device_files: Mapping[str, Sequence[str]] = MappingProxyType({})
+    #: Actions that come before the script or the prompt, such as a START at the loader's halt.
+    opening_actions: Sequence[str] = ()
     script: str | None = None
     spelling: str = "standard"
     boot: str = TAPE_BOOT
@@ -36,6 +39,8 @@ class RunSettings(NamedTuple):
     switches: Sequence[bool] | None = None
     stop_on_overflow: bool | None = None
     stop_on_io_check: bool | None = None
+    #: Whether a device's check switch is at STOP, by the switch's name, such as "disk-check".
+    device_checks: Mapping[str, bool] = MappingProxyType({})
     typewriter_width: int | None = None
     tabs: Sequence[int] | None = None
     printer_width: int | None = None
@@ -51,11 +56,12 @@ class RunSettings(NamedTuple):
 
 @contextmanager
 def open_run(settings: RunSettings, notify: Callable[[str], None]) -> Iterator[Runner]:
-    """Give a runner that is ready to tick. The trace and the dump are kept when the block ends.
+    """Give a runner that is ready to tick. Packs, trace and dump are kept when the block ends.
 
     `notify` is given any warnings and remarks about the program.
     """
-    item = read_startable(settings.files[0], settings.spelling) if settings.files else None
+    first = settings.files[0] if settings.files else None
+    item = read_startable(first, settings.spelling) if isinstance(first, str) else first
     machine = _loaded_machine(item, settings, notify)
     interval = 10_000 if settings.debugging else 1_000_000
     runner = Runner(machine, program_of(item), interval=interval, speed=settings.speed)
@@ -68,6 +74,7 @@ def open_run(settings: RunSettings, notify: Callable[[str], None]) -> Iterator[R
             runner.trace = lambda line: writing.write_into(trace, trace_name, line.encode())
         dump = drafts.enter_context(writing.replacing(settings.dump)) if settings.dump else None
         yield runner
+        runner.outputs.finish()
         if dump and settings.dump:
             image = formats.encode(CoreImage(bytes(machine.core)), settings.dump, "core")
             writing.write_into(dump, settings.dump, image)
@@ -83,23 +90,31 @@ def _loaded_machine(
             notify(str(warning))
     if item is not None:
         for remark in startup.start(machine, item, settings.boot):
-            notify(f"{settings.files[0]}: {remark}.")
+            notify(f"{_name_of(settings.files[0])}: {remark}.")
     _supply_data(machine, settings)
     _set_switches(machine, settings)
     _set_margins(machine, settings)
     return machine
 
 
+def _name_of(file: str | Medium) -> str:
+    return file if isinstance(file, str) else file.description
+
+
+def _files_for(option: FileOption | None, settings: RunSettings) -> list[str]:
+    return list(settings.device_files.get(option.name, ())) if option else []
+
+
 def _supply_data(machine: Machine, settings: RunSettings) -> None:
     for device in machine.devices.inputs:
-        if name := settings.device_files.get(device.name):
+        for name in _files_for(device.option, settings):
             medium = reading.read_as(device.medium, name, settings.spelling)
             device.supply_behind(medium, machine.indicators)
-    for name in settings.files[1:]:
-        medium = reading.read_medium(name, settings.spelling)
-        if not (reader := machine.devices.reader_of(medium)):
-            raise MediaError(name, f"{medium.description} can only be the first file")
-        reader.supply_behind(medium, machine.indicators)
+    for file in settings.files[1:]:
+        data = reading.read_medium(file, settings.spelling) if isinstance(file, str) else file
+        if not (reader := machine.devices.reader_of(data)):
+            raise MediaError(_name_of(file), f"{data.description} can only be the first file")
+        reader.supply_behind(data, machine.indicators)
 
 
 def _set_switches(machine: Machine, settings: RunSettings) -> None:
@@ -109,6 +124,9 @@ def _set_switches(machine: Machine, settings: RunSettings) -> None:
         machine.stop_on_overflow = settings.stop_on_overflow
     if settings.stop_on_io_check is not None:
         machine.stop_on_io_check = settings.stop_on_io_check
+    for device in machine.devices:
+        if device.check_switch in settings.device_checks:
+            device.stop_on_check = settings.device_checks[device.check_switch]
 
 
 def _set_margins(machine: Machine, settings: RunSettings) -> None:
@@ -124,22 +142,40 @@ def _set_margins(machine: Machine, settings: RunSettings) -> None:
 
 def _connect_files(runner: Runner, settings: RunSettings, is_resumed: bool) -> None:
     """Read the script and attach the output files, refusing any that would destroy an input."""
-    devices, named, files = runner.machine.devices, settings.device_files, runner.commands.files
-    inputs = [*settings.files, settings.script, settings.carriage_tape]
-    inputs += [named.get(device.name) for device in devices.inputs]
-    outputs = {device: named[device.name] for device in devices.outputs if device.name in named}
-    read_by_script = []
+    devices, files = runner.machine.devices, runner.commands.files
+    inputs = [file for file in settings.files if isinstance(file, str)]
+    inputs += filter(None, [settings.script, settings.carriage_tape])
+    for reader in devices.inputs:
+        names = _files_for(reader.option, settings)
+        inputs += names
+        files.renewable += names if reader.save_option else []
+    outputs = {name: one for one in devices.outputs for name in _files_for(one.option, settings)}
+    growing = [name for device in devices.outputs for name in _files_for(device.option, settings)]
+    saved = [name for device in devices for name in _files_for(device.save_option, settings)]
+    replaced = [settings.dump, settings.trace]
+    runner.set_opening(settings.opening_actions)
     if settings.script:
         files.script_folder = Path(settings.script).parent
         lines = split_lines(reading.read_text(settings.script))
-        read_by_script = runner.set_script(lines, settings.script).files_read
-    writing.refuse_overwriting([*outputs.values(), settings.dump, settings.trace], inputs)
-    writing.refuse_overwriting([settings.dump, settings.trace], read_by_script)
+        writing.refuse_overwriting(replaced, runner.set_script(lines, settings.script).files_read)
+    writing.refuse_overwriting([*growing, *replaced], inputs)
+    not_renewable = [name for name in inputs if name not in files.renewable]
+    writing.refuse_overwriting([*growing, *replaced, *saved], not_renewable)
     files.spelling = settings.spelling
     # A resumed machine may be saved again in the file that it came from.
-    files.inputs = [name for name in (inputs[1:] if is_resumed else inputs) if name]
-    for device, name in outputs.items():
-        runner.outputs.attach(device, name)
+    files.inputs = inputs[1:] if is_resumed else inputs
+    for device in devices:
+        _save_at_end(runner, device, _files_for(device.save_option, settings))
+    for name, writer in outputs.items():
+        runner.outputs.attach(writer, name)
+
+
+def _save_at_end(runner: Runner, device: Device, names: list[str]) -> None:
+    """Refuse more files than the device has media, unless a script may yet mount more."""
+    if len(names) > len(device.held_media()) and not (runner.script and runner.script.files_read):
+        unit = len(device.held_media())
+        raise MediaError(names[unit], f"{device.name} unit {unit} holds nothing to save")
+    runner.outputs.save_at_end(device, names)
 
 
 def _set_going(runner: Runner, item: "Startable | None", debugging: bool) -> None:

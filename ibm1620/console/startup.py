@@ -53,7 +53,9 @@ def start(machine: Machine, item: Startable, boot: str = TAPE_BOOT) -> list[str]
             machine.typewriter.tabs = tabs or machine.typewriter.tabs
             machine.ic = 0
         case Medium():
-            raise UserError(f"a machine cannot be started from {item.description}")
+            raise UserError(
+                f"{item.description} cannot be started; name a program first, and it after that"
+            )
         case program if len(program.segments) == 1:
             machine.load(program)
         case program:  # Each overlay is read by the one before, so all must be in the hopper.

@@ -9,11 +9,14 @@ from typing import BinaryIO, TypeAlias, TypeVar
 
 from cards import formats
 from cards.errors import MediaError, UserError
-from cards.media import Deck, Medium, Tape
+from cards.media import Deck, DiskPack, Medium, Tape
 from cards.text import LARGEST_FILE, decode_text
 
 FileName: TypeAlias = str | os.PathLike[str]
 Kind = TypeVar("Kind", bound=Medium)
+
+#: This name stands for a new disk pack, not for a file.
+BLANK_PACK = "blank"
 
 
 @contextmanager
@@ -68,7 +71,8 @@ def read_medium(
 
 def read_as(kind: type[Kind], path: FileName, spelling: str = "standard") -> Kind:
     """The medium in a file, which must be of this kind."""
-    medium = read_medium(path, spelling, kind)
+    is_new_pack = kind is DiskPack and path == BLANK_PACK
+    medium = DiskPack() if is_new_pack else read_medium(path, spelling, kind)
     if not isinstance(medium, kind):
         raise MediaError(os.fspath(path), f"this is {medium.description}, not {kind.material}")
     return medium
@@ -82,6 +86,11 @@ def read_deck(path: FileName, spelling: str = "standard") -> list[str]:
 def read_tape(path: FileName, spelling: str = "standard") -> bytes:
     """The frames of a binary or text tape."""
     return read_as(Tape, path, spelling).frames
+
+
+def read_pack(path: FileName) -> DiskPack:
+    """The disk pack in a file of retro-1620's or SIMH's."""
+    return read_as(DiskPack, path)
 
 
 def typed_path(text: str) -> str:

@@ -10,7 +10,7 @@ from typing import BinaryIO
 from cards import formats
 from cards.deck_files import as_deck
 from cards.errors import MediaError
-from cards.media import Deck, Medium, Paper, Tape
+from cards.media import Deck, DiskPack, Medium, Paper, Tape
 from cards.text import decode_text
 from ibm1620.storage.reading import (
     FileName,
@@ -33,6 +33,34 @@ def write_tape(path: FileName, tape: bytes, format: str = "tape") -> None:
     if not isinstance(tape, bytes | bytearray):
         raise MediaError(os.fspath(path), "a tape must be bytes, one for each frame")
     write_bytes(path, formats.encode(Tape(tape), os.fspath(path), format))
+
+
+def write_pack(path: FileName, pack: DiskPack, format: str | None = None) -> None:
+    """Write a disk pack as "pack", "zipped-pack" or "simh-pack"; by default, as its name asks."""
+    if not isinstance(pack, DiskPack):
+        raise TypeError("a pack is a DiskPack, such as one of machine.disk.packs")
+    name = os.fspath(path)
+    write_bytes(path, formats.encode(pack, name, format) if format else encode_for(pack, name))
+
+
+def encode_for(medium: Medium, name: str) -> bytes:
+    """A medium in the format that a file's name asks for; failing that, in the file's old one."""
+    suitable = formats.formats_of(type(medium))
+    form = formats.format_by_name(name, "", suitable)
+    if not form and os.path.isfile(name):  # noqa: PTH113 (it never raises)
+        with suppress(MediaError):
+            form = formats.detect_format(read_bytes(name), name, type(medium))
+    return formats.encode(medium, name, form if form in suitable else suitable[0])
+
+
+def check_writable(path: FileName) -> None:
+    """Raise the error that replacing a file would, so that a long run does not end in it."""
+    with suppress(_Discard), replacing(path):
+        raise _Discard
+
+
+class _Discard(Exception):
+    """Ends a `replacing` block without replacing the file."""
 
 
 def write_bytes(path: FileName, data: bytes) -> None:

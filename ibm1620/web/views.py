@@ -107,7 +107,7 @@ class Views:
         if stop.reason == "halt":
             return f"{report} Press START to go on."
         device = machine.awaited_device
-        return f"{report} {device.advice.on_page if device else ''}".rstrip()
+        return f"{report} {device.current_advice().on_page if device else ''}".rstrip()
 
     def _line_of(self, address: int) -> int | None:
         statement, program = self._debugger.statement_at(address), self._debugger.program

@@ -1,5 +1,6 @@
 """What every device declares and does. The machine and the front ends know devices only by this."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from cards.media import Medium
@@ -22,6 +23,7 @@ class FileOption(NamedTuple):
 
     name: str
     help: str
+    repeats: bool = False  # Whether the option may be given more than once.
 
 
 class Download(NamedTuple):
@@ -49,6 +51,13 @@ class Device:
     is_substitute: ClassVar[bool] = False
 
     option: ClassVar[FileOption | None] = None
+    #: An option and an action that write `held_media` to files, the first file taking the first.
+    save_option: ClassVar[FileOption | None] = None
+    #: Its switches that are on or off. Each is the attribute of that name, with _ for -.
+    switches: ClassVar[tuple[str, ...]] = ()
+    #: The name of a switch that is at STOP or PROGRAM. It is the attribute `stop_on_check`.
+    check_switch: ClassVar[str] = ""
+    stop_on_check: bool
     advice: ClassVar[Advice] = Advice()
     download: ClassVar[Download | None] = None
     #: What a status report puts before `status`, if not its name. Devices may share a heading.
@@ -68,6 +77,18 @@ class Device:
         """
         raise NotImplementedError
 
+    def is_on(self, switch: str) -> bool:
+        """Whether one of its `switches` is on."""
+        return bool(getattr(self, switch.replace("-", "_")))
+
+    def set_switch(self, switch: str, on: bool) -> None:
+        """Set one of its `switches`."""
+        setattr(self, switch.replace("-", "_"), bool(on))
+
+    def current_advice(self) -> Advice:
+        """What to tell the user, now that the machine is waiting for it."""
+        return self.advice
+
     def status(self) -> str:
         """A few words on its state, for a status report; nothing if there is nothing to say."""
         return ""
@@ -75,6 +96,14 @@ class Device:
     def contents(self) -> Medium:
         """What it has written or now holds. Only a device with a `download` needs this."""
         raise NotImplementedError
+
+    def held_media(self) -> Sequence[Medium]:
+        """The media on it that a program may change, for its `save_option`."""
+        return ()
+
+    def describe_unsaved_medium(self, number: int) -> str:
+        """A warning that one of `held_media` went to no file; or nothing, if that is no loss."""
+        return ""
 
     def snapshot(self) -> dict[str, Any]:
         """Its state, for `restore`."""
@@ -124,6 +153,10 @@ class OutputDevice(Device):
     def __init__(self, characters_kept: int) -> None:
         self.ready = True  # False when it has no blank cards, tape or paper.
         self.log = Log(characters_kept, [])
+
+    def connect(self) -> None:
+        """Make it ready to write."""
+        self.ready = True
 
     def contents(self) -> Medium:
         """All of its output that is still kept."""

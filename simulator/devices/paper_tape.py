@@ -120,7 +120,10 @@ class TapePunch(OutputDevice):
     binary_number = BINARY_PUNCH
     medium = Tape
     option = FileOption("tape-punch", "Add punched tape to this file.")
-    advice = Advice("Type tape-punch FILE or release.", "Use --tape-punch FILE.")
+    advice = Advice(
+        "Type tape-punch FILE, plot FILE.svg or release.",
+        "Use --tape-punch FILE, or --plot FILE.svg.",
+    )
     download = Download("tape", "punched.pt")
 
     def __init__(self) -> None:
@@ -134,10 +137,7 @@ class TapePunch(OutputDevice):
     def perform(self, transfer: Transfer) -> Wait | None:
         """Punch a record, and an end-of-line code for its record mark."""
         if not self.ready:
-            return no_feed(
-                "PUNCH NO FEED: the tape punch has no tape "
-                "(the 1627 plotter, which shares device 02, is not simulated)"
-            )
+            return no_feed("PUNCH NO FEED: device 02, the tape punch or the plotter, has no paper")
         frames = _ALPHA_FRAMES if transfer.op == WRITE_ALPHA else _NUMERIC_FRAMES
         if transfer.device == BINARY_PUNCH:
             frames = _BINARY_FRAMES

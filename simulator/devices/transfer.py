@@ -25,7 +25,10 @@ _MARK = re.compile(b"[%s]" % re.escape(bytes(digit for digit in range(32) if is_
 
 
 class Wait(NamedTuple):
-    """Why a device has not finished an operation. With the reason "limit" it is only busy."""
+    """Why a device has not finished an operation. With the reason "limit" it is only busy.
+
+    With the reason "check" the operation is over, and the machine stops until START.
+    """
 
     reason: Reason = "limit"
     message: str = ""
@@ -51,7 +54,7 @@ class Transfer:
         self.device = device  # Q8 Q9.
         self.modifier = modifier  # Q10 Q11, as two hex digits.
         self.address = address  # The next digit. Alphameric data starts one below P.
-        self.model = cpu.model
+        self.model, self.memory = cpu.model, cpu.size
         self.width = 2 if op in (READ_ALPHA, WRITE_ALPHA) else 1  # The digits of one character.
         self.inserting = False  # Whether the INSERT key began it.
         self.check = ""  # What set read check or write check, if anything did.
@@ -94,6 +97,31 @@ class Transfer:
         width = self.width
         processor.wrote(cpu, at + width - 1, width)
         self.address = (at + width) % cpu.size
+
+    def digits_at(self, address: int, count: int) -> bytes:
+        """So many digits from an address upward, wrapping at the top of core."""
+        core, end = self._cpu.core_bytes, address + count
+        if end <= self.memory:
+            return bytes(core[address:end])
+        return bytes((core[: self.memory] * (end // self.memory + 1))[address:end])
+
+    def store_digits(self, digits: bytes) -> None:
+        """Store digits with their flags, wrapping at the top of core."""
+        while digits:
+            at, room = self.address, self.memory - self.address
+            stored, digits = digits[:room], digits[room:]
+            self._cpu.core_bytes[at : at + len(stored)] = stored
+            processor.wrote(self._cpu, at + len(stored) - 1, len(stored))
+            self.advance(len(stored))
+
+    def resolved_p(self) -> int | None:
+        """The P address after indexing and indirect addressing; None if those never end."""
+        address = processor.resolve(self._cpu, self._cpu.current + 6, 5)
+        if address < self.memory:
+            return address
+        from simulator.cpu.addressing import INDIRECT_LOOP, checked_address
+
+        return None if address == INDIRECT_LOOP else checked_address(self._cpu, address, "P")
 
     def take(self, count: int) -> bytes:
         """Fetch the next characters: each is a digit with its flag, or a pair as two hex digits."""

@@ -38,6 +38,7 @@ def samples():
     return {
         "ibm1620": ibm1620,
         "program": program,
+        "pack": ibm1620.DiskPack(),
         "analysis": ibm1620.analyze(""),
         "statement": program.statements[0],
         "error": raised.value,

@@ -34,7 +34,7 @@ def test_tns_and_tnf_turn_on_no_indicator_and_need_reset(model, op):
     assert machine.run(limit=5).reason == "halt"
 
 
-def test_no_input_or_output_sets_17_or_a_disk_indicator():
+def test_without_a_pack_no_input_or_output_sets_17_or_a_disk_indicator():
     for op, device, p in product(range(34, 40), range(10), (19990, 19991)):
         machine = prepared(f"{op} {p} 00{device}01", {19994: "||"})
         machine.add_cards(["ABC"])

@@ -1,10 +1,13 @@
 """The operator's actions, as commands."""
 
+from functools import partial
+
 from cards.errors import UserError
 from cards.text import count
 from ibm1620.console.commands.arguments import ON_OFF, Rows, choice_in, count_in, unquoted
 from ibm1620.console.operator import Operator
 from ibm1620.debug import reports
+from simulator.devices.device import Device
 
 _STOP_PROGRAM = {"stop": True, "program": False}
 
@@ -26,9 +29,22 @@ class Operating:
             ("load", "RESET, and LOAD on the card reader", lambda _: operator.load()),
             ("reset", "press RESET", lambda _: machine.press_reset()),
             ("save-key", "press SAVE: the next BB comes back here", lambda _: machine.press_save()),
-            ("switch N on|off", "set a program switch", self._switch),
+            (
+                "switch N on|off",
+                "set switch 1 to 4, or a device's switch by its name",
+                self._switch,
+            ),
             ("overflow stop|program", "set the O'FLOW switch", self._overflow),
             ("io-check stop|program", "set the I/O CHECK switch", self._io_check),
+            *(
+                (
+                    f"{device.check_switch} stop|program",
+                    f"set the {device.name}'s check switch",
+                    partial(self._device_check, device),
+                )
+                for device in machine.devices
+                if device.check_switch
+            ),
             ("runout", "take the unread cards out of the hopper", self._run_out),
             ("refeed", "move the punched cards to the hopper", self._refeed),
             ("status", "show the switches, indicators and counts", self._status),
@@ -42,13 +58,18 @@ class Operating:
 
     def _switch(self, argument: str) -> None:
         number, _, setting = " ".join(argument.split()).partition(" ")
-        self.operator.switch(count_in(number, 0), choice_in(setting, ON_OFF))
+        self.operator.switch(
+            count_in(number, 0) if number.isdigit() else number.lower(), choice_in(setting, ON_OFF)
+        )
 
     def _overflow(self, setting: str) -> None:
         self.machine.stop_on_overflow = choice_in(setting, _STOP_PROGRAM)
 
     def _io_check(self, setting: str) -> None:
         self.machine.stop_on_io_check = choice_in(setting, _STOP_PROGRAM)
+
+    def _device_check(self, device: Device, setting: str) -> None:
+        device.stop_on_check = choice_in(setting, _STOP_PROGRAM)
 
     def _run_out(self, _: str) -> str:
         return f"Took {count(len(self.machine.reader.run_out()), 'card')} out of the hopper."
