@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -8,6 +10,10 @@ settings.register_profile(
     "thorough", settings.get_profile("quick"), derandomize=False, max_examples=5000
 )
 settings.load_profile("quick")
+
+# No test downloads anything, nor does a process that it starts. The tests of downloading lift this
+# only after naming a server of their own.
+os.environ["IBM1620_NO_DOWNLOADS"] = "1"
 
 
 @pytest.fixture(autouse=True, scope="session")

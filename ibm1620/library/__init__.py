@@ -1,0 +1,1 @@
+"""Surviving software: its catalogue, getting its files, and running it."""
