@@ -166,8 +166,8 @@ def _is_simh_pack(data: bytes, is_expected: bool) -> bool:
         return False
     if is_expected or len(data) == pack_files.PACK_DIGITS:
         return True
-    is_long_enough = len(data) >= DiskPack.SECTOR_DIGITS and 0 in data
-    return is_long_enough and not (deck_files.is_binary_deck(data) or is_wide_text(data))
+    is_whole_sectors = len(data) % DiskPack.SECTOR_DIGITS == 0 and 0 in data
+    return is_whole_sectors and not (deck_files.is_binary_deck(data) or is_wide_text(data))
 
 
 def read(

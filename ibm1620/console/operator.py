@@ -10,6 +10,7 @@ from cards.errors import OperatorError
 from cards.media import Deck, Medium, Tape
 from ibm1620.debug.debugger import Debugger
 from simulator.arguments import step_limit
+from simulator.devices.device import Device
 from simulator.devices.typewriter import CORRECTION_KEY
 from simulator.machine import Machine
 from simulator.stops import Stop
@@ -98,7 +99,7 @@ class Operator:
         if name not in owners:
             raise OperatorError(f"the switches are 1 to 4, {', '.join(owners)}, not {name[:40]!r}")
         owners[name].set_switch(name, on)
-        self.device_ready(owners[name].name)
+        self.device_ready(owners[name])
 
     def cards(self, deck: Iterable[str]) -> None:
         """Add cards to the hopper. A read that was waiting for one goes on."""
@@ -110,11 +111,12 @@ class Operator:
 
     def supply(self, medium: Medium) -> None:
         """Give a medium to the device that reads it. A read that was waiting for it goes on."""
-        self.device_ready(self.machine.supply(medium).name)
+        self.device_ready(self.machine.supply(medium))
 
-    def device_ready(self, name: str) -> None:
-        """Let the machine go on, if it is waiting for the device with this name."""
-        if self.machine.stop.device == name:
+    def device_ready(self, device: Device) -> None:
+        """Let the machine go on, if it is waiting for this device or for one with its number."""
+        awaited = self.machine.awaited_device
+        if awaited and awaited.number == device.number:
             self.debugger.running = True
 
     def _wrong_state_error(self, advice: str) -> OperatorError:

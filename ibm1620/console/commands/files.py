@@ -62,7 +62,7 @@ class FileCommands:
         name = typed_path(argument)
         refuse_overwriting([name], self.inputs)
         self.outputs.attach(device, name)
-        self._operator.device_ready(device.name)
+        self._operator.device_ready(device)
 
     def _save_medium(self, device: Device, argument: str) -> str:
         numbered = re.fullmatch(r"(.*\S)\s+([0-9])", argument)
