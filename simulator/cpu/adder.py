@@ -1,7 +1,8 @@
 """Add, subtract and compare. A Model 1 has no adder: it looks each sum up in core."""
 
 from cards.code import FLAG, RECORD_MARK, VALUE
-from simulator.cpu.c_types import EMPTY, Digits, never_inlined
+from simulator.cpu.c_types import EMPTY, Digits, Number, never_inlined
+from simulator.cpu.model_2_sums import COMPLEMENTS, DIFFERENCES, SUMS
 from simulator.cpu.moves import fetch_source
 from simulator.cpu.numbers import compare_magnitudes, field_word
 from simulator.cpu.packed_digits import (
@@ -35,9 +36,14 @@ from simulator.cpu.state import (
 from simulator.isa import ADD_TABLE, MULTIPLY_TABLE, TABLES_END
 
 
-def add_digits(cpu: Cpu, p: int, q: int, carry: bool) -> int:
-    """Return one column of a sum. As in the add table, a flag on the result is the carry out."""
-    q += carry
+def add_digits(cpu: Cpu, p: int, q: int, complement: bool, carry: bool) -> int:
+    """Return one column of P plus Q, or of P plus the nines complement of Q.
+
+    As in the add table, a flag on the result is the carry out.
+    """
+    if p > 9 or q > 9:  # A Model 1 has stopped before this.
+        return add_non_digits(p, q, complement, carry)
+    q = (9 - q if complement else q) + carry
     carried = FLAG if q > 9 else 0
     if carried:
         q -= 10
@@ -46,9 +52,18 @@ def add_digits(cpu: Cpu, p: int, q: int, carry: bool) -> int:
     return (p + q) % 10 | (FLAG if p + q > 9 else carried)
 
 
-def nines_complement(value: int) -> int:
-    """Return 9 minus a digit."""
-    return (9 - value) & VALUE  # A Model 2 does not stop at a non-digit.
+@never_inlined
+def add_non_digits(p: int, q: int, complement: bool, carry: bool) -> int:
+    """Return one column of a sum on a Model 2, where P or Q is a mark or a blank."""
+    total: Number = (DIFFERENCES if complement else SUMS)[32 * p + 16 * carry + q]
+    return int(total)
+
+
+@never_inlined
+def complement_non_digit(p: int, carry: bool) -> int:
+    """Return one column of a recomplement on a Model 2, where P is a mark or a blank."""
+    total: Number = COMPLEMENTS[16 * carry + p]
+    return int(total)
 
 
 def addend(cpu: Cpu, address: int, digit: int) -> int:
@@ -99,8 +114,7 @@ def add_by_digits(cpu: Cpu, p: int, q: int, complement: bool, store: bool, q_lim
         p_length += 1
         check_field_ends(cpu, p_length)
         p_ended = is_flagged(cpu, p) and p_length > 1
-        value = nines_complement(value) if complement else value
-        total = add_digits(cpu, operand_digit(cpu, p), value, carry)
+        total = add_digits(cpu, operand_digit(cpu, p), value, complement, carry)
         carry, zero = total & FLAG != 0, zero and total & VALUE == 0
         if store:
             put_value(cpu, p, total & VALUE)
@@ -122,7 +136,11 @@ def recomplement(cpu: Cpu, p: int, length: int) -> None:
     """Turn the tens complement that a subtraction left at P into its magnitude."""
     carry = True
     for _ in range(length):
-        total = add_digits(cpu, 0, nines_complement(operand_digit(cpu, p)), carry)
+        value = operand_digit(cpu, p)
+        if value > 9:
+            total = complement_non_digit(value, carry)
+        else:
+            total = add_digits(cpu, 0, value, complement=True, carry=carry)
         carry = total & FLAG != 0
         put_value(cpu, p, total & VALUE)
         p = below(cpu, p)

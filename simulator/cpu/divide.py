@@ -1,6 +1,5 @@
 """Divide, by repeated subtraction in the product area."""
 
-from simulator.cpu.adder import nines_complement
 from simulator.cpu.c_types import Digits, Number
 from simulator.cpu.moves import SIGN, copy_field
 from simulator.cpu.multiply import accumulate, clear_product_area
@@ -101,7 +100,7 @@ def add_divisor(cpu: Cpu, units: int, q: int, length: int, complement: bool) -> 
     carry = complement
     for done in range(length + 1):
         value = operand_digit(cpu, q) if done < length else 0
-        carry = accumulate(cpu, units, nines_complement(value) if complement else value, carry)
+        carry = accumulate(cpu, units, value, complement, carry)
         units, q = below(cpu, units), below(cpu, q)
     return carry
 

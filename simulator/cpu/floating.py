@@ -1,6 +1,9 @@
 """Floating point: a mantissa field, then a two-digit exponent field, each with its own sign.
 
 A number is addressed at the last digit of its exponent. Results are truncated, never rounded.
+
+IBM requires mantissas of equal length, but the machine does not check. It lines them up at their
+units digits, as it does any two fields, and the result has the length of P's.
 """
 
 from typing import Final
@@ -40,18 +43,14 @@ def mantissa_of(cpu: Cpu, number: int) -> int:
     return below(cpu, below(cpu, number))
 
 
-def common_length(cpu: Cpu, p: int, q: int) -> int:
-    """Return the length of both mantissas. It is a check stop if they differ or are too long."""
-    length, other = field_length(cpu, mantissa_of(cpu, p)), field_length(cpu, mantissa_of(cpu, q))
-    if length != other:
-        raise CheckStop(
-            Cause.BAD_MANTISSA_LENGTH,
-            f"the P mantissa has {length} digits, but the Q mantissa has {other}",
-        )
+def mantissa_length(cpu: Cpu, number: int) -> int:
+    """Return the length of a floating-point number's mantissa. Too long a one is a check stop."""
+    length = field_length(cpu, mantissa_of(cpu, number))
     if length > LONGEST_MANTISSA:
         raise CheckStop(
             Cause.BAD_MANTISSA_LENGTH,
-            f"a mantissa may have {LONGEST_MANTISSA} digits, and these have {length}",
+            f"a mantissa may have {LONGEST_MANTISSA} digits, "
+            f"and that of the number at {number:05d} has {length}",
         )
     return length
 
@@ -123,21 +122,23 @@ def store_result(
 
 def floating_add(cpu: Cpu, p: int, q: int, subtract: bool) -> None:
     """FADD 01, FSUB 02: replace P by P + Q or P - Q, normalized."""
-    length = common_length(cpu, p, q)
+    length, q_length = mantissa_length(cpu, p), mantissa_length(cpu, q)
     p_units, q_units = mantissa_of(cpu, p), mantissa_of(cpu, q)
     p_negative, q_negative = is_flagged(cpu, p_units), is_flagged(cpu, q_units) != subtract
     shift = exponent_of(cpu, p) - exponent_of(cpu, q)
     larger = p if shift >= 0 else q
     exponent, exponent_negative = exponent_of(cpu, larger), is_flagged(cpu, larger)
     spend_time(cpu, 400 + 100 * length, 150 + 22 * length)
-    if abs(shift) >= length:  # One operand is too small to count, even if the other is zero.
+    if not -length < shift < q_length:  # One is too small to count, even if the other is zero.
         if shift < 0:
-            store_field(cpu, p_units, length, magnitude(cpu, q_units, length), q_negative)
+            store_field(cpu, p_units, q_length, magnitude(cpu, q_units, q_length), q_negative)
             store_field(cpu, p, 2, abs(exponent), exponent_negative)
         set_high_and_equal(cpu, zero=False, negative=is_flagged(cpu, p_units))
         return
     value: Number = magnitude(cpu, p_units, length) // POWERS_OF_TEN[max(-shift, 0)]
-    other: Number = magnitude(cpu, q_units, length) // POWERS_OF_TEN[max(shift, 0)]
+    other: Number = magnitude(cpu, q_units, q_length) // POWERS_OF_TEN[max(shift, 0)]
+    if q_length > length:
+        other %= POWERS_OF_TEN[length]
     value = value + other if p_negative == q_negative else value - other
     if value < 0:
         value, p_negative = -value, not p_negative
@@ -151,15 +152,15 @@ def floating_add(cpu: Cpu, p: int, q: int, subtract: bool) -> None:
 
 def floating_multiply(cpu: Cpu, p: int, q: int) -> None:
     """FMUL 03: replace P by P times Q. The whole product is left in the product area."""
-    length, clock = common_length(cpu, p, q), cpu.clock
+    length, q_length, clock = mantissa_length(cpu, p), mantissa_length(cpu, q), cpu.clock
     exponent = exponent_of(cpu, p) + exponent_of(cpu, q)
     exponent_negative = exponent_is_negative(is_flagged(cpu, p), exponent)
     zeros = 0
-    for done in range(length):
+    for done in range(q_length):
         zeros += cpu.core[offset(cpu, q, -2 - done)] & VALUE == 0
     multiply(cpu, mantissa_of(cpu, p), mantissa_of(cpu, q))
     check_finished(cpu)
-    first = offset(cpu, PRODUCT_END, 1 - 2 * length)
+    first = offset(cpu, PRODUCT_END, 1 - length - q_length)
     if cpu.core[first] & VALUE == 0 and not cpu.indicators[Indicator.EQUAL]:
         first, exponent = above(cpu, first), exponent - 1
         put_flag(cpu, first, flag=True)
@@ -169,24 +170,24 @@ def floating_multiply(cpu: Cpu, p: int, q: int) -> None:
     cpu.clock = clock  # IBM's time includes the multiply.
     spend_time(
         cpu,
-        1120 + 80 * length + 168 * length * length,
-        280 + 30 * length + 40 * zeros + 40 * length * (length - zeros),
+        1120 + 80 * length + 168 * length * q_length,
+        280 + 30 * length + 40 * zeros + 40 * length * (q_length - zeros),
     )
 
 
 def floating_divide(cpu: Cpu, p: int, q: int) -> None:
     """FDIV 09: replace P by P over Q. A zero divisor changes only the exponent."""
-    length, clock = common_length(cpu, p, q), cpu.clock
+    length, q_length, clock = mantissa_length(cpu, p), mantissa_length(cpu, q), cpu.clock
     p_units, q_units = mantissa_of(cpu, p), mantissa_of(cpu, q)
     negative = is_flagged(cpu, p_units) != is_flagged(cpu, q_units)
     exponent = exponent_of(cpu, p) - exponent_of(cpu, q)
     exponent_negative = exponent_is_negative(is_flagged(cpu, p), exponent)
-    larger: bool = magnitude(cpu, p_units, length) >= magnitude(cpu, q_units, length)
-    quotient_end = offset(cpu, PRODUCT_END, -length)
-    load_dividend(cpu, above(cpu, quotient_end) if larger else quotient_end, p_units)
-    if divide(cpu, above(cpu, quotient_end), q_units):
+    larger: bool = magnitude(cpu, p_units, length) >= magnitude(cpu, q_units, min(length, q_length))
+    start = offset(cpu, PRODUCT_END, 1 - length)
+    load_dividend(cpu, start if larger else below(cpu, start), p_units)
+    if divide(cpu, start, q_units):
         exponent += larger
-        value: Number = magnitude(cpu, quotient_end, length)
+        value: Number = magnitude(cpu, offset(cpu, PRODUCT_END, -q_length), length)
         store_result(cpu, p, length, value, negative, exponent, exponent_negative)
     else:
         if abs(exponent) > 99:
@@ -195,8 +196,8 @@ def floating_divide(cpu: Cpu, p: int, q: int) -> None:
     cpu.clock = clock  # IBM's time includes the load and the divide.
     spend_time(
         cpu,
-        880 + 940 * length + 520 * length * length,
-        345 + 270 * length + 195 * length * length // 2,
+        880 + 940 * length + 520 * length * q_length,
+        345 + 270 * length + 195 * length * q_length // 2,
     )
 
 

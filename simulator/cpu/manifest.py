@@ -27,6 +27,7 @@ MODULES = (
 CONSTANT_MODULES = (
     "simulator.cpu.decode_tables",
     "simulator.cpu.c_types",
+    "simulator.cpu.model_2_sums",
     "simulator.isa",
     "cards.code",
 )

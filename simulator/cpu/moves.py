@@ -201,14 +201,15 @@ def transfer_numeric_strip(cpu: Cpu, p: int, q: int) -> None:
 
 
 def transfer_numeric_fill(cpu: Cpu, p: int, q: int) -> None:
-    """TNF 73: spread the field at Q into characters at P."""
-    check_odd(p)
+    """TNF 73: spread the field at Q into characters at P. A Model 1 also takes an even P."""
+    if cpu.model == 2:
+        check_odd(p)
     length, ended = 0, False
     while not ended:
         digit = cpu.core[q]
         ended = digit & FLAG != 0 and length > 0
         put(cpu, p, digit & VALUE)
-        put(cpu, p - 1, 5 if digit & FLAG and length == 0 else 7)
+        put(cpu, below(cpu, p), 5 if digit & FLAG and length == 0 else 7)
         p, q = offset(cpu, p, -2), below(cpu, q)
         length += 1
         check_field_ends(cpu, length)

@@ -92,20 +92,20 @@ def add_multiple(cpu: Cpu, p: int, multiplier: int, place: int) -> int:
         check_field_ends(cpu, length)
         ended = is_flagged(cpu, p) and length > 1
         units, tens = operand_digit(cpu, entry), operand_digit(cpu, entry + 1)
-        carry = accumulate(cpu, place, units, carry=False)
+        carry = accumulate(cpu, place, units, complement=False, carry=False)
         p, place = below(cpu, p), below(cpu, place)
-        carry = accumulate(cpu, place, tens, carry)
+        carry = accumulate(cpu, place, tens, complement=False, carry=carry)
         reached, distance = place, 0
         while carry:
             reached, distance = below(cpu, reached), distance + 1
             check_field_ends(cpu, distance)
-            carry = accumulate(cpu, reached, 0, carry=True)
+            carry = accumulate(cpu, reached, 0, complement=False, carry=True)
     return length
 
 
-def accumulate(cpu: Cpu, address: int, value: int, carry: bool) -> bool:
-    """Add one digit into core, dropping any flag there. Return the carry out."""
-    total = add_digits(cpu, operand_digit(cpu, address), value, carry)
+def accumulate(cpu: Cpu, address: int, value: int, complement: bool, carry: bool) -> bool:
+    """Add a digit or its complement into core, dropping any flag there. Return the carry out."""
+    total = add_digits(cpu, operand_digit(cpu, address), value, complement, carry)
     put(cpu, address, total & VALUE)
     return total & FLAG != 0
 

@@ -24,8 +24,7 @@ def test_ra_and_wa_turn_on_16_and_start_continues_with_no_data_moved(model, op, 
     assert not machine.punch.stacker
 
 
-@pytest.mark.parametrize("model", [1, 2])
-@pytest.mark.parametrize("op", [TNS, TNF])
+@pytest.mark.parametrize(("model", "op"), [(1, TNS), (2, TNS), (2, TNF)])
 def test_tns_and_tnf_turn_on_no_indicator_and_need_reset(model, op):
     machine = ran(f"{op} 01000 01010", {1009: "~12"}, "check", model=model)
     assert machine.indicators.on() == [] and machine.needs_reset
