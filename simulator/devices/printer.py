@@ -23,6 +23,7 @@ from simulator.isa import CARRIAGE_CODES, Indicator
 from simulator.saved_state import SavedValue, saved_log
 
 #: A carriage tape has one row for each line of the form. Bit 0 of a row is channel 1.
+#: With this tape, a skip to any channel goes to the top of the form.
 STANDARD_CARRIAGE_TAPE: Final = (1, *[0] * 65)
 
 _BUFFER = 197
@@ -97,7 +98,9 @@ class Printer(OutputDevice):
         self.ready_at = transfer.clock
         if transfer.op != CONTROL:
             self._print(transfer)
-        elif transfer.modifier in _ORDERS:
+        elif transfer.modifier not in _ORDERS:
+            _report_check(transfer, f"the printer has no carriage code {transfer.modifier:02X}")
+        else:
             mnemonic, channel = _ORDERS[transfer.modifier]
             if mnemonic in ("SKIP", "SKAP") and not self._lines_to(channel):
                 return no_feed(f"the printer's carriage tape has no hole in channel {channel}")
@@ -124,14 +127,11 @@ class Printer(OutputDevice):
 
     def _print(self, transfer: Transfer) -> None:
         # A dump fills the buffer even past the end of a module, as IBM's test DT0043 expects.
-        length = None if transfer.op == DUMP else transfer.record_length()
-        codes = transfer.take(_BUFFER if length is None else min(length, _BUFFER))
+        length = None if transfer.op == DUMP else transfer.record_length(_BUFFER)
+        codes = transfer.take(_BUFFER if length is None else length)
         faces = _PRINTED[transfer.op]
         if invalid := set(codes) - faces.keys():
-            transfer.report_bad_character(
-                f"the printer has no character for the code {min(invalid):02X}"
-            )
-            transfer.set_indicator(Indicator.PRINTER_CHECK)
+            _report_check(transfer, f"the printer has no character for the code {min(invalid):02X}")
         if line := "".join([faces.get(code, " ") for code in codes[: self.width]]).rstrip():
             self.log, self.printed = self.log.plus(f"\r{line}" if self.printed else line), True
         transfer.spend(_TRANSFER_TIME[transfer.model])
@@ -141,8 +141,10 @@ class Printer(OutputDevice):
             self.after = _SINGLE_SPACE
 
     def _lines_to(self, channel: int) -> int:
-        """The number of lines to the next hole in a channel; 0 if it has none."""
+        """The number of lines that a skip to a channel moves; 0 if nothing would stop it."""
         rows = self._carriage_tape
+        if rows == STANDARD_CARRIAGE_TAPE:
+            return len(rows) - self.row
         ahead = (
             n
             for n in range(1, len(rows) + 1)
@@ -161,3 +163,9 @@ class Printer(OutputDevice):
                     transfer.set_indicator(indicator, bool(holes >> channel - 1 & 1))
         self.log, self.printed = self.log.plus("\n" * lines), False
         self.ready_at += 35_000 + 10_000 * lines
+
+
+def _report_check(transfer: Transfer, cause: str) -> None:
+    """Set printer check, and write check with it."""
+    transfer.report_bad_character(cause)
+    transfer.set_indicator(Indicator.PRINTER_CHECK)

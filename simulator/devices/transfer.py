@@ -58,6 +58,7 @@ class Transfer:
         self.width = 2 if op in (READ_ALPHA, WRITE_ALPHA) else 1  # The digits of one character.
         self.inserting = False  # Whether the INSERT key began it.
         self.check = ""  # What set read check or write check, if anything did.
+        self._core_without_mark: bytearray | None = None  # Core, when a write found no end in it.
 
     @property
     def clock(self) -> int:
@@ -137,12 +138,11 @@ class Transfer:
         """The number of digits from here to the end of this module of core."""
         return _MODULE - self.address % _MODULE
 
-    def record_length(self) -> int | None:
-        """The number of characters to write; None if there is no mark in core to end them."""
-        if self.op == DUMP:
-            return self.dump_length()
+    def record_length(self, most: int) -> int | None:
+        """The number of characters before a mark; None if there is none among the next `most`."""
         core, size, width = self._cpu.core_bytes, self._cpu.size, self.width
-        for first, end in ((self.address, size), (0, self.address)):
+        reach = self.address + most * width
+        for first, end in ((self.address, min(reach, size)), (0, reach - size)):
             while mark := _MARK.search(core, first, end):
                 if mark.start() % width == width - 1:
                     return (mark.start() - self.address) % size // width
@@ -151,5 +151,12 @@ class Transfer:
 
     def take_record(self) -> tuple[bytes, bool]:
         """Fetch the characters to write, and say whether that is all of them."""
-        length = self.record_length()
-        return self.take(_STRETCH if length is None else length), length is not None
+        if self.op == DUMP:
+            return self.take(self.dump_length()), True
+        core = self._cpu.core_bytes
+        # Comparing core with a copy is a hundred times quicker than searching it again.
+        if self._core_without_mark is None or not core.startswith(self._core_without_mark):
+            if (length := self.record_length(self.memory // self.width)) is not None:
+                return self.take(length), True
+            self._core_without_mark = core[: self.memory]
+        return self.take(_STRETCH), False

@@ -1,6 +1,7 @@
 """The typewriter, the card unit, paper tape and the printer."""
 
 import re
+from unittest import mock
 
 import pytest
 
@@ -9,13 +10,16 @@ from cards.carriage import read_carriage_tape
 from cards.code import column_of
 from cards.errors import OperatorError
 from cards.tape_files import read_text_tape
-from tests.machines import build, holds, prepared, ran
+from simulator.devices.transfer import Transfer
+from tests.machines import build, holds, prepared, ran, state_of
 from tests.support import corpus_file
 
 BAR = "\u0305"
 SPACE, RETURN, BACK, INDEX, TAB = (f"34 00000 0010{n} " for n in (1, 2, 3, 4, 8))
 TYPE = "38 01000 00100 "
 PRINT = "38 01000 00900 "
+SKIP_CODES = [*(f"7{n}" for n in "1234567890"), "33", "34"]  # Now, to channels 1 to 12.
+SKIP_CODES += [*(f"4{n}" for n in "1234567890"), "03", "04"]  # After the next line.
 
 
 def finish(machine, reason="halt"):
@@ -221,8 +225,7 @@ def test_printing(code, data, paper):
 
 
 def test_each_channel_of_the_carriage_tape():
-    codes = "71 72 73 74 75 76 77 78 79 70 33 34 41 42 43 44 45 46 47 48 49 40 03 04"
-    for number, code in enumerate(codes.split()):
+    for number, code in enumerate(SKIP_CODES):
         channel, after = number % 12 + 1, number >= 12
         machine = prepared(f"34 00000 009{code}" + PRINT * after, {1000: "|"})
         machine.printer.carriage_tape = (0, *(1 << bit for bit in range(12)))
@@ -236,8 +239,81 @@ def test_channel_1_turns_off_channels_9_and_12():
     assert not {33, 34} & set(finish(machine).indicators.on())
 
 
-def test_a_skip_to_a_channel_without_a_hole():
-    assert "channel 5" in ran("34 00000 00975", {}, "no-feed").stop.message
+def test_with_the_standard_tape_every_skip_goes_to_the_top_of_the_form():
+    for code in SKIP_CODES:
+        machine = ran(PRINT + f"34 00000 009{code}" + PRINT * 2, {1000: "1|"})
+        before, after = (2, 1) if code[0] in "40" else (1, 2)
+        assert machine.printer.paper == ("1\n" * before).ljust(66 + before, "\n") + "1\n" * after
+        assert not {7, 25, 33, 34} & set(machine.indicators.on())
+
+
+@pytest.mark.parametrize("code", ["75", "45"])
+def test_with_another_tape_a_skip_to_a_channel_without_a_hole_waits(code):
+    machine = prepared(f"34 00000 009{code}")
+    machine.printer.carriage_tape = (1, 0, 2)
+    assert "no hole in channel 5" in finish(machine, "no-feed").stop.message
+
+
+def test_a_bad_carriage_code_is_a_printer_check_and_moves_nothing():
+    good = {*SKIP_CODES, "51", "52", "53", "21", "62", "63"}
+    for code in [f"{number:02d}" for number in range(100)] + ["7|", "@1"]:
+        machine = ran(f"34 00000 009{code}")
+        assert machine.indicators[25] == machine.indicators[7] == (code not in good), code
+        assert code in good or machine.printer.paper == ""
+
+
+def test_a_bad_carriage_code_stops_at_io_check_and_keeps_the_pending_order():
+    machine = prepared("34 00000 00963 34 00000 00954" + PRINT, {1000: "1|"})
+    machine.stop_on_io_check = True
+    assert "no carriage code 54" in finish(machine, "check").stop.message
+    assert finish(machine).printer.paper == "1\n\n\n"
+
+
+@pytest.mark.parametrize("length", [196, 197, 198])
+def test_the_printer_takes_a_record_that_wraps_only_as_far_as_its_buffer(length):
+    machine = prepared("38 19990 00900")
+    machine.core.write(19990, b"\x01" * length + b"\x0a")
+    machine.printer.width = 200
+    assert finish(machine).printer.paper == "1" * min(length, 197) + "\n"
+
+
+def endless_write(op, device):
+    """A machine that writes core without end, and a function that counts the characters."""
+    code = f"{op} 05555 00{1 if device == 'typewriter' else 2}00"
+    machine = prepared(code, {1000: "|"} if op == 39 else {})  # A mark in a zone ends nothing.
+    machine.core[:400] = bytes(400)
+    machine.core[5000:] = b"\x07" * 15_000
+    if device == "plotter":
+        machine.plotter.connect()
+    return machine, lambda: len(
+        "".join(machine.devices.named(device).log.since()).replace("\n", "")
+    )
+
+
+@pytest.mark.parametrize("op", [38, 39])
+@pytest.mark.parametrize("device", ["typewriter", "tape punch", "plotter"])
+def test_a_write_without_a_mark_goes_by_steps_until_a_mark_is_stored(op, device):
+    machine, written = endless_write(op, device)
+    assert (machine.run(limit=3).reason, machine.steps, written()) == ("limit", 3, 240)
+    snapshot = machine.snapshot()
+    machine.run(limit=4)
+    later = state_of(machine)
+    machine.restore(snapshot)
+    for _ in range(4):
+        machine.run(limit=1)
+    assert (state_of(machine), written()) == (later, 560)
+    machine.core[5555 + 1000 * (2 if op == 39 else 1)] = 0x0A
+    assert machine.run(limit=2).reason == "halt"
+    assert written() == (1001 if device == "tape punch" else 1000)  # Tape has an end-of-line.
+
+
+def test_a_write_without_a_mark_searches_core_once():
+    machine, _ = endless_write(39, "typewriter")
+    with mock.patch.object(
+        Transfer, "record_length", autospec=True, side_effect=Transfer.record_length
+    ) as search:
+        machine.run(limit=300)
+    assert (search.call_count, machine.steps) == (1, 300)
 
 
 def test_the_printer_is_busy_for_its_cycle():
@@ -296,9 +372,10 @@ def test_ibms_printer_diagnostic_prints_what_retro_1620_recorded():
         return corpus_file("pkimpel/retro-1620", f"software/diagnostics/DT0043/DT0043-{name}")
 
     def parts(paper):
-        """Its lines before, in and after the test of overprinting, without the forced errors."""
+        """Its lines before, in and after the test of overprinting."""
         lines = re.sub(r" +$", "", paper.replace("\r", "\n"), flags=re.MULTILINE)
-        lines = re.sub(r"(FORCE ER 0\d\n) +\S", r"\1", lines.replace("‡", "|"))
+        # For a code that is no character retro-1620 prints a tilde, where we print nothing.
+        lines = re.sub(r"\n +~$", "", lines.replace("‡", "|"), flags=re.MULTILINE)
         before, overprinted, after = re.split("SPACE SUPPRESSION|FORCE ERRORS", lines)
         return before, [line for line in overprinted.split("\n") if line], after.rstrip()
 
@@ -317,7 +394,7 @@ def test_ibms_printer_diagnostic_prints_what_retro_1620_recorded():
         machine.press_reset()
     assert machine.run(limit=2_000_000).reason == "halt"
     assert "TEST  COMPLETED" in machine.paper
-    assert machine.paper.count("\u03054986 FORCE ER") == machine.paper.count(BAR)
+    assert machine.paper.count("\u03054986 FORCE ER") == machine.paper.count(BAR) == 8
     paper = machine.printer.paper
     assert parts(paper) == parts(file("1443-Printer-Test-Output.txt").read_text())
     assert tape[paper.count("\n", 0, paper.index("FORCE ERRORS")) % len(tape)] == 2
