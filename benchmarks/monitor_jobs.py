@@ -4,9 +4,9 @@ SIMH is the path of an `i1620` from open-simh 4.1 or later. $IBM1620_CORPUS must
 pkimpel/retro-1620, for the pack and for Winter-Pi.
 
 Each job runs five times on each simulator, in turn, and the best CPU time counts. Neither time
-includes starting up or reading the pack's file: SIMH's is that of its process, less that of one that
-attaches the same files and runs nothing. A short job is repeated within each run, because SIMH takes
-far longer to start than to do it. What each program types must be the same on both.
+includes starting up or reading the pack's file: SIMH's is that of its process, less that of one
+that attaches the same files and runs nothing. A short job is repeated within each run, because SIMH
+takes far longer to start than to do it. What each program types must be the same on both.
 """
 
 import os
@@ -49,14 +49,16 @@ def programs_output(paper):
 
 def time_ibm1620(deck, pack, repeats):
     """Run a job here, and return the CPU seconds, the output and the instruction count."""
-    began = time.process_time()
+    seconds = 0
     for _ in range(repeats):
         machine = ibm1620.Machine(2, 60_000)
         machine.disk.mount(pack)
+        began = time.process_time()
         machine.add_cards(deck)
         machine.press_load()
         machine.run()
-    return time.process_time() - began, programs_output(machine.paper), machine.instructions
+        seconds += time.process_time() - began
+    return seconds, programs_output(machine.paper), machine.instructions
 
 
 def time_simh(simh, deck, pack, repeats):

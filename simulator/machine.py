@@ -23,7 +23,7 @@ from simulator.devices.disk import Disk
 from simulator.devices.paper_tape import TapePunch, TapeReader
 from simulator.devices.plotter import Plotter
 from simulator.devices.printer import Printer
-from simulator.devices.transfer import BUSY, READ_ALPHA, READ_NUMERIC, READS, WRITE_ALPHA, Transfer
+from simulator.devices.transfer import ALPHAMERIC, BUSY, READ_NUMERIC, READS, Transfer
 from simulator.devices.typewriter import INSERT_LENGTH, Typewriter
 from simulator.isa import FEATURES, MEMORY_SIZES, MULTIPLY_TABLE, OPERATIONS, TABLES, Indicator
 from simulator.snapshot import REGISTERS, TRANSFER_FIELDS, Snapshot, read_registers
@@ -35,6 +35,7 @@ SLICE = 20_000_000 if processor.COMPILED else 200_000
 
 TAPE_BOOT = "360000000300"  # Reads the first record of a tape over itself.
 
+_PRINTER_BUSY = int(Indicator.PRINTER_BUSY)  # A plain number is quicker to look up.
 _CLEARED_BY_RESET = (6, 7, 9, 11, 12, 14, 15, 16, 17, 25, 33, 34, 36, 37, 38)
 
 
@@ -321,7 +322,7 @@ class Machine:
 
     def _run_processor(self, last_step: int, deadline: int) -> Stop | None:
         cpu = self._cpu
-        printing = cpu.indicator_bytes[Indicator.PRINTER_BUSY]
+        printing = cpu.indicator_bytes[_PRINTER_BUSY]
         try:
             self.watch.run(
                 last_step, min(deadline, self.printer.ready_at) if printing else deadline
@@ -378,8 +379,9 @@ class Machine:
         op = 30 + (core[at + 1] & VALUE)
         device = (core[at + 8] & VALUE) * 10 + (core[at + 9] & VALUE)
         modifier = (core[at + 10] & VALUE) << 4 | core[at + 11] & VALUE
-        first = cpu.p - 1 if op in (READ_ALPHA, WRITE_ALPHA) else cpu.p % cpu.size
-        if op in (READ_ALPHA, WRITE_ALPHA) and first & 1:
+        is_alphameric = op in ALPHAMERIC
+        first = cpu.p - 1 if is_alphameric else cpu.p % cpu.size
+        if is_alphameric and first & 1:
             # The hardware garbles the data, in a way that is not known, and finds bad parity.
             # As with the PARITY switch at STOP, START goes on; IBM's printer test relies on that.
             self.indicators[Indicator.PARITY_EVEN] = True

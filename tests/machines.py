@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from unittest import mock
 
 from simulator import cpu
-from simulator.cpu import cycle, probe, state
+from simulator.cpu import cycle, probe, sectors, state
 from simulator.isa import TABLES
 from simulator.machine import Machine
 
@@ -29,7 +29,13 @@ class InterpretedMachine(Machine):
         if not cpu.COMPILED:
             return nullcontext()
         plain = {"Cpu": state.Cpu, "run": cycle.run, "Probe": probe.Probe, "wrote": state.wrote}
-        return mock.patch.multiple(cpu, run_probed=probe.run_probed, **plain)
+        return mock.patch.multiple(
+            cpu,
+            run_probed=probe.run_probed,
+            begin_disk_operation=sectors.begin_disk_operation,
+            move_sectors=sectors.move_sectors,
+            **plain,
+        )
 
 
 def build(model=1, memory=20000, without=(), *, interpreted=False, shortcuts=True):

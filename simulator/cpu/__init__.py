@@ -5,6 +5,7 @@
     probe           the debugger's run loop
     addressing      indexing and indirect addresses
     moves, adder, multiply, divide, floating, index, binary     the operations
+    sectors         the processor's side of a disk operation
     packed_digits   shortcuts that work on eight digits at once
     numbers         shortcuts that treat fields as binary integers
     decode_tables   the tables that decode op codes and addresses
@@ -38,8 +39,30 @@ if TYPE_CHECKING or not COMPILED:
     from simulator.cpu.addressing import resolve
     from simulator.cpu.cycle import read_indicator, run
     from simulator.cpu.probe import Probe, run_probed
+    from simulator.cpu.sectors import begin_disk_operation, move_sectors
     from simulator.cpu.state import Cpu, wrote
 else:
-    from simulator.cpu._compiled import Cpu, Probe, read_indicator, resolve, run, run_probed, wrote
+    from simulator.cpu._compiled import (
+        Cpu,
+        Probe,
+        begin_disk_operation,
+        move_sectors,
+        read_indicator,
+        resolve,
+        run,
+        run_probed,
+        wrote,
+    )
 
-__all__ = ["COMPILED", "Cpu", "Probe", "read_indicator", "resolve", "run", "run_probed", "wrote"]
+__all__ = [
+    "COMPILED",
+    "Cpu",
+    "Probe",
+    "begin_disk_operation",
+    "move_sectors",
+    "read_indicator",
+    "resolve",
+    "run",
+    "run_probed",
+    "wrote",
+]

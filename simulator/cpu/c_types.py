@@ -42,6 +42,20 @@ RECORD_MOVE: Final = 2
 UNMARKED_MOVE: Final = 3  # A record is being copied without its record mark.
 MULTIPLYING: Final = 4
 
+# The bits of Q11 in a disk read or write.
+CHECK_ONLY: Final = 1
+NO_LENGTH_CHECK: Final = 2
+WHOLE_TRACK: Final = 4
+
+# What ended a disk read or write.
+NO_PROBLEM: Final = 0
+NO_SUCH_SECTOR: Final = 1
+READ_ONLY_SECTOR: Final = 2
+PAST_CYLINDER: Final = 3
+EARLY_GROUP_MARK: Final = 4
+MISSING_GROUP_MARK: Final = 5
+DIFFERENT_DIGITS: Final = 6
+
 
 class CheckStop(Exception):
     """The processor has stopped with a MAR check. The message says why; the machine adds where."""

@@ -19,6 +19,7 @@ MODULES = (
     "simulator.cpu.floating",
     "simulator.cpu.index",
     "simulator.cpu.binary",
+    "simulator.cpu.sectors",
     "simulator.cpu.cycle",
     "simulator.cpu.probe",
 )

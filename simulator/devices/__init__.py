@@ -65,6 +65,6 @@ class Devices:
         if transfer.width == 2:  # Binary tape is read and punched by RA and WA alone.
             number = self._plain_numbers.get(number, number)
         for device in self._by_number.get(number, ()):
-            if device.connected:
+            if not device.is_substitute or device.connected:
                 return device
         return None

@@ -2,7 +2,7 @@
 
 from typing import Any, Final
 
-from cards.code import BY_COLUMN, BY_DIGIT, BY_PAIR, BY_TEXT, COLUMNS, FLAG, NUMERIC_BLANK, rows_of
+from cards.code import BY_COLUMN, BY_DIGIT, BY_PAIR, COLUMNS, FLAG, NUMERIC_BLANK, rows_of
 from cards.deck_files import as_card, as_deck
 from cards.media import Deck
 from cards.text import count
@@ -10,6 +10,8 @@ from simulator.core import Indicators
 from simulator.devices.device import Advice, Download, FileOption, InputDevice, OutputDevice
 from simulator.devices.transfer import (
     DUMP,
+    READ_ALPHA,
+    READ_NUMERIC,
     READS,
     WRITE_ALPHA,
     WRITE_NUMERIC,
@@ -37,6 +39,22 @@ _PUNCHED = {
     DUMP: _NUMERIC | {FLAG: "-"},
     WRITE_ALPHA: {pair: character.text for pair, character in BY_PAIR.items()},
 }
+# For each kind of read, the digits that each character stores, as a table for `str.translate`.
+_READ = {
+    READ_NUMERIC: {ord(text): chr(c.digit) for text, c in BY_COLUMN.items()},
+    READ_ALPHA: {ord(text): chr(c.pair >> 4) + chr(c.pair & 15) for text, c in BY_COLUMN.items()},
+}
+
+
+def _readable(card: str, transfer: Transfer) -> str:
+    """A card with a blank, and a read check, for each column whose holes are no character."""
+    for number, column in enumerate(card, 1):
+        if column not in BY_COLUMN:
+            holes = "-".join(map(str, rows_of(column)))
+            transfer.report_bad_character(
+                f"the holes {holes} in column {number} of a card are no character"
+            )
+    return "".join(column if column in BY_COLUMN else " " for column in card)
 
 
 class CardReader(InputDevice):
@@ -86,13 +104,10 @@ class CardReader(InputDevice):
         """Read one card into core."""
         if self.position == len(self.deck):
             return no_feed("READER NO FEED: the card reader's hopper is empty")
-        for number, column in enumerate(self.deck[self.position], 1):
-            if column not in BY_COLUMN:
-                holes = "-".join(map(str, rows_of(column)))
-                transfer.report_bad_character(
-                    f"the holes {holes} in column {number} of a card are no character"
-                )
-            transfer.store(BY_COLUMN.get(column) or BY_TEXT[" "])
+        card = self.deck[self.position]
+        if not card.isascii():
+            card = _readable(card, transfer)
+        transfer.store_all(card.translate(_READ[transfer.op]).encode())
         self.position += 1
         if self.position == len(self.deck):
             transfer.set_indicator(Indicator.LAST_CARD)

@@ -65,10 +65,8 @@ class Device:
     #: Raise this when `save_state` changes. `load_state` must go on reading the earlier versions.
     state_version: ClassVar[int] = 1
 
-    @property
-    def connected(self) -> bool:
-        """Whether programs can reach it."""
-        return True
+    #: Whether a substitute is in use. Other devices can always be reached.
+    connected = False
 
     def perform(self, transfer: Transfer) -> Wait | None:
         """Do as much of an operation as possible. After a Wait, this is called again.

@@ -1,20 +1,22 @@
-"""The 1311 disk: up to four drives, each with a pack and an arm. `sectors` moves the digits.
+"""The 1311 disk: up to four drives, each with a pack and an arm.
 
 An instruction's P names a control field of 14 digits: a drive code, a sector address of five
-digits, a count of three, and a core address of five. Q11 says what to do with them.
+digits, a count of three, and a core address of five. Q11 says what to do with them. The
+processor reads that field and moves the digits, in `simulator/cpu/sectors.py`.
 """
 
 import binascii
 import zlib
+from functools import cache
 from itertools import pairwise
 from typing import Any, Final, NamedTuple
 
 from cards.errors import OperatorError, UserError
 from cards.media import DiskPack
 from cards.pack_files import PACK_DIGITS, holds_only_digits
+from simulator import cpu as processor
 from simulator.core import Indicators
-from simulator.cpu.c_types import CheckStop
-from simulator.devices import sectors
+from simulator.cpu import c_types
 from simulator.devices.device import Advice, Download, FileOption, InputDevice
 from simulator.devices.transfer import (
     BUSY,
@@ -31,16 +33,20 @@ from simulator.stops import Cause
 
 MOST_DRIVES: Final = 4
 
-# The bits of Q11 in a read or a write, and the values that it may have for each op code.
-_CHECK_ONLY, _NO_LENGTH_CHECK, _WHOLE_TRACK = 1, 2, 4
+# The values that Q11 may have for each op code.
 _FUNCTIONS = {CONTROL: (1,), READ_NUMERIC: range(8), WRITE_NUMERIC: (0, 2, 4, 6)}
 
-_DISK_CHECKS = (Indicator.ADDRESS_CHECK, Indicator.WRONG_LENGTH, Indicator.CYLINDER_OVERFLOW)
-_CONTROL_DIGITS = 14
-_ALL_ADDRESSES = 100_000
+# The indicator that each problem turns on, and the problem in words.
+_PROBLEMS = {
+    c_types.NO_SUCH_SECTOR: (Indicator.ADDRESS_CHECK, "no sector there has the wanted address"),
+    c_types.READ_ONLY_SECTOR: (Indicator.ADDRESS_CHECK, "the sector has the read-only flag"),
+    c_types.PAST_CYLINDER: (Indicator.CYLINDER_OVERFLOW, "it ran past the end of the cylinder"),
+    c_types.EARLY_GROUP_MARK: (Indicator.WRONG_LENGTH, "a group mark came before the data's end"),
+    c_types.MISSING_GROUP_MARK: (Indicator.WRONG_LENGTH, "no group mark follows the data in core"),
+    c_types.DIFFERENT_DIGITS: (Indicator.WRONG_LENGTH, "the disk and core differ"),
+}
 
-# Microseconds. The wait for a sector to come round is IBM's average.
-_TURNING_TIME, _SECTOR_TIME, _SEEK_START_TIME = 22_000, 2000, 360
+_SEEK_START_TIME = 360  # Microseconds.
 # An arm goes home, and then out. This joins cylinders to the milliseconds that going out takes.
 _OUTWARD_TIMES = ((0, 0), (9, 100), (19, 68), (29, 78), (99, 188))
 
@@ -51,13 +57,6 @@ class Drive(NamedTuple):
     pack: DiskPack
     cylinder: int = 0  # Where the arm is.
     is_changed: bool = False  # Whether a program has changed the pack since it was mounted.
-
-
-class _ControlField(NamedTuple):
-    drive_code: int
-    sector_address: int
-    sector_count: int
-    core_address: int
 
 
 class Disk(InputDevice):
@@ -114,80 +113,53 @@ class Disk(InputDevice):
 
     def perform(self, transfer: Transfer) -> Wait | None:
         """Seek, read, check or write."""
-        self._awaited_switch = ""
-        function = transfer.modifier & 0x0F
-        if not self.drives:
+        cpu, op, function = transfer.cpu, transfer.op, transfer.modifier & 0x0F
+        self._awaited_switch, drives = "", len(self.drives)
+        if not drives:
             return no_feed("the program needs the 1311 disk, and no pack is mounted")
-        if function not in _FUNCTIONS[transfer.op]:
-            return no_feed(f"the disk has no operation {transfer.op} with {function:X} in Q11")
-        for indicator in _DISK_CHECKS:
-            transfer.set_indicator(indicator, False)
-        # The processor does not resolve the P of a K, which no other device uses.
-        at = transfer.resolved_p() if transfer.op == CONTROL else transfer.address
-        if at is None:
-            return BUSY  # Its indirect addresses form a loop.
-        field = _read_control_field(transfer, at)
-        transfer.wait_until(self.ready_at)
-        number = self._drive_number(field)
-        if transfer.op == CONTROL:
-            self._seek(transfer, number, field.sector_address)
+        if function not in _FUNCTIONS[op]:
+            return no_feed(f"the disk has no operation {op} with {function:X} in Q11")
+        number = processor.begin_disk_operation(cpu, op == CONTROL, transfer.address, drives)
+        if number == c_types.EMPTY:
+            return BUSY
+        if cpu.clock < self.ready_at:
+            cpu.clock = self.ready_at
+        if op == CONTROL:
+            self._seek(cpu, number)
             return None
-        if number >= len(self.drives):
+        if number >= drives:
             return no_feed(f"the program needs a pack on disk drive {number}")
-        if transfer.op == WRITE_NUMERIC and bool(function & _WHOLE_TRACK) != bool(
-            self.write_address
-        ):
-            self._awaited_switch = "off" if self.write_address else "on"
-            what = "sectors" if self.write_address else "a track"
-            return no_feed(f"writing {what} needs the WRITE ADDRESS switch {self._awaited_switch}")
-        if problem := self._move_digits(transfer, number, field):
-            transfer.set_indicator(problem.indicator)
-            if self.stop_on_check:
-                message = f"disk check {problem.indicator:d}: {problem.reason}"
-                return Wait("check", f"{message}, with DISK CHECK at STOP", Cause.DEVICE_CHECK)
-        return None
+        is_write = op == WRITE_NUMERIC
+        if is_write and bool(function & c_types.WHOLE_TRACK) != bool(self.write_address):
+            return self._wait_for_switch()
+        pack, arm, _ = self.drives[number]
+        cpu.cylinder_bytes[: pack.CYLINDER_DIGITS] = pack.cylinders[arm]
+        problem = processor.move_sectors(cpu, is_write, function, self.compare_disable)
+        if is_write and not cpu.cylinder_bytes.startswith(pack.cylinders[arm]):
+            written = bytes(cpu.cylinder_bytes[: pack.CYLINDER_DIGITS])
+            self._set_drive(number, Drive(pack.with_cylinder(arm, written), arm, is_changed=True))
+        return self._report(transfer, problem) if problem else None
 
-    def _drive_number(self, field: _ControlField) -> int:
-        if len(self.drives) == 1:
-            return 0
-        if field.drive_code % 2:
-            return field.drive_code // 2
-        return field.sector_address // DiskPack.SECTORS
-
-    def _seek(self, transfer: Transfer, number: int, address: int) -> None:
+    def _seek(self, cpu: processor.Cpu, number: int) -> None:
         """Move an arm. The processor goes on meanwhile, and an absent drive does nothing."""
-        transfer.spend(_SEEK_START_TIME)
+        cpu.clock += _SEEK_START_TIME
         if number < len(self.drives):
-            drive = self.drives[number]
-            cylinder = address // DiskPack.SECTORS_IN_CYLINDER % DiskPack.CYLINDERS
-            self.ready_at = transfer.clock + _seek_time(drive.cylinder, cylinder)
-            self._set_drive(number, Drive(drive.pack, cylinder, drive.is_changed))
+            pack, start, is_changed = self.drives[number]
+            end = cpu.sector_address // pack.SECTORS_IN_CYLINDER % pack.CYLINDERS
+            self.ready_at = cpu.clock + _seek_time(start, end)
+            if end != start:
+                self._set_drive(number, Drive(pack, end, is_changed))
 
-    def _move_digits(
-        self, transfer: Transfer, number: int, field: _ControlField
-    ) -> sectors.Problem | None:
-        drive, writing = self.drives[number], transfer.op == WRITE_NUMERIC
-        cylinder, address = drive.pack.cylinders[drive.cylinder], field.sector_address
-        # Only where the address has chosen the drive must its range match too.
-        chosen_by_address = len(self.drives) > 1 and field.drive_code % 2 == 0
-        modulus = _ALL_ADDRESSES if chosen_by_address else DiskPack.SECTORS
-        if transfer.modifier & _WHOLE_TRACK:
-            comparing = writing and not self.compare_disable
-            span = sectors.find_track(cylinder, address, modulus, comparing)
-        else:
-            count = field.sector_count or 1000  # A count of 000 runs on to the cylinder's end.
-            span = sectors.find_sectors(cylinder, address, count, modulus, writing)
-        transfer.spend(_TURNING_TIME + _SECTOR_TIME * span.length)
-        transfer.address = field.core_address
-        checks_length = not transfer.modifier & _NO_LENGTH_CHECK
-        if not writing:
-            operation = sectors.check if transfer.modifier & _CHECK_ONLY else sectors.read
-            return operation(transfer, cylinder, span, checks_length)
-        written, problem = sectors.write(transfer, cylinder, span, checks_length)
-        if written != cylinder:
-            pack = drive.pack.with_cylinder(drive.cylinder, written)
-            self._set_drive(number, Drive(pack, drive.cylinder, is_changed=True))
-        return problem
+    def _wait_for_switch(self) -> Wait:
+        self._awaited_switch = "off" if self.write_address else "on"
+        what = "sectors" if self.write_address else "a track"
+        return no_feed(f"writing {what} needs the WRITE ADDRESS switch {self._awaited_switch}")
+
+    def _report(self, transfer: Transfer, problem: int) -> Wait | None:
+        indicator, words = _PROBLEMS[problem]
+        transfer.set_indicator(indicator)
+        message = f"disk check {indicator:d}: {words}, with DISK CHECK at STOP"
+        return Wait("check", message, Cause.DEVICE_CHECK) if self.stop_on_check else None
 
     def _set_drive(self, number: int, drive: Drive) -> None:
         self.drives = (*self.drives[:number], drive, *self.drives[number + 1 :])
@@ -255,32 +227,7 @@ class Disk(InputDevice):
         )
 
 
-def _read_control_field(transfer: Transfer, at: int) -> _ControlField:
-    """Read the control field at an address, or check-stop if the operation cannot use it."""
-    if at % 2:
-        message = f"a disk control field must start at an even address, and {at:05d} is odd"
-        raise CheckStop(Cause.BAD_DISK_CONTROL_FIELD, message)
-    number = sectors.number_in(transfer.digits_at(at, _CONTROL_DIGITS))
-    if number is None:
-        message = f"the disk control field at {at:05d} holds a mark or a blank"
-        raise CheckStop(Cause.BAD_DISK_CONTROL_FIELD, message)
-    field = _ControlField(
-        number // 10**13, number // 10**8 % 10**5, number // 10**5 % 10**3, number % 10**5
-    )
-    if field.drive_code > 7:
-        message = f"the disk control field at {at:05d} has {field.drive_code} for its drive code"
-        raise CheckStop(Cause.BAD_DISK_CONTROL_FIELD, f"{message}, which must be 0 to 7")
-    if transfer.op != CONTROL and field.core_address % 2:
-        message = f"the disk's core address must be even, and {field.core_address:05d} is odd"
-        raise CheckStop(Cause.BAD_DISK_CONTROL_FIELD, message)
-    if transfer.op != CONTROL and field.core_address >= transfer.memory:
-        message = f"is beyond the {transfer.memory:,} digits of core"
-        raise CheckStop(
-            Cause.ADDRESS_BEYOND_CORE, f"the disk's core address {field.core_address:05d} {message}"
-        )
-    return field
-
-
+@cache
 def _seek_time(start: int, end: int) -> int:
     """The microseconds that an arm takes from one cylinder to another."""
     (near, early), (far, late) = next(

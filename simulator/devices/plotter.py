@@ -41,13 +41,12 @@ class Plotter(OutputDevice):
 
     def __init__(self) -> None:
         super().__init__(2 * MOST_COMMANDS)  # So that no command is ever discarded.
-        self.ready = False
+        self.connected = False
         self.pen = Pen()
 
-    @property
-    def connected(self) -> bool:
-        """Whether it has taken the tape punch's place."""
-        return self.ready
+    def connect(self) -> None:
+        """Take the tape punch's place as device 02."""
+        self.connected = True
 
     @property
     def commands(self) -> str:
@@ -88,11 +87,11 @@ class Plotter(OutputDevice):
 
     def save_state(self) -> dict[str, Any]:
         """The commands, from which the pen's place follows."""
-        return {"connected": self.ready, "commands": self.commands}
+        return {"connected": self.connected, "commands": self.commands}
 
     def load_state(self, saved: SavedValue, version: int) -> None:
         """Take the state that `save_state` gave."""
-        self.ready = saved["connected"].of_type(bool)
+        self.connected = saved["connected"].of_type(bool)
         self.log, self.pen = Log(self.log.limit, []), Pen()
         if commands := saved["commands"].checked(_only_commands, saved["commands"].of_type(str)):
             self._obey(commands)

@@ -157,7 +157,8 @@ class Printer(OutputDevice):
         lines = number if mnemonic in ("SPIM", "SPAP") else self._lines_to(number)
         for _ in range(lines):
             self.row = (self.row + 1) % len(self._carriage_tape)
-            holes = self._carriage_tape[self.row]
+            if not (holes := self._carriage_tape[self.row]):
+                continue
             for indicator, channel in ((Indicator.CHANNEL_9, 9), (Indicator.CHANNEL_12, 12)):
                 if holes & (1 << channel - 1 | 1):  # Channel 1 turns both off.
                     transfer.set_indicator(indicator, bool(holes >> channel - 1 & 1))

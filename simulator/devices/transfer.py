@@ -15,12 +15,14 @@ READ_NUMERIC: Final = 36
 READ_ALPHA: Final = 37
 WRITE_NUMERIC: Final = 38
 WRITE_ALPHA: Final = 39
+ALPHAMERIC: Final = (READ_ALPHA, WRITE_ALPHA)
 READS: Final = (READ_NUMERIC, READ_ALPHA)
 WRITES: Final = (DUMP, WRITE_NUMERIC, WRITE_ALPHA)
 
 _MODULE = 20_000  # A dump ends with the module of core that it began in.
 _STRETCH = 80  # The characters that a write with no end gives at each step.
 _HEX_VALUES = b"0123456789ABCDEF" * 16  # Each digit of core without its flag.
+_ONLY_FLAGS = bytes(digit & FLAG for digit in range(256))
 _MARK = re.compile(b"[%s]" % re.escape(bytes(digit for digit in range(32) if is_mark(digit))))
 
 
@@ -49,13 +51,13 @@ class Transfer:
     def __init__(
         self, cpu: processor.Cpu, op: int, device: int, modifier: int, address: int
     ) -> None:
-        self._cpu = cpu
+        self.cpu = cpu  # For the disk, which leaves part of its work to the processor.
         self.op = op
         self.device = device  # Q8 Q9.
         self.modifier = modifier  # Q10 Q11, as two hex digits.
         self.address = address  # The next digit. Alphameric data starts one below P.
-        self.model, self.memory = cpu.model, cpu.size
-        self.width = 2 if op in (READ_ALPHA, WRITE_ALPHA) else 1  # The digits of one character.
+        self.model = cpu.model
+        self.width = 2 if op in ALPHAMERIC else 1  # The digits of one character.
         self.inserting = False  # Whether the INSERT key began it.
         self.check = ""  # What set read check or write check, if anything did.
         self._core_without_mark: bytearray | None = None  # Core, when a write found no end in it.
@@ -63,19 +65,19 @@ class Transfer:
     @property
     def clock(self) -> int:
         """The machine's time, in microseconds."""
-        return self._cpu.clock
+        return self.cpu.clock
 
     def spend(self, microseconds: int) -> None:
         """Hold the processor for this long."""
-        self._cpu.clock += microseconds
+        self.cpu.clock += microseconds
 
     def wait_until(self, time: int) -> None:
         """Hold the processor until this time, if it has not yet come."""
-        self._cpu.clock = max(self._cpu.clock, time)
+        self.cpu.clock = max(self.cpu.clock, time)
 
     def set_indicator(self, indicator: Indicator, on: bool = True) -> None:
         """Turn an indicator on or off."""
-        self._cpu.indicator_bytes[indicator] = on
+        self.cpu.indicator_bytes[indicator] = on
 
     def report_bad_character(self, cause: str) -> None:
         """Set read check or write check. The operation goes on."""
@@ -84,11 +86,11 @@ class Transfer:
 
     def advance(self, digits: int) -> None:
         """Move the core address by so many digits."""
-        self.address = (self.address + digits) % self._cpu.size
+        self.address = (self.address + digits) % self.cpu.size
 
     def store(self, character: Character, flag: int = 0) -> None:
         """Store a character. A numeric read replaces the flag; an alphameric one keeps both."""
-        cpu, at = self._cpu, self.address
+        cpu, at = self.cpu, self.address
         core = cpu.core_bytes
         if self.op == READ_NUMERIC:
             core[at] = character.digit | flag
@@ -99,34 +101,21 @@ class Transfer:
         processor.wrote(cpu, at + width - 1, width)
         self.address = (at + width) % cpu.size
 
-    def digits_at(self, address: int, count: int) -> bytes:
-        """So many digits from an address upward, wrapping at the top of core."""
-        core, end = self._cpu.core_bytes, address + count
-        if end <= self.memory:
-            return bytes(core[address:end])
-        return bytes((core[: self.memory] * (end // self.memory + 1))[address:end])
-
-    def store_digits(self, digits: bytes) -> None:
-        """Store digits with their flags, wrapping at the top of core."""
-        while digits:
-            at, room = self.address, self.memory - self.address
-            stored, digits = digits[:room], digits[room:]
-            self._cpu.core_bytes[at : at + len(stored)] = stored
-            processor.wrote(self._cpu, at + len(stored) - 1, len(stored))
-            self.advance(len(stored))
-
-    def resolved_p(self) -> int | None:
-        """The P address after indexing and indirect addressing; None if those never end."""
-        address = processor.resolve(self._cpu, self._cpu.current + 6, 5)
-        if address < self.memory:
-            return address
-        from simulator.cpu.addressing import INDIRECT_LOOP, checked_address
-
-        return None if address == INDIRECT_LOOP else checked_address(self._cpu, address, "P")
+    def store_all(self, digits: bytes) -> None:
+        """Store what was read, all at once. An alphameric read keeps the flags that are in core."""
+        cpu, length = self.cpu, len(digits)
+        core, at = cpu.core_bytes, self.address
+        room = min(cpu.size - at, length)
+        if self.op != READ_NUMERIC:
+            flags = (core[at : at + room] + core[: length - room]).translate(_ONLY_FLAGS)
+            digits = (int.from_bytes(digits) | int.from_bytes(flags)).to_bytes(length)
+        core[at : at + room], core[: length - room] = digits[:room], digits[room:]
+        self.address = (at + length) % cpu.size
+        processor.wrote(cpu, (at + length - 1) % cpu.size, length)
 
     def take(self, count: int) -> bytes:
         """Fetch the next characters: each is a digit with its flag, or a pair as two hex digits."""
-        core, size, at = self._cpu.core_bytes, self._cpu.size, self.address
+        core, size, at = self.cpu.core_bytes, self.cpu.size, self.address
         end = at + count * self.width
         digits = core[at:end] if end <= size else core[at:size] + core[: end - size]
         self.address = end % size
@@ -140,7 +129,7 @@ class Transfer:
 
     def record_length(self, most: int) -> int | None:
         """The number of characters before a mark; None if there is none among the next `most`."""
-        core, size, width = self._cpu.core_bytes, self._cpu.size, self.width
+        core, size, width = self.cpu.core_bytes, self.cpu.size, self.width
         reach = self.address + most * width
         for first, end in ((self.address, min(reach, size)), (0, reach - size)):
             while mark := _MARK.search(core, first, end):
@@ -153,10 +142,10 @@ class Transfer:
         """Fetch the characters to write, and say whether that is all of them."""
         if self.op == DUMP:
             return self.take(self.dump_length()), True
-        core = self._cpu.core_bytes
+        core = self.cpu.core_bytes
         # Comparing core with a copy is a hundred times quicker than searching it again.
         if self._core_without_mark is None or not core.startswith(self._core_without_mark):
-            if (length := self.record_length(self.memory // self.width)) is not None:
+            if (length := self.record_length(self.cpu.size // self.width)) is not None:
                 return self.take(length), True
-            self._core_without_mark = core[: self.memory]
+            self._core_without_mark = core[: self.cpu.size]
         return self.take(_STRETCH), False

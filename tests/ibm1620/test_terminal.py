@@ -27,14 +27,23 @@ def terminal(*arguments):
     assert child.exitstatus == 0
 
 
+def interrupt(child, expected):
+    """Python misses a Ctrl-C that comes just as readline starts to wait, so press it again."""
+    import pexpect
+
+    child.sendintr()
+    if child.expect_exact([expected, pexpect.TIMEOUT], timeout=3):
+        child.sendintr()
+        child.expect_exact(expected)
+
+
 def test_ctrl_c_in_a_read_gives_the_prompt_and_the_read_can_go_on():
     with terminal("debug", saved("echo.sps", ECHO)) as child:
         for expected, line in ("1620> ", "continue"), ("waiting for digits", "12"):
             child.expect_exact(expected)
             child.sendline(line)
         child.expect_exact("waiting for digits")
-        child.sendintr()
-        child.expect_exact("1620> ")
+        interrupt(child, "1620> ")
         child.sendline("show SU\t")
         child.expect_exact("SUM = 12")
         child.sendline("continue")
@@ -42,8 +51,7 @@ def test_ctrl_c_in_a_read_gives_the_prompt_and_the_read_can_go_on():
         child.sendline("30")
         child.expect_exact("42")
         child.expect_exact("waiting for digits")
-        child.sendintr()
-        child.expect_exact("1620> ")
+        interrupt(child, "1620> ")
 
 
 def test_ctrl_c_stops_an_endless_move():

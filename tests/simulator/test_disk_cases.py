@@ -6,7 +6,7 @@ import pytest
 
 from cards.media import DiskPack
 from simulator.devices.disk import Drive
-from simulator.machine import Machine
+from tests.machines import build
 from tests.support import DATA
 
 CASES = json.loads((DATA / "disk-cases.json").read_text())
@@ -30,8 +30,9 @@ def set_sectors(packs, changes):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
-def test_recorded_operation(case):
-    machine, after = Machine(2), case["after"]
+@pytest.mark.parametrize("interpreted", [False, True])
+def test_recorded_operation(case, interpreted):
+    machine, after = build(2, interpreted=interpreted, shortcuts=not interpreted), case["after"]
     core, packs = bytearray(20_000), [bytearray(DiskPack().digits) for _ in case["arms"]]
     set_core(core, {0: case["instruction"] + "48", **case["core"]})
     set_sectors(packs, case["sectors"])
