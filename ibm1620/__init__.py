@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from cards.media import DiskPack as DiskPack
     from ibm1620.console.operator import Operator as Operator
     from ibm1620.debug.debugger import Debugger as Debugger
+    from ibm1620.library.catalogue import library_entries as library_entries
+    from ibm1620.library.headless import run_library as run_library
     from ibm1620.storage.lesson_file import read_lessons as read_lessons
     from ibm1620.storage.machine_file import open_machine as open_machine
     from ibm1620.storage.machine_file import save_machine as save_machine
@@ -53,6 +55,7 @@ _EXPORTS = {
     "cards": {
         "cards.errors": "MediaError OperatorError UserError",
         "cards.media": "DiskPack",
+        "ibm1620.library.catalogue": "library_entries",
         "ibm1620.storage.reading": "read_deck read_pack read_tape",
         "ibm1620.storage.writing": "write_deck write_pack write_tape",
     },
@@ -69,6 +72,7 @@ _EXPORTS = {
         "assembler.program": "Program",
         "ibm1620.console.operator": "Operator",
         "ibm1620.debug.debugger": "Debugger",
+        "ibm1620.library.headless": "run_library",
         "ibm1620.storage.machine_file": "open_machine save_machine",
         "ibm1620.storage.sources": "assemble_file",
     },

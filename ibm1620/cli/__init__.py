@@ -10,7 +10,18 @@ import click
 from cards.errors import UserError
 from ibm1620.cli.terminal import notice
 
-COMMANDS: Final = ("play", "asm", "run", "debug", "disasm", "cards", "ttt", "jotto", "web")
+COMMANDS: Final = (
+    "play",
+    "asm",
+    "run",
+    "debug",
+    "library",
+    "disasm",
+    "cards",
+    "ttt",
+    "jotto",
+    "web",
+)
 
 # Exit statuses.
 FAILED: Final = 1

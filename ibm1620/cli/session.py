@@ -38,6 +38,8 @@ class Session:
                     report = reports.stop_report(self.debugger)
                     self.terminal.notice(f"Stopped at the limit.\n{report}")
                     return LIMIT_REACHED
+                if runner.has_quit:  # The runner knows that the program is over.
+                    return 0
                 is_pause = self._taken_over or not self.machine.stop.needs_operator
                 reported = self._report_stop(report_every_stop or is_pause)
             if runner.is_opening and not self._taken_over:

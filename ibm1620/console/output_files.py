@@ -82,6 +82,10 @@ class OutputFiles:
         for connection in self._connections.values():
             connection.flush(is_running)
 
+    def take_unsaved(self, device: OutputDevice) -> list[str]:
+        """The pieces of a device's output that no file has had, for a front end to show."""
+        return self._connections[device.name].bookmark.new_pieces()
+
     def save_now(self, device: Device, number: int, file_name: str) -> None:
         """Write one of the media that a device holds, such as the pack on a drive."""
         medium = _held_medium(device, number, file_name)

@@ -55,7 +55,11 @@ class RunSettings(NamedTuple):
 
 
 @contextmanager
-def open_run(settings: RunSettings, notify: Callable[[str], None]) -> Iterator[Runner]:
+def open_run(
+    settings: RunSettings,
+    notify: Callable[[str], None],
+    make_runner: Callable[..., Runner] = Runner,
+) -> Iterator[Runner]:
     """Give a runner that is ready to tick. Packs, trace and dump are kept when the block ends.
 
     `notify` is given any warnings and remarks about the program.
@@ -64,7 +68,7 @@ def open_run(settings: RunSettings, notify: Callable[[str], None]) -> Iterator[R
     item = read_startable(first, settings.spelling) if isinstance(first, str) else first
     machine = _loaded_machine(item, settings, notify)
     interval = 10_000 if settings.debugging else 1_000_000
-    runner = Runner(machine, program_of(item), interval=interval, speed=settings.speed)
+    runner = make_runner(machine, program_of(item), interval=interval, speed=settings.speed)
     _connect_files(runner, settings, is_resumed=isinstance(item, SavedMachine))
     runner.last_step = None if settings.limit is None else machine.steps + settings.limit
     _set_going(runner, item, settings.debugging)

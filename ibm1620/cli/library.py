@@ -1,0 +1,154 @@
+"""ibm1620 library"""
+
+import sys
+import textwrap
+from itertools import groupby
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from ibm1620.cli import FAILED, examples
+from ibm1620.cli.run_options import settings_from, with_run_options
+from ibm1620.cli.session import Session
+from ibm1620.cli.terminal import Terminal, notice, write
+from ibm1620.debug import reports
+from ibm1620.library import fetching, running
+from ibm1620.library.catalogue import Entry, find_entry, library_entries
+
+_WIDTH = 88
+
+
+@click.group(
+    invoke_without_command=True,
+    epilog=examples(
+        "ibm1620 library", "ibm1620 library show baseball", "ibm1620 library run baseball"
+    ),
+)
+@click.pass_context
+def library(context: click.Context) -> None:
+    """List, get and run the 1620's surviving software.
+
+    Each file is taken from $IBM1620_CORPUS or your cache, or else is downloaded once.
+    IBM1620_NO_DOWNLOADS=1 forbids downloads, and IBM1620_MIRROR gives another base address.
+    """
+    if context.invoked_subcommand is None:
+        context.invoke(list_entries)
+
+
+@library.command("list", epilog=examples("ibm1620 library list"))
+def list_entries() -> None:
+    """List the programs."""
+    entries = library_entries()
+    width = max(len(entry.name) for entry in entries)
+    for shelf, on_shelf in groupby(entries, lambda entry: entry.shelf):
+        write(f"{shelf}\n")
+        write("".join(f"  {entry.name:{width}}  {entry.summary}\n" for entry in on_shelf))
+    notice("\n`ibm1620 library run NAME` runs one, and `ibm1620 library show NAME` tells how.")
+
+
+@library.command(epilog=examples("ibm1620 library show ipl-v"))
+@click.argument("name")
+def show(name: str) -> None:
+    """Tell what a program is, how to use it, and where its files are."""
+    entry = find_entry(name)
+    write(f"{entry.name}: {entry.summary}\n\n{textwrap.fill(entry.how, _WIDTH)}\n\n")
+    rows = {"Credit": entry.credit, "Machine": _machine_words(entry), "Steps": _step_words(entry)}
+    for heading, words in rows.items():
+        write(textwrap.fill(f"{heading:9}{words}", _WIDTH, subsequent_indent=" " * 9) + "\n")
+    for file in entry.files.values():
+        here = fetching.local_copy(file, notice)
+        write(f"\n{file.name}\n  Address  {fetching.address_of(file)}\n  SHA-256  {file.sha256}\n")
+        write(
+            f"  Here at  {here}\n"
+            if here
+            else f"  Not here; it goes at {fetching.cache_path(file)}\n"
+        )
+
+
+def _machine_words(entry: Entry) -> str:
+    setup = entry.machine
+    words = [f"Model {setup.model}", f"{setup.memory:,} digits", f"switches {setup.switches}"]
+    if setup.overflow == "stop":
+        words.append("O'FLOW at STOP")
+    if setup.tabs:
+        words.append(f"tabs at {' '.join(map(str, setup.tabs))}")
+    if setup.printer_width:
+        words.append(f"a printer of {setup.printer_width} columns")
+    if setup.disks or entry.system == "monitor":
+        words.append("a 1311 disk")
+    if setup.plot:
+        words.append("a 1627 plotter")
+    return ", ".join(words)
+
+
+def _step_words(entry: Entry) -> str:
+    if entry.system:
+        from ibm1620.library.systems import PASSES
+
+        return PASSES[entry.system]
+    loading = f"load {' and '.join(entry.files[key].name for key in entry.load)}"
+    return "; ".join([loading, *entry.steps])
+
+
+@library.command(epilog=examples("ibm1620 library get baseball monitor-i"))
+@click.argument("names", metavar="NAME...", nargs=-1, required=True)
+def get(names: tuple[str, ...]) -> None:
+    """Fetch programs now, for use with no network, and show where each file is."""
+    entries = [find_entry(name) for name in names]
+    for file in dict.fromkeys(file for entry in entries for file in running.files_needed(entry)):
+        write(f"{fetching.fetch(file, notice)}\n")
+
+
+@library.command(
+    epilog=examples(
+        "ibm1620 library run baseball --speed real",
+        "ibm1620 library run pdq-fortran my.f data.txt",
+        "ibm1620 library run ipl-v my.ipl",
+    )
+)
+@click.argument("name")
+@click.argument("names", metavar="[FILE]...", nargs=-1)
+@click.option("--verbose", is_flag=True, help="Also show what a compiler or Monitor types.")
+@with_run_options
+@click.pass_context
+def run(context: click.Context, /, name: str, verbose: bool, **options: Any) -> None:
+    """Run a program on the machine that it needs, with the operator's steps done for you.
+
+    For a language, the first FILE is your source. Any other FILE is data. An option that you give
+    takes the place of the program's own setting.
+    """
+    entry = find_entry(name)
+    for option in ("model", "memory"):
+        if context.get_parameter_source(option) is ParameterSource.DEFAULT:
+            options[option] = getattr(entry.machine, option)
+    prepared = running.prepare(entry, settings_from(options), notice)
+    if verbose and prepared.listing:
+        notice(prepared.listing.strip("\n"))
+    sys.exit(_run_at_terminal(prepared, options["stats"]))
+
+
+def _run_at_terminal(prepared: running.Prepared, show_stats: bool) -> int:
+    """Run the last pass, show its results, and return the exit status."""
+    entry, terminal = prepared.entry, Terminal()
+    if terminal.interactive and not (entry.system or prepared.settings.script):
+        notice(textwrap.fill(f"{entry.summary}. {entry.how}", _WIDTH))
+    with running.open_entry(prepared, notice) as runner:
+        session = Session(runner, terminal, debugging=False)
+        try:
+            status = session.run_until_done()
+        finally:
+            if results := runner.take_results():
+                is_mid_line = runner.machine.typewriter.column > 0
+                terminal.paper("\n".join(["", *results, ""] if is_mid_line else [*results, ""]))
+            terminal.leave_line()
+    for line in (*runner.explanations(), *runner.outputs.unsaved()):
+        notice(line)
+    if show_stats:
+        machine, seconds = runner.machine, session.display.seconds_running
+        time = reports.duration(machine.microseconds)
+        notice(f"{machine.instructions:,} instructions; {time} on a 1620; {seconds:.3f} s here.")
+    if runner.failure:
+        notice(f"error: {runner.failure}")
+        return FAILED
+    return status
