@@ -9,9 +9,8 @@ from math import ceil
 from typing import Protocol, Self
 
 from cards.code import RECORD_MARK, VALUE
-from cards.deck_files import as_deck
 from cards.errors import OperatorError, UserError
-from cards.media import Deck, Medium
+from cards.media import Medium
 from simulator import cpu as processor
 from simulator.arguments import step_limit, whole_number
 from simulator.core import Core, Indicators
@@ -227,7 +226,7 @@ class Machine:
 
     def add_cards(self, cards: Iterable[str]) -> None:
         """Put cards in the hopper, behind any that are there."""
-        self.supply(Deck(as_deck(cards)))
+        self.reader.add(cards, self.indicators)
 
     def supply(self, medium: Medium) -> Device:
         """Give a medium to the device that reads it, and return that device."""
@@ -302,7 +301,7 @@ class Machine:
             last_step = min(cpu.steps + limit, last_step)
         if microseconds is not None:
             deadline = cpu.clock + ceil(min(deadline - cpu.clock, microseconds))
-        cpu.tables_suspect = True
+        cpu.tables_suspect, cpu.holds_cylinder = True, False  # The host may have changed them.
         stop = self._latched
         while stop is None:
             if cpu.touched != c_types.EMPTY:

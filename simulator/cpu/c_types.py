@@ -47,14 +47,14 @@ CHECK_ONLY: Final = 1
 NO_LENGTH_CHECK: Final = 2
 WHOLE_TRACK: Final = 4
 
-# What ended a disk read or write.
+# What ended a disk read or write. The first two digits are the indicator that it turns on.
 NO_PROBLEM: Final = 0
-NO_SUCH_SECTOR: Final = 1
-READ_ONLY_SECTOR: Final = 2
-PAST_CYLINDER: Final = 3
-EARLY_GROUP_MARK: Final = 4
-MISSING_GROUP_MARK: Final = 5
-DIFFERENT_DIGITS: Final = 6
+NO_SUCH_SECTOR: Final = 360
+READ_ONLY_SECTOR: Final = 361
+EARLY_GROUP_MARK: Final = 370
+MISSING_GROUP_MARK: Final = 371
+DIFFERENT_DIGITS: Final = 372
+PAST_CYLINDER: Final = 380
 
 
 class CheckStop(Exception):

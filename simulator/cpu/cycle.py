@@ -55,6 +55,7 @@ from simulator.cpu.moves import (
     transmit_record,
 )
 from simulator.cpu.multiply import multiply, multiply_by_digits
+from simulator.cpu.sectors import read_without_drive
 from simulator.cpu.state import Cpu, below, spend_time
 from simulator.isa import INSTRUCTION_LENGTH, Indicator, Op
 from simulator.stops import Cause
@@ -197,7 +198,7 @@ def execute_rare(cpu: Cpu, op: int, p: int, q: int) -> None:
         case Op.TRNM | Op.TR:
             transmit_record(cpu, p, q, RECORD_MOVE if op == Op.TR else UNMARKED_MOVE)
         case Op.K | Op.DN | Op.RN | Op.RA | Op.WN | Op.WA:
-            begin_input_output(cpu, p)
+            begin_input_output(cpu, op, p)
         case Op.H:
             spend_time(cpu, 160, 60)
             cpu.event = HALTED
@@ -228,10 +229,12 @@ def execute_rare(cpu: Cpu, op: int, p: int, q: int) -> None:
             raise InvalidOperation
 
 
-def begin_input_output(cpu: Cpu, p: int) -> None:
+def begin_input_output(cpu: Cpu, op: int, p: int) -> None:
     """K 34, DN 35, RN 36, RA 37, WN 38, WA 39: the machine hands the operation to a device."""
     spend_time(cpu, 160, 60)
-    cpu.p, cpu.event = p, INPUT_OUTPUT
+    cpu.p = p
+    if not (op == Op.RN and read_without_drive(cpu, p)):
+        cpu.event = INPUT_OUTPUT
 
 
 def branch_on_digit(cpu: Cpu, p: int, taken: bool) -> None:

@@ -32,12 +32,14 @@ from simulator.cpu.c_types import (
     CheckStop,
     Digits,
     exported,
+    never_inlined,
 )
 from simulator.cpu.packed_digits import WORD, load_word, store_word
 from simulator.cpu.state import Cpu, above, offset, wrote
 from simulator.isa import Indicator
 from simulator.stops import Cause
 
+DISK: Final = 7  # Its device number.
 ADDRESS_DIGITS: Final = 5
 DATA_DIGITS: Final = 100
 SECTOR_DIGITS: Final = 105
@@ -95,9 +97,33 @@ def refuse_control_field(at: int, fault: str) -> None:
     raise CheckStop(Cause.BAD_DISK_CONTROL_FIELD, f"the disk control field at {at:05d} {fault}")
 
 
+@never_inlined
+def read_without_drive(cpu: Cpu, at: int) -> bool:
+    """Do a disk read from the cylinder that is here, and return True; or do nothing.
+
+    A read changes nothing in the drive, so this shortcut need not leave the run loop.
+    """
+    core: Digits = cpu.core
+    function = core[cpu.current + 11] & VALUE
+    if not (cpu.holds_cylinder and read_address(cpu, cpu.current + 9, 2) == DISK and function < 8):
+        return False
+    begin_disk_operation(cpu, is_seek=False, at=at, drives=1)
+    cpu.clock = max(cpu.clock, cpu.seek_ends_at)
+    move_sectors(cpu, is_write=False, function=function, compare_disable=False)
+    return True
+
+
 @exported
 def move_sectors(cpu: Cpu, is_write: bool, function: int, compare_disable: bool) -> int:
     """Read, check or write, as Q11 says. Return the problem that ended it, or NO_PROBLEM."""
+    problem = move_until_problem(cpu, is_write, function, compare_disable)
+    if problem:
+        cpu.indicators[problem // 10] = True
+    return problem
+
+
+def move_until_problem(cpu: Cpu, is_write: bool, function: int, compare_disable: bool) -> int:
+    """Move one sector after another, until the count is used up or there is a problem."""
     cpu.clock += TURNING_TIME
     address, count = cpu.sector_address, cpu.sector_count or 1000
     if function & WHOLE_TRACK:

@@ -52,13 +52,16 @@ class Cpu:
         self.done: int = 0  # The digits of a multiplier that have been used.
         self.event: int = NO_EVENT  # Why the run ended before its limit.
 
-        # These hold a disk operation's control field and cylinder, only while it is performed.
+        # These hold a disk operation's control field and cylinder.
         self.sector_address: int = 0
         self.sector_count: int = 0
         self.disk_core_address: int = 0
         self.address_chose_drive: bool = False
         self.cylinder_bytes: bytearray = bytearray(BUFFER)
         self.cylinder: Digits = self.cylinder_bytes
+        # The disk sets these to let the processor read that cylinder again, within this run.
+        self.holds_cylinder: bool = False
+        self.seek_ends_at: int = 0
 
         self.clock: int = 0  # Microseconds.
         self.steps: int = 0  # Instructions, plus each resumption of an unfinished one.

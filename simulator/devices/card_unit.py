@@ -1,5 +1,6 @@
 """The 1622 card reader and punch. Each buffers one card, and the processor waits only for that."""
 
+from collections.abc import Iterable
 from typing import Any, Final
 
 from cards.code import BY_COLUMN, BY_DIGIT, BY_PAIR, COLUMNS, FLAG, NUMERIC_BLANK, rows_of
@@ -87,7 +88,11 @@ class CardReader(InputDevice):
 
     def supply(self, medium: Deck, indicators: Indicators) -> None:
         """Put cards in the hopper, behind any that are there."""
-        self.deck, self.position = (*self.hopper, *as_deck(medium.cards)), 0
+        self.add(medium.cards, indicators)
+
+    def add(self, cards: Iterable[str], indicators: Indicators) -> None:
+        """Put text in the hopper as cards, or refuse it if it cannot be punched."""
+        self.deck, self.position = (*self.hopper, *as_deck(cards)), 0
         if self.deck:
             indicators[Indicator.LAST_CARD] = False
 

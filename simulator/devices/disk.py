@@ -27,7 +27,6 @@ from simulator.devices.transfer import (
     Wait,
     no_feed,
 )
-from simulator.isa import Indicator
 from simulator.saved_state import SavedValue
 from simulator.stops import Cause
 
@@ -36,14 +35,13 @@ MOST_DRIVES: Final = 4
 # The values that Q11 may have for each op code.
 _FUNCTIONS = {CONTROL: (1,), READ_NUMERIC: range(8), WRITE_NUMERIC: (0, 2, 4, 6)}
 
-# The indicator that each problem turns on, and the problem in words.
 _PROBLEMS = {
-    c_types.NO_SUCH_SECTOR: (Indicator.ADDRESS_CHECK, "no sector there has the wanted address"),
-    c_types.READ_ONLY_SECTOR: (Indicator.ADDRESS_CHECK, "the sector has the read-only flag"),
-    c_types.PAST_CYLINDER: (Indicator.CYLINDER_OVERFLOW, "it ran past the end of the cylinder"),
-    c_types.EARLY_GROUP_MARK: (Indicator.WRONG_LENGTH, "a group mark came before the data's end"),
-    c_types.MISSING_GROUP_MARK: (Indicator.WRONG_LENGTH, "no group mark follows the data in core"),
-    c_types.DIFFERENT_DIGITS: (Indicator.WRONG_LENGTH, "the disk and core differ"),
+    c_types.NO_SUCH_SECTOR: "no sector there has the wanted address",
+    c_types.READ_ONLY_SECTOR: "the sector has the read-only flag",
+    c_types.EARLY_GROUP_MARK: "a group mark came before the end of the data",
+    c_types.MISSING_GROUP_MARK: "no group mark follows the data in core",
+    c_types.DIFFERENT_DIGITS: "the disk and core differ",
+    c_types.PAST_CYLINDER: "it ran past the end of the cylinder",
 }
 
 _SEEK_START_TIME = 360  # Microseconds.
@@ -133,12 +131,21 @@ class Disk(InputDevice):
         if is_write and bool(function & c_types.WHOLE_TRACK) != bool(self.write_address):
             return self._wait_for_switch()
         pack, arm, _ = self.drives[number]
-        cpu.cylinder_bytes[: pack.CYLINDER_DIGITS] = pack.cylinders[arm]
+        self._lend_cylinder(cpu, pack.cylinders[arm])
         problem = processor.move_sectors(cpu, is_write, function, self.compare_disable)
         if is_write and not cpu.cylinder_bytes.startswith(pack.cylinders[arm]):
-            written = bytes(cpu.cylinder_bytes[: pack.CYLINDER_DIGITS])
+            written = bytes(memoryview(cpu.cylinder_bytes)[: pack.CYLINDER_DIGITS])
             self._set_drive(number, Drive(pack.with_cylinder(arm, written), arm, is_changed=True))
-        return self._report(transfer, problem) if problem else None
+        if problem and self.stop_on_check:
+            message = f"disk check {problem // 10}: {_PROBLEMS[problem]}, with DISK CHECK at STOP"
+            return Wait("check", message, Cause.DEVICE_CHECK)
+        return None
+
+    def _lend_cylinder(self, cpu: processor.Cpu, cylinder: bytes) -> None:
+        """Copy a cylinder to the processor, which may go on reading it if it needs no drive."""
+        memoryview(cpu.cylinder_bytes)[: len(cylinder)] = cylinder
+        cpu.holds_cylinder = cpu.shortcuts and len(self.drives) == 1 and not self.stop_on_check
+        cpu.seek_ends_at = self.ready_at
 
     def _seek(self, cpu: processor.Cpu, number: int) -> None:
         """Move an arm. The processor goes on meanwhile, and an absent drive does nothing."""
@@ -149,17 +156,12 @@ class Disk(InputDevice):
             self.ready_at = cpu.clock + _seek_time(start, end)
             if end != start:
                 self._set_drive(number, Drive(pack, end, is_changed))
+            self._lend_cylinder(cpu, pack.cylinders[end])
 
     def _wait_for_switch(self) -> Wait:
         self._awaited_switch = "off" if self.write_address else "on"
         what = "sectors" if self.write_address else "a track"
         return no_feed(f"writing {what} needs the WRITE ADDRESS switch {self._awaited_switch}")
-
-    def _report(self, transfer: Transfer, problem: int) -> Wait | None:
-        indicator, words = _PROBLEMS[problem]
-        transfer.set_indicator(indicator)
-        message = f"disk check {indicator:d}: {words}, with DISK CHECK at STOP"
-        return Wait("check", message, Cause.DEVICE_CHECK) if self.stop_on_check else None
 
     def _set_drive(self, number: int, drive: Drive) -> None:
         self.drives = (*self.drives[:number], drive, *self.drives[number + 1 :])

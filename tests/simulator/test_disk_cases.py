@@ -3,6 +3,8 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from cards.media import DiskPack
 from simulator.devices.disk import Drive
@@ -54,3 +56,26 @@ def test_recorded_operation(case, interpreted):
     is_core_right = bytes(machine.core) == core  # pytest would be slow to compare these itself.
     are_packs_right = [pack.digits for pack in disk.packs] == packs
     assert is_core_right and are_packs_right
+
+
+OPERATION = st.tuples(
+    st.sampled_from(["34 1", "36 0", "36 2", "36 2", "36 3", "36 6", "36 8", "38 0", "38 2"]),
+    st.sampled_from([0, 1, 198, 200, 19_999]),
+    st.sampled_from([0, 1, 3]),
+    st.sampled_from([2000, 2100, 19_950]),
+)
+
+
+@given(st.lists(OPERATION, min_size=1, max_size=8))
+def test_the_processors_shortcuts_change_nothing(operations):
+    machines = build(2, shortcuts=True), build(2, shortcuts=False)
+    for machine in machines:
+        machine.disk.mount(DiskPack())
+        machine.core.write(2000, digits("J23" * 40 + "}"))
+        for n, (operation, sector, count, address) in enumerate(operations):
+            op, function = operation.split()
+            machine.core.write(12 * n, digits(f"{op}{500 + 20 * n:05}0070{function}48"))
+            machine.core.write(500 + 20 * n, digits(f"1{sector:05}{count:03}{address:05}"))
+        machine.run(20)
+    is_same = machines[0].snapshot() == machines[1].snapshot()
+    assert is_same
