@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from ibm1620.debug.debugger import Debugger as Debugger
     from ibm1620.library.catalogue import library_entries as library_entries
     from ibm1620.library.headless import run_library as run_library
+    from ibm1620.library.monitor.job_cards import JobError as JobError
+    from ibm1620.library.monitor.run_fortran import run_fortran as run_fortran
     from ibm1620.storage.lesson_file import read_lessons as read_lessons
     from ibm1620.storage.machine_file import open_machine as open_machine
     from ibm1620.storage.machine_file import save_machine as save_machine
@@ -73,6 +75,8 @@ _EXPORTS = {
         "ibm1620.console.operator": "Operator",
         "ibm1620.debug.debugger": "Debugger",
         "ibm1620.library.headless": "run_library",
+        "ibm1620.library.monitor.job_cards": "JobError",
+        "ibm1620.library.monitor.run_fortran": "run_fortran",
         "ibm1620.storage.machine_file": "open_machine save_machine",
         "ibm1620.storage.sources": "assemble_file",
     },

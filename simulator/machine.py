@@ -412,6 +412,8 @@ class Machine:
                 message = f"{transfer.check}, with I/O CHECK at STOP"
                 return Stop("check", cpu.current, message, cause=Cause.DEVICE_CHECK)
         if wait is None or wait is BUSY:
+            if self.watch.after_transfer and self.watch.after_transfer(device, cpu.current):
+                return Stop("limit", cpu.ic, "the machine is paused", cause=Cause.PAUSED)
             return None
         if wait.reason == "check":
             self._transfer = None

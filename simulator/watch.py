@@ -1,6 +1,6 @@
 """Breakpoints, watchpoints, the profile and recent branches. None changes what a program does."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from cards.errors import UserError
 from simulator import cpu as processor
 from simulator.arguments import whole_number
 from simulator.cpu.c_types import AT_BREAKPOINT, EMPTY
+from simulator.devices.device import Device
 from simulator.isa import TABLES_END
 from simulator.stops import Stop
 
@@ -38,6 +39,9 @@ class Watch:
         self._breakpoints: frozenset[int] = frozenset()
         self._watchpoints: frozenset[int] = frozenset()
         self._passed_step = EMPTY  # The step at which a breakpoint last stopped the machine.
+        #: If this is set, it is called after each input or output, with the device and the address
+        #: of the instruction. If it returns True, the machine pauses.
+        self.after_transfer: Callable[[Device, int], bool] | None = None
 
     @property
     def _probe(self) -> processor.Probe:

@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Callable
 
 from ibm1620.cli.keyboard import Keyboard
 from ibm1620.cli.terminal import Terminal
@@ -30,7 +31,7 @@ class LiveDisplay:
         with keyboard.listening():
             while runner.busy and not keyboard.stop_pressed:
                 runner.tick()
-                self._show_paced(runner.new_paper())
+                self._show_new(self._show_paced)
                 self._wait_until(runner.pace.due)
         self._terminal.status("")
         self.seconds_running += time.monotonic() - began
@@ -42,7 +43,14 @@ class LiveDisplay:
     def show_output(self) -> None:
         """Show the new paper, and bring the output files up to date."""
         self._runner.outputs.flush()
-        self._terminal.paper(self._runner.new_paper())
+        self._show_new(self._terminal.paper)
+
+    def _show_new(self, show_paper: Callable[[str], None]) -> None:
+        for text, is_notice in self._runner.new_output():
+            if is_notice:
+                self._terminal.notice(text)
+            else:
+                show_paper(text)
 
     def _show_paced(self, text: str) -> None:
         """Show each character at the moment when it would have been typed."""

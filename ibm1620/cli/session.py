@@ -54,6 +54,12 @@ class Session:
             self._report_final_stop()
         return CHECK_STOP if self.machine.stop.reason == "check" else 0
 
+    def statistics(self) -> str:
+        """The line that --stats asks for."""
+        machine, seconds = self.machine, self.display.seconds_running
+        time = reports.duration(machine.microseconds)
+        return f"{machine.instructions:,} instructions; {time} on a 1620; {seconds:.3f} s here."
+
     def _take_over(self) -> None:
         if not self.terminal.interactive:
             raise KeyboardInterrupt

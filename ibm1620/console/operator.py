@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from cards.deck_files import as_deck
@@ -27,6 +27,8 @@ class Operator:
     ) -> None:
         self.machine = machine
         self.debugger = Debugger(machine, program, interval=interval)
+        #: If this is set, it may rearrange each line that is given to `type`.
+        self.arrange_keys: Callable[[str], str] | None = None
 
     def run(self, limit: int | None = None) -> Stop:
         """If an action has set the machine going, run to its next stop, or for `limit` steps."""
@@ -53,7 +55,7 @@ class Operator:
 
     def type(self, keys: str) -> None:
         """Type at a read, then press RELEASE and START."""
-        self.press(keys)
+        self.press(self.arrange_keys(keys) if self.arrange_keys else keys)
         self.machine.press_release()
         self.debugger.running = True
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ibm1620.console.commands import OPERATING, Commands
 from ibm1620.console.operator import Operator
@@ -22,6 +22,13 @@ from simulator.stops import Stop
 
 if TYPE_CHECKING:
     from assembler.program import Program
+
+
+class Output(NamedTuple):
+    """Some text of the paper; or a notice, which is a line for the user about the run."""
+
+    text: str
+    is_notice: bool = False
 
 
 class Runner:
@@ -142,6 +149,10 @@ class Runner:
     def new_paper(self) -> str:
         """What has been typed since this was last called."""
         return self._paper.new_text()
+
+    def new_output(self) -> list[Output]:
+        """The new paper. A runner that has notices to give puts them among it, in order."""
+        return [Output(self.new_paper())]
 
     def run_to_end(self) -> Stop:
         """Run with no one to ask, until the script is used up or the limit is reached."""

@@ -32,6 +32,9 @@ class RunSettings(NamedTuple):
     #: Actions that come before the script or the prompt, such as a START at the loader's halt.
     opening_actions: Sequence[str] = ()
     script: str | None = None
+    #: Files that the caller reads or writes itself, and that no output may therefore replace.
+    other_inputs: Sequence[str] = ()
+    other_outputs: Sequence[str] = ()
     spelling: str = "standard"
     boot: str = TAPE_BOOT
 
@@ -148,7 +151,7 @@ def _connect_files(runner: Runner, settings: RunSettings, is_resumed: bool) -> N
     """Read the script and attach the output files, refusing any that would destroy an input."""
     devices, files = runner.machine.devices, runner.commands.files
     inputs = [file for file in settings.files if isinstance(file, str)]
-    inputs += filter(None, [settings.script, settings.carriage_tape])
+    inputs += filter(None, [settings.script, settings.carriage_tape, *settings.other_inputs])
     for reader in devices.inputs:
         names = _files_for(reader.option, settings)
         inputs += names
@@ -156,7 +159,7 @@ def _connect_files(runner: Runner, settings: RunSettings, is_resumed: bool) -> N
     outputs = {name: one for one in devices.outputs for name in _files_for(one.option, settings)}
     growing = [name for device in devices.outputs for name in _files_for(device.option, settings)]
     saved = [name for device in devices for name in _files_for(device.save_option, settings)]
-    replaced = [settings.dump, settings.trace]
+    replaced = [settings.dump, settings.trace, *settings.other_outputs]
     runner.set_opening(settings.opening_actions)
     if settings.script:
         files.script_folder = Path(settings.script).parent

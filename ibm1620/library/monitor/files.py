@@ -1,0 +1,92 @@
+"""From the files that a user names to a job, and to the settings that run it."""
+
+from collections.abc import Sequence
+
+from cards import formats
+from cards.deck_files import read_text_deck, write_text_deck
+from cards.errors import MediaError, UserError
+from cards.media import Deck, DiskPack, Medium
+from cards.text import decode_text
+from ibm1620.console.settings import RunSettings
+from ibm1620.library.monitor import job as jobs
+from ibm1620.library.monitor import packs
+from ibm1620.library.monitor.job import Job, JobOptions
+from ibm1620.library.monitor.job_cards import SourceFile
+from ibm1620.storage import reading
+from ibm1620.storage.job_files import is_fortran_name, starts_job
+from simulator.devices.disk import Disk
+
+
+def prepare_job(
+    settings: RunSettings, options: JobOptions, call: str = ""
+) -> tuple[Job, RunSettings]:
+    """The job that the settings' files make, and the settings to give `open_job` with it.
+
+    With `call`, the job runs the stored program of that name, and all the files are data.
+    """
+    names = [name for name in settings.files if isinstance(name, str)]
+    texts: list[SourceFile] = []
+    media: list[Medium] = [file for file in settings.files if isinstance(file, Medium)]
+    for name in names:
+        file = _read(name, settings.spelling)
+        if isinstance(file, SourceFile):
+            texts.append(file)
+        else:
+            media.append(file)
+    own_pack = _own_pack(settings, media)
+    if call and not own_pack:
+        raise UserError(f"to call {call}, name the pack that it is stored on: --disk FILE")
+    job = _job(texts, options._replace(own_pack=own_pack), call, settings.spelling)
+    if not own_pack:
+        path = packs.library_pack_path("floating" not in options.build.without, options.notify)
+        names.append(str(path))
+        media.append(reading.read_pack(path))
+    inputs = [*settings.other_inputs, *names]
+    return job, settings._replace(files=media, other_inputs=inputs, build=options.build)
+
+
+def _read(name: str, spelling: str) -> SourceFile | Medium:
+    """The text of a source or a deck, or else the tape or pack that a file holds."""
+    data = reading.read_bytes(name)
+    is_source = is_fortran_name(name) or reading.is_source_name(name)
+    if is_source or formats.detect_format(data, name) == "cards":
+        return SourceFile(name, decode_text(data, name))
+    medium = formats.read(data, name, spelling)
+    if isinstance(medium, Deck):
+        return SourceFile(name, write_text_deck(medium.cards, name, spelling))
+    return medium
+
+
+def _own_pack(settings: RunSettings, media: Sequence[Medium]) -> DiskPack | None:
+    """The pack that the user has put on drive 0, if any."""
+    mounted = settings.device_files.get(Disk.option.name)
+    given = (medium for medium in media if isinstance(medium, DiskPack))
+    pack = reading.read_pack(mounted[0]) if mounted else next(given, None)
+    if pack and not packs.holds_monitor(pack):
+        cause = "Monitor I is not on this pack; name none, and the library's is used"
+        raise MediaError(mounted[0] if mounted else "the pack on drive 0", cause)
+    return pack
+
+
+def _job(files: list[SourceFile], options: JobOptions, call: str, spelling: str) -> Job:
+    is_deck = not call and (not files or starts_job(files[0].text))
+    sources = [file for file in files if is_fortran_name(file.name)]
+    if not (is_deck or sources) and files and reading.is_source_name(files[0].name):
+        sources = files[:1]
+    if call and sources:
+        raise MediaError(sources[0].name, f"{call} is already compiled, and takes only data")
+    if is_deck or not (call or sources):
+        if options.store_as:
+            raise UserError("only a source can be stored by name; a job deck has *LDISK or *NAME")
+        return jobs.deck_job(files, options)
+    data_files = [file for file in files if file not in sources]
+    if options.store_as and data_files:
+        raise MediaError(
+            data_files[0].name, "a program that is stored is not run, so takes no data"
+        )
+    data = [card for file in data_files for card in read_text_deck(file.text, file.name, spelling)]
+    if call:
+        return jobs.calling_job(call, data, options)
+    if is_fortran_name(sources[0].name):
+        return jobs.fortran_job(sources, data, options)
+    return jobs.sps_job(sources[0], data, options)
