@@ -8,13 +8,16 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from cards.errors import UserError
 from ibm1620.cli import FAILED, examples
+from ibm1620.cli.run import with_job_options
 from ibm1620.cli.run_options import settings_from, with_run_options
 from ibm1620.cli.session import Session
 from ibm1620.cli.terminal import Terminal, notice, write
-from ibm1620.debug import reports
+from ibm1620.console.settings import RunSettings
 from ibm1620.library import fetching, running
 from ibm1620.library.catalogue import Entry, find_entry, library_entries
+from ibm1620.storage.writing import write_bytes
 
 _WIDTH = 88
 
@@ -75,7 +78,7 @@ def _machine_words(entry: Entry) -> str:
         words.append(f"tabs at {' '.join(map(str, setup.tabs))}")
     if setup.printer_width:
         words.append(f"a printer of {setup.printer_width} columns")
-    if setup.disks or entry.system == "monitor":
+    if setup.disks or entry.is_for_monitor:
         words.append("a 1311 disk")
     if setup.plot:
         words.append("a 1627 plotter")
@@ -109,10 +112,10 @@ def get(names: tuple[str, ...]) -> None:
 )
 @click.argument("name")
 @click.argument("names", metavar="[FILE]...", nargs=-1)
-@click.option("--verbose", is_flag=True, help="Also show what a compiler or Monitor types.")
+@with_job_options
 @with_run_options
 @click.pass_context
-def run(context: click.Context, /, name: str, verbose: bool, **options: Any) -> None:
+def run(context: click.Context, /, name: str, **options: Any) -> None:
     """Run a program on the machine that it needs, with the operator's steps done for you.
 
     For a language, the first FILE is your source. Any other FILE is data. An option that you give
@@ -122,18 +125,43 @@ def run(context: click.Context, /, name: str, verbose: bool, **options: Any) -> 
     for option in ("model", "memory"):
         if context.get_parameter_source(option) is ParameterSource.DEFAULT:
             options[option] = getattr(entry.machine, option)
-    prepared = running.prepare(entry, settings_from(options), notice)
-    if verbose and prepared.listing:
+    settings = settings_from(options)
+    if entry.is_for_monitor:
+        sys.exit(_run_job(entry, settings, options))
+    if options["monitor"] or options["store"] is not None or options["call"] is not None:
+        raise UserError(
+            f"--monitor, --store and --call are for Monitor I, and not for {entry.name}"
+        )
+    if (listing := options["listing"]) and not entry.system:
+        raise UserError(f"{entry.name} is not compiled, so it has no listing")
+    settings = settings._replace(other_outputs=[listing] if listing else [])
+    prepared = running.prepare(entry, settings, notice)
+    if options["verbose"] and prepared.listing:
         notice(prepared.listing.strip("\n"))
-    sys.exit(_run_at_terminal(prepared, options["stats"]))
+    sys.exit(_run_at_terminal(prepared, listing, options["stats"]))
 
 
-def _run_at_terminal(prepared: running.Prepared, show_stats: bool) -> int:
+def _run_job(entry: Entry, chosen: RunSettings, options: dict[str, Any]) -> int:
+    """Run an entry under Monitor I, and return the exit status."""
+    from ibm1620.cli.monitor import JobFlags, run_job_at_terminal
+
+    flags = JobFlags(*(options[name] for name in JobFlags._fields))
+    if flags.call is not None and not entry.source:  # A stored program needs no source.
+        return run_job_at_terminal(chosen, flags)
+    settings = running.prepare(entry, chosen, notice).settings
+    if entry.machine.plot and not chosen.device_files["plot"]:
+        notice(f"The drawing goes to {settings.device_files['plot'][0]}.")
+    return run_job_at_terminal(settings, flags)
+
+
+def _run_at_terminal(prepared: running.Prepared, listing_file: str | None, show_stats: bool) -> int:
     """Run the last pass, show its results, and return the exit status."""
     entry, terminal = prepared.entry, Terminal()
     if terminal.interactive and not (entry.system or prepared.settings.script):
         notice(textwrap.fill(f"{entry.summary}. {entry.how}", _WIDTH))
     with running.open_entry(prepared, notice) as runner:
+        if listing_file:
+            write_bytes(listing_file, f"{prepared.listing}\n".encode())
         session = Session(runner, terminal, debugging=False)
         try:
             status = session.run_until_done()
@@ -145,9 +173,7 @@ def _run_at_terminal(prepared: running.Prepared, show_stats: bool) -> int:
     for line in (*runner.explanations(), *runner.outputs.unsaved()):
         notice(line)
     if show_stats:
-        machine, seconds = runner.machine, session.display.seconds_running
-        time = reports.duration(machine.microseconds)
-        notice(f"{machine.instructions:,} instructions; {time} on a 1620; {seconds:.3f} s here.")
+        notice(session.statistics())
     if runner.failure:
         notice(f"error: {runner.failure}")
         return FAILED

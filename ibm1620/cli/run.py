@@ -28,7 +28,8 @@ _JOB_OPTIONS = (
 )
 
 
-def _with_job_options(function: Callable[..., None]) -> Callable[..., None]:
+def with_job_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options that a job of Monitor I has."""
     for option in reversed(_JOB_OPTIONS):
         function = option(function)
     return function
@@ -43,7 +44,7 @@ def _with_job_options(function: Callable[..., None]) -> Callable[..., None]:
     )
 )
 @click.argument("names", metavar="[FILE]...", nargs=-1)
-@_with_job_options
+@with_job_options
 @with_run_options
 def run(**options: Any) -> None:
     """Run a source, a deck, a tape, a core image or a saved machine.
@@ -62,7 +63,7 @@ def run(**options: Any) -> None:
     epilog=examples("ibm1620 debug tally.sps", "ibm1620 debug deck.txt --script setup.txt")
 )
 @click.argument("names", metavar="[FILE]...", nargs=-1)
-@_with_job_options
+@with_job_options
 @with_run_options
 def debug(**options: Any) -> None:
     """Debug a program, forward and backward.

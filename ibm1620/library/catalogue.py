@@ -57,8 +57,8 @@ class Entry(NamedTuple):
     machine: MachineSetup = MachineSetup()
     #: The compiler or operating system that it is or needs, if any: see `systems.SYSTEMS`.
     system: str = ""
-    #: The key of the file that the system is always given. The user's files are then data.
-    source: str = ""
+    #: The keys of the files that the system is always given. The user's files are then data.
+    source: Sequence[str] = ()
     #: With no system, the keys of the files to load. The first is started.
     load: Sequence[str] = ("program",)
     #: The operator's actions before the user takes over. {chance} is a random number.
@@ -74,6 +74,11 @@ class Entry(NamedTuple):
     failures: Mapping[str, str] = MappingProxyType({})
     #: Halts that are failures if they come after the steps, by address, and what they mean.
     failing_halts: Mapping[str, str] = MappingProxyType({})
+
+    @property
+    def is_for_monitor(self) -> bool:
+        """Whether it runs as a job of Monitor I."""
+        return self.system == "monitor"
 
 
 @cache

@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from cards.errors import UserError
 from cards.media import Deck, Medium
 from ibm1620.console.runner import Runner
 from ibm1620.console.settings import RunSettings, open_run
 from ibm1620.console.startup import Build
 from ibm1620.library.catalogue import Entry, LibraryFile, find_entry
 from ibm1620.library.fetching import fetch
-from ibm1620.storage import reading, writing
+from ibm1620.storage import reading
 from simulator.devices.device import OutputDevice
 
 
@@ -111,38 +110,28 @@ def prepare(entry: Entry, chosen: RunSettings, notify: Callable[[str], None]) ->
             return Prepared(entry, _starting(settings, *map(reading.read_medium, files)))
         return Prepared(entry, _starting(settings, *files))
 
+    source, *data = _source_and_data(entry, chosen, notify)
+    if entry.is_for_monitor:
+        return Prepared(entry, settings._replace(files=[source, *data]))
+
     from ibm1620.library.systems import SYSTEMS, Request
 
-    if entry.system not in SYSTEMS:
-        raise UserError(f"{entry.name} runs under Monitor I: use `ibm1620 run --monitor`")
-    source, data = source_and_data(entry, chosen, notify)
-    outputs = [*settings.device_files.get("punch", ()), *settings.device_files.get("printer", ())]
-    outputs += [
-        *settings.device_files.get("tape-punch", ()),
-        *settings.device_files.get("plot", ()),
-    ]
-    writing.refuse_overwriting([*outputs, settings.dump, settings.trace], [source])
-    settings = settings._replace(files=data)
+    settings = settings._replace(files=data, other_inputs=[source])
     request = Request(source, settings, lambda key: reading.read_as(Deck, path(key)), notify)
     last = SYSTEMS[entry.system](request)
     settings = _starting(settings._replace(opening_actions=last.steps), last.deck)
     return Prepared(entry, settings, last.listing)
 
 
-def source_and_data(
-    entry: Entry, chosen: RunSettings, notify: Callable[[str], None]
-) -> tuple[str, list[str]]:
-    """The name of the source that an entry's system is to run, and the names of its data."""
-    names = [name for name in chosen.files if isinstance(name, str)]
-    if entry.source:
-        return str(fetch(entry.files[entry.source], notify)), names
+def _source_and_data(entry: Entry, chosen: RunSettings, notify: Callable[[str], None]) -> list[str]:
+    """The name of the source that an entry's system is to run, and then the names of its data."""
+    names = [str(fetch(entry.files[key], notify)) for key in entry.source]
+    names += [name for name in chosen.files if isinstance(name, str)]
     if names:
-        return names[0], names[1:]
-    if "sample" not in entry.files:
-        raise UserError(f"{entry.name} needs a file to run. {entry.how}")
+        return names
     sample = entry.files["sample"]
     notify(f"No file was given, so this runs the sample {sample.name}.")
-    return str(fetch(sample, notify)), []
+    return [str(fetch(sample, notify))]
 
 
 def _starting(settings: RunSettings, *programs: str | Medium) -> RunSettings:
@@ -189,7 +178,7 @@ def open_entry(prepared: Prepared, notify: Callable[[str], None]) -> Iterator[En
 def files_needed(entry: Entry) -> list[LibraryFile]:
     """Every file that a run of an entry may use: its own, and Monitor's if it runs under that."""
     entries = [entry]
-    if entry.system == "monitor":
+    if entry.is_for_monitor:
         entries.append(find_entry("monitor-i"))
     if entry.machine.plot:
         entries.append(find_entry("plotter-subroutines"))

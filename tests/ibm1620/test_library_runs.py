@@ -15,6 +15,15 @@ from tests.support import corpus_file
 
 NINE = "RUTH\nCOBB\nWAGNER\nGEHRIG\nBERRA\nGORDON\nMUSIAL\nKELL\nYOUNG\n"
 PASSED = "PERFORMED TESTS? PROPERLY"
+DRAWINGS = [
+    "plotter-subroutines",
+    "plot-demo",
+    "string-art",
+    "plot-letters",
+    "plot-symbols",
+    "plot-circles",
+    "plot-parabolas",
+]
 
 #: For each entry, what the user types and what must then be shown. Blanks count for nothing.
 SESSIONS = {
@@ -33,6 +42,13 @@ SESSIONS = {
     "cellular-automaton": ("", "00110000000000000000$"),
     "fibonacci": ("", "1597 2584 4181"),
     "fizzbuzz": ("", "013 014 FIZZBUZZ"),
+    "monitor-i": ("", r"DELTA P \(ORIFICE\) = 1.27"),
+    "free-jet": ("", r"DELTA P \(ORIFICE\) = 1.27"),
+    "eqtcd": ("27 AUG 1968\n1810\n\n", "SSW 4 IF ERRORS"),
+    "floating-point-tables": ("", "END MATH OPERATOR TEST"),
+    "overstrike": ("", "SKIP 1 BEFORE PRINT"),
+    "plot-timing": ("\n\n", "START YOUR TIMER"),
+    **dict.fromkeys(DRAWINGS, ("", "^$")),
     "pdq-fortran": ("", ".300000 .295520 .955336"),
     "pdq-fortran-free": ("", ".300000 .295520 .955336"),
     "gotran": ("", "HELLO FROM GOTRAN"),
@@ -81,9 +97,7 @@ def ackermann():
 
 
 def test_every_entry_has_a_session():
-    assert SESSIONS.keys() == {
-        entry.name for entry in api.library_entries() if entry.system != "monitor"
-    }
+    assert SESSIONS.keys() == {entry.name for entry in api.library_entries()}
 
 
 @pytest.mark.parametrize("name", SESSIONS)
@@ -96,7 +110,7 @@ def test_an_entry_runs(name):
     if entry.shelf == "Diagnostics":
         assert not re.search(r"\bH ?[0-9]{2,3}\b|CYL ?[0-9]", result.stdout)
     if entry.machine.plot:
-        assert Path(f"{name}.svg").stat().st_size > 500
+        assert Path(f"{name}.svg").stat().st_size > (4000 if name in DRAWINGS else 300)
 
 
 def test_blackjack_is_not_dealt_the_same_way_each_time():
@@ -113,10 +127,28 @@ def test_pdq_takes_a_source_as_it_is_typed_today_with_data_and_the_keyboard():
     result = run("pdq-fortran", "mine", "data", "--punch", "out", "--verbose", input="   5\n")
     assert result.stdout.endswith("END") and Path("out").read_text().startswith("  12")
     assert "PROCESSING COMPLETE" in result.stderr
+    run("pdq-fortran", "mine", "data", "--listing", "listing")
+    assert "K=I+J" in Path("listing").read_text(encoding="utf-8")
 
 
-def test_a_source_is_not_punched_over():
-    result = run_source("pdq-fortran", ADDER, "--punch", "mine")
+def test_monitor_runs_stores_and_calls_a_users_program():
+    Path("mine.f").write_text("\tprint 1\n1\tformat(6h hello)\n\tend\n")
+    assert run("monitor-i", "mine.f").stdout.strip() == "HELLO"
+    assert api.run_library("monitor-i", ["mine.f"]).paper.strip() == "HELLO"
+    assert run("monitor-i", "mine.f", "--store", "HI", "--save-disk", "my.pack").exit_code == 0
+    assert run("monitor-i", "--call", "HI", "--disk", "my.pack").stdout.strip() == "HELLO"
+
+
+def test_a_drawing_goes_only_where_the_user_says():
+    assert run("plot-circles", "--plot", "mine.txt").exit_code == 0
+    commands = api.run_library("plot-circles").machine.plotter.commands
+    assert len(commands) == 3190 and "".join(Path("mine.txt").read_text().split()) == commands
+    assert not Path("plot-circles.svg").exists()
+
+
+@pytest.mark.parametrize("option", ["--punch", "--listing"])
+def test_a_source_is_not_written_over(option):
+    result = run_source("pdq-fortran", ADDER, option, "mine")
     assert (result.exit_code, Path("mine").read_text()) == (2, ADDER)
 
 
