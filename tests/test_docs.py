@@ -5,6 +5,7 @@ Each page runs from top to bottom in a folder of its own. By the words after a f
     sps title=NAME   is written to the file NAME; so is a block of any other language with a title
     pycon            runs as a doctest; a page's blocks share their names
     console          each `$ ibm1620 ...` runs, and must show the lines below it
+    console corpus   the same, but only if $IBM1620_CORPUS is set
     anything else    is not run
 
 In a console block, what follows `1620> ` is typed, and `...` stands for any text. Standard output
@@ -14,6 +15,7 @@ its input instead. `$ echo $?` shows the last exit status, and `$ cat FILE` a fi
 
 import doctest
 import io
+import os
 import re
 import shlex
 import sys
@@ -111,6 +113,8 @@ def check_page(page):
         if title := re.search(r'title="?([^\s"]+)', words):
             Path(title[1]).parent.mkdir(parents=True, exist_ok=True)
             Path(title[1]).write_text(body, encoding="utf-8")
+        elif "corpus" in words.split() and "IBM1620_CORPUS" not in os.environ:
+            continue
         elif language == "console":
             check_console(body, shell, f"{page.name}:{line}")
         elif language == "pycon":

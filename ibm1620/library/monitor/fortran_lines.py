@@ -138,7 +138,7 @@ class StatementReader:
             return indent
         if re.match(r"\t[1-9](?!\d* +(?:" + _KEYWORD.pattern + "))", row):
             return 2
-        if not re.match(r" {5}[^\s0]", row):
+        if not re.match(r" {5}(?!END$)[^\s0]", row):
             return None
         if self._is_free and (row[5].isalpha() or _KEYWORD.match(row[5:].lstrip("0123456789 "))):
             return None
