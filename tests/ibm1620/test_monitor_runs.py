@@ -119,6 +119,11 @@ def test_a_program_too_large_for_core_fails():
         run_fortran("dimension a(5000)\na(1) = 1.\nend")
 
 
+def test_using_the_disk_without_defining_it_is_explained():
+    with pytest.raises(JobError, match="ER D1: the disk was used without"):
+        run_fortran("i = 1\nfetch (i) y\nend")
+
+
 def test_a_stored_program_is_replaced_but_never_lost():
     keep = ("--store", "dbl", "--save-disk", "my.dp")
     call = ("run", "--disk", "my.dp", "--call", "dbl", "data.txt")

@@ -12,7 +12,7 @@ from cards.deck_files import as_deck
 from cards.media import Deck
 from ibm1620.console.runner import Output, Runner
 from ibm1620.console.settings import RunSettings, open_run
-from ibm1620.library.monitor import input_fields
+from ibm1620.library.monitor import input_fields, messages
 from ibm1620.library.monitor.job import Job
 from ibm1620.library.monitor.job_cards import CONTROL, JobError
 from ibm1620.library.monitor.listener import LOADER_START, RESIDENT_END, Listener, Phase
@@ -192,6 +192,9 @@ class JobRunner(Runner):
             self._attend_to_check_stop()
         elif stop.cause is Cause.HALT_INSTRUCTION:
             self._attend_to_halt()
+        elif stop.reason == "typewriter" and outcome.last_typed == "ER D1":
+            outcome.fail("er-d1", f"ER D1: {messages.RUN_TIME_ERRORS['D1']}")
+            self._end()
         elif stop.reason == "typewriter" and not listener.is_program_running:
             listener.notify(f"Monitor asks: {outcome.last_typed}")
 
@@ -203,6 +206,8 @@ class JobRunner(Runner):
             not self.listener.is_program_running and self.outcome.has_failed
         ):
             self._end()
+        elif machine.model == 1 and "indirect" not in machine.features:
+            self.listener.notify("Monitor needs indirect addressing.")
         elif machine.model == 1 and machine.stop.address < RESIDENT_END:
             self.listener.notify("On a Model 1, Monitor can fail in a large job. Use a Model 2.")
 
