@@ -5,6 +5,7 @@ source, errors and all. Neither touches the user's files or prints.
 
 The parts of the package follow. Each imports only those below it:
 
+    listings/     from a listing back to its source, and the check of its addresses and digits
     analysis      `Analysis`: symbols with their places, diagnostics, and the Program if any
     disasm/       from digits back to SPS
     program       `Program`: assembled code, with a method for each form of output
