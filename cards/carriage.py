@@ -14,6 +14,10 @@ from cards.errors import MediaError
 CHANNELS: Final = 12
 LONGEST_FORM: Final = 1000  # Lines. Far more than the 132 of a 22-inch form.
 
+# A length of 0 asks for every skip to go to the top of a page. Channels 9 and 12 are left out,
+# since a hole there would tell the program that each new page is already full.
+_SIMPLE_FORM = (0b0110_1111_1111, *[0] * 65)
+
 
 def read_carriage_tape(text: str, name: str) -> tuple[int, ...]:
     """Parse a carriage tape, and return each row's holes for the printer's `carriage_tape`."""
@@ -24,6 +28,8 @@ def read_carriage_tape(text: str, name: str) -> tuple[int, ...]:
         raise MediaError(name, f"a carriage tape must be JSON ({error.msg})", place) from None
     except (ValueError, RecursionError):
         raise MediaError(name, "this JSON is too large to be a carriage tape") from None
+    if isinstance(form, dict) and str(form.get("formLength")) == "0":
+        return _SIMPLE_FORM
     if not isinstance(form, dict) or not isinstance(form.get("channelSpecs"), dict):
         raise MediaError(name, "a carriage tape needs channelSpecs, an object from rows to holes")
     rows = [0] * _number(form.get("formLength"), 1, LONGEST_FORM, name, "formLength")

@@ -11,6 +11,11 @@ from cards.text import show_character, split_lines, upper
 
 BINARY_CARD: Final = 2 * COLUMNS  # The bytes that one card takes in either binary format.
 
+COLUMN_BINARY: Final = re.compile(r"^\$COLUMN_BINARY", re.MULTILINE)
+
+# A form feed ends a card, but one that is at the start of a line makes no blank card.
+_FORM_FEEDS = re.compile(r"(^|.)\f+\n?", re.MULTILINE)
+
 _STANDARD = {text: text for text in BY_TEXT} | {"‡": "|", "≢": "}", "\t": " "}
 
 #: For each spelling of text decks, a map from its characters to those of the standard spelling.
@@ -50,6 +55,8 @@ def read_text_deck(text: str, name: str, spelling: str = "standard") -> list[str
     known = CARD_SPELLINGS[spelling]
     translation = str.maketrans(known)
     unknown_character = re.compile(f"[^{re.escape(''.join(known))}]")
+    if "\f" in text:
+        text = _FORM_FEEDS.sub(lambda found: found[1].strip("\f") and found[1] + "\n", text)
     deck = []
     for number, line in enumerate(split_lines(upper(text)), 1):
         if found := unknown_character.search(line, 0, COLUMNS):
@@ -103,10 +110,13 @@ def write_binary_deck(deck: Iterable[str]) -> bytes:
 
 def read_column_binary(text: str, name: str) -> list[str]:
     """Parse a deck in the Computer History Museum's format: two characters for each column."""
-    deck = []
+    deck, is_among_cards = [], False
     for number, line in enumerate(split_lines(text), 1):
         line = line.rstrip(" \t")
-        if not line or line.startswith("$"):
+        if line.startswith(("$COLUMN_BINARY", "$END_OF")):  # Notes may come before and after.
+            is_among_cards = line.startswith("$COLUMN_BINARY")
+        is_card = is_among_cards or re.fullmatch(f"[\x40-\x7f]{{{BINARY_CARD}}}", line)
+        if not (line and is_card) or line.startswith("$"):
             continue
         if found := re.search("[^\x40-\x7f]", line):
             cause = f"{show_character(found[0])} is not column binary"

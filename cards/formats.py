@@ -1,6 +1,5 @@
 """The table of file formats: detecting a file's format, and reading or writing any of them."""
 
-import re
 from collections.abc import Callable, Container, Iterable
 from pathlib import PurePath
 from typing import Any, Final, NamedTuple
@@ -148,11 +147,11 @@ def detect_format(data: bytes, name: str, text_is: type[Medium] | None = None) -
     if could_be_cards and deck_files.is_binary_deck(data[: deck_files.BINARY_CARD]):
         return "binary-cards"  # Cut short or damaged, as reading it will say.
     text = decode_text(data, name)
-    if re.search(r"^\$COLUMN_BINARY", text, re.MULTILINE):
+    if deck_files.COLUMN_BINARY.search(text):
         return "column-binary"
     if pack_files.is_text_pack(text) or named_pack == "pack":
         return "pack"
-    if image_files.DATA_LINE.search(text):
+    if image_files.is_core_image(text, is_expected=format_by_name(name) == "core"):
         return "core"
     if text_is in _PLAIN_TEXT_FORMATS:
         return _PLAIN_TEXT_FORMATS[text_is]

@@ -12,8 +12,16 @@ LARGEST_CORE: Final = 60_000
 _MODULE = 20_000
 _LINE = 20
 
-DATA_LINE: Final = re.compile(r"^[ \t]*\d{1,5}[ \t]*:[ \t]*[0-9A-Fa-f]", re.MULTILINE | re.ASCII)
+_DATA_LINE = re.compile(r"^[ \t]*(\d{1,5})[ \t]*:([ \t]*[0-9A-Fa-f].*)", re.MULTILINE | re.ASCII)
 _NON_CHARACTERS = {0x0B, 0x0D, 0x0E}
+
+
+def is_core_image(text: str, is_expected: bool) -> bool:
+    """Whether text has a line of an image. A data card such as `10: 20` is too little to go by."""
+    return any(
+        is_expected or len(line[1]) == 5 or re.match(r"(\s*[01]?[0-9A-Fa-f]\b){4}", line[2])
+        for line in _DATA_LINE.finditer(text)
+    )
 
 
 def read_core_image(text: str, name: str) -> CoreImage:
@@ -22,7 +30,7 @@ def read_core_image(text: str, name: str) -> CoreImage:
     tabs: tuple[int, ...] = ()
     address = top = 0
     for number, whole in enumerate(split_lines(text), 1):
-        line, place = whole.partition("//")[0].strip(), f"line {number}"
+        line, place = whole.partition("/")[0].strip(), f"line {number}"
         if line.startswith("*"):
             tabs = _directive(line[1:].strip().lower(), name, place) or tabs
         elif line:
@@ -46,11 +54,11 @@ def read_core_image(text: str, name: str) -> CoreImage:
 
 
 def _directive(words: str, name: str, place: str) -> tuple[int, ...]:
-    """The tab stops that a `*` line sets. `* invalid` sets none: every digit is always allowed."""
-    if words == "invalid":
+    """The tab stops that a `*` line sets. Others, such as `* invalid`, mean nothing here."""
+    if not words.startswith("tabs"):
         return ()
-    if not re.fullmatch(r"tabs\s+[0-9]{1,3}([\s,]+[0-9]{1,3})*", words):
-        raise MediaError(name, "expected '* invalid', or '* tabs' and a list of columns", place)
+    if not re.fullmatch(r"tabs([\s,;:=]*[0-9]{1,3}\b)+[\s,;.]*", words):
+        raise MediaError(name, "expected a list of columns after '* tabs'", place)
     return tuple(sorted(map(int, re.findall("[0-9]+", words))))
 
 

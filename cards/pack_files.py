@@ -4,10 +4,11 @@ import io
 import re
 from typing import Final
 
+from cards.archives import ZIP_SIGNATURE, unpacked
 from cards.code import FLAG, VALUE
 from cards.errors import MediaError
 from cards.media import DiskPack
-from cards.text import LARGEST_FILE, decode_text, show_character, split_lines, upper
+from cards.text import decode_text, show_character, split_lines, upper
 
 PACK_DIGITS: Final = DiskPack.SECTORS * DiskPack.SECTOR_DIGITS
 
@@ -18,7 +19,6 @@ _TO_TEXT = _CHARACTERS.encode().ljust(256)
 _TO_DIGITS = bytes(_CHARACTERS.find(chr(code)) % 256 for code in range(256))
 _ALL_DIGITS = bytes(range((FLAG | VALUE) + 1))
 _WITHOUT_FLAGS = bytes(digit & VALUE for digit in range(256))
-_ZIP = b"PK\x03\x04"
 
 
 def is_text_pack(text: str) -> bool:
@@ -74,37 +74,17 @@ def write_text_pack(pack: DiskPack, name: str) -> str:
 
 
 def is_zipped_pack(data: bytes) -> bool:
-    """Whether this is a zip archive whose only file is a pack's text."""
-    if not data.startswith(_ZIP):
-        return False
+    """Whether this is a zip archive whose only usable file is a pack's text."""
     try:
-        return is_text_pack(_only_member(data, "", 200).decode("utf-8-sig", "replace"))
+        start = unpacked(data, "")[:200] if data.startswith(ZIP_SIGNATURE) else b""
     except MediaError:
         return False
+    return is_text_pack(start.decode("utf-8-sig", "replace"))
 
 
 def read_zipped_pack(data: bytes, name: str) -> DiskPack:
-    """The pack whose text is the only file of a zip archive."""
-    member = _only_member(data, name, LARGEST_FILE + 1)
-    if len(member) > LARGEST_FILE:
-        raise MediaError(name, f"unzipped, a file may have at most {LARGEST_FILE:,} bytes")
-    return read_text_pack(decode_text(member, name), name)
-
-
-def _only_member(data: bytes, name: str, most_bytes: int) -> bytes:
-    import zipfile
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            [member] = (
-                entry
-                for entry in archive.namelist()
-                if not entry.endswith("/") and not entry.startswith("__MACOSX/")
-            )
-            with archive.open(member) as file:
-                return file.read(most_bytes)
-    except Exception as error:  # Each kind of damage, and of compression, has its own exception.
-        raise MediaError(name, f"this zip archive cannot be read: {error}") from None
+    """The pack whose text is the only usable file of a zip archive."""
+    return read_text_pack(decode_text(unpacked(data, name), name), name)
 
 
 def write_zipped_pack(pack: DiskPack, name: str) -> bytes:

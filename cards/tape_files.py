@@ -1,5 +1,6 @@
 """Reads and writes paper tape, as a byte for each frame or as text."""
 
+import re
 from typing import Final
 
 from cards.code import BY_FRAME, BY_TEXT, END_OF_LINE, TAPE_FEED
@@ -19,11 +20,22 @@ TAPE_SPELLINGS: Final = {
     "pt2ascii": _COMMON | {"#": 0x2A, '"': 0x4A, "%": 0x2F, "&": 0x4F, "'": 0x7A, "~": 0x5D},
 }
 
+_FRAMES_JUDGED = 100_000
+_ODD_PARITY = bytes(frame for frame in range(0x80) if frame.bit_count() % 2)
+# Frames that text never holds: the digits 1 to 9, the blank, and an end-of-line that is not UTF-8.
+_NOT_TEXT = re.compile(b"[\x01-\x08\x10-\x19]|(?<![\x80-\xff])\x80")
+
 
 def is_binary_tape(data: bytes) -> bool:
-    """Return whether a file starts with a record of odd-parity frames and an end-of-line."""
-    first_record, end_of_line, _ = data.lstrip(b"\0").partition(bytes([END_OF_LINE]))
-    return bool(end_of_line) and all(f < 0x80 and f.bit_count() % 2 for f in set(first_record))
+    """Return whether a file is frames of tape, though a few are bad or it has no end-of-line."""
+    frames = data.lstrip(b"\0")[:_FRAMES_JUDGED]
+    first_record, end_of_line, _ = frames.partition(bytes([END_OF_LINE]))
+    if end_of_line and not first_record.translate(None, _ODD_PARITY):
+        return True
+    frames = frames.rstrip(b"\0")
+    bad = len(frames.translate(None, _ODD_PARITY + bytes([END_OF_LINE])))
+    allowed = max(len(frames) // 10, 1 if end_of_line and len(frames) > 3 else 0)
+    return len(frames) > 2 and bad <= allowed and bool(_NOT_TEXT.search(frames))
 
 
 def read_binary_tape(data: bytes) -> bytes:

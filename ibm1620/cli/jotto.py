@@ -9,7 +9,7 @@ import click
 
 from cards.text import count
 from ibm1620.cli import examples
-from ibm1620.cli.terminal import Terminal
+from ibm1620.cli.terminal import Terminal, notice
 from ibm1620.storage.word_file import read_words
 from programs.jotto.driver import STRATEGIES, JottoBatch, seed_number
 
@@ -53,7 +53,7 @@ def compare(games: int, seed: str | None, words: str | None, strategies: Sequenc
     The SPS program plays in batch on the simulator. Each strategy gets the same hidden words,
     drawn at random from the vocabulary. A word that is not found in 20 moves counts as 20.
     """
-    terminal, vocabulary, number = Terminal(), read_words(words), seed_number(seed)
+    terminal, vocabulary, number = Terminal(), read_words(words, notice), seed_number(seed)
     hidden = random.Random(number).choices(vocabulary, k=games)
     terminal.paper(f"{count(len(vocabulary), 'word')}, seed {number}\n")
     terminal.paper(

@@ -56,6 +56,7 @@ _OPTIONS = (
         )
         for name in _check_switches()
     ),
+    click.option("--symbols", metavar="SOURCE", help="Take labels and lines from this source."),
     click.option("--script", metavar="FILE", help="The operator's actions, one to a line."),
     *(
         click.option(f"--{option.name}", metavar="FILE", help=option.help, multiple=option.repeats)
@@ -98,6 +99,7 @@ def settings_from(options: dict[str, Any], *, debugging: bool = False) -> RunSet
         files=options["names"],
         device_files={option.name: _files(options, option) for option in _file_options()},
         script=options["script"],
+        symbols=options["symbols"],
         spelling=options["spelling"],
         boot=options["boot"],
         build=Build(options["model"], options["memory"], options["without"]),

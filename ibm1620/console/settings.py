@@ -13,8 +13,10 @@ from cards.media import CoreImage, Medium
 from cards.text import split_lines
 from ibm1620.console import startup
 from ibm1620.console.runner import Runner
+from ibm1620.debug.reports import source_mismatch
 from ibm1620.storage import reading, writing
 from ibm1620.storage.saved_machine import SavedMachine
+from ibm1620.storage.sources import assemble_file
 from ibm1620.storage.startable import Startable, program_of, read_startable
 from simulator.devices.device import Device, FileOption
 from simulator.machine import TAPE_BOOT, Machine
@@ -32,6 +34,8 @@ class RunSettings(NamedTuple):
     #: Actions that come before the script or the prompt, such as a START at the loader's halt.
     opening_actions: Sequence[str] = ()
     script: str | None = None
+    #: The source that gives a deck, a tape or a core image its names and lines.
+    symbols: str | None = None
     #: Files that the caller reads or writes itself, and that no output may therefore replace.
     other_inputs: Sequence[str] = ()
     other_outputs: Sequence[str] = ()
@@ -69,12 +73,17 @@ def open_run(
     """
     first = settings.files[0] if settings.files else None
     item = read_startable(first, settings.spelling) if isinstance(first, str) else first
+    program = assemble_file(settings.symbols) if settings.symbols else program_of(item)
+    if program and settings.symbols:
+        settings = settings._replace(build=startup.build_for(program, settings.build))
     machine = _loaded_machine(item, settings, notify)
     interval = 10_000 if settings.debugging else 1_000_000
-    runner = make_runner(machine, program_of(item), interval=interval, speed=settings.speed)
+    runner = make_runner(machine, program, interval=interval, speed=settings.speed)
     _connect_files(runner, settings, is_resumed=isinstance(item, SavedMachine))
     runner.last_step = None if settings.limit is None else machine.steps + settings.limit
     _set_going(runner, item, settings.debugging)
+    if settings.symbols and settings.debugging and (warning := source_mismatch(runner.debugger)):
+        notify(warning)
     with ExitStack() as drafts:
         if trace_name := settings.trace:
             trace = drafts.enter_context(writing.replacing(trace_name))
@@ -151,7 +160,9 @@ def _connect_files(runner: Runner, settings: RunSettings, is_resumed: bool) -> N
     """Read the script and attach the output files, refusing any that would destroy an input."""
     devices, files = runner.machine.devices, runner.commands.files
     inputs = [file for file in settings.files if isinstance(file, str)]
-    inputs += filter(None, [settings.script, settings.carriage_tape, *settings.other_inputs])
+    inputs += filter(
+        None, [settings.script, settings.symbols, settings.carriage_tape, *settings.other_inputs]
+    )
     for reader in devices.inputs:
         names = _files_for(reader.option, settings)
         inputs += names

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cards.code import BY_COLUMN, VALUE
 from cards.errors import UserError
@@ -12,6 +12,9 @@ from ibm1620.storage.saved_machine import SavedMachine
 from ibm1620.storage.startable import Startable, program_of
 from simulator.isa import OPERATIONS
 from simulator.machine import TAPE_BOOT, Machine
+
+if TYPE_CHECKING:
+    from assembler.program import Program
 
 
 class Build(NamedTuple):
@@ -24,14 +27,19 @@ class Build(NamedTuple):
 
 def machine_for(item: Startable | None, build: Build) -> Machine:
     """A new machine that is large enough for a program; or the saved machine itself."""
-    model, memory = build.model, build.memory
     if isinstance(item, SavedMachine):
         return item.machine
     if isinstance(item, CoreImage):
-        memory = max(memory, len(item.digits))
+        build = build._replace(memory=max(build.memory, len(item.digits)))
     elif program := program_of(item):
-        model, memory = max(model, program.model), max(memory, program.memory)
-    return Machine(model, memory, build.without)
+        build = build_for(program, build)
+    return Machine(*build)
+
+
+def build_for(program: Program, least: Build) -> Build:
+    """The machine that is asked for, with the later model or larger core that a program needs."""
+    model, memory = max(least.model, program.model), max(least.memory, program.memory)
+    return Build(model, memory, least.without)
 
 
 def start(machine: Machine, item: Startable, boot: str = TAPE_BOOT) -> list[str]:

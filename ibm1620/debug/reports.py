@@ -199,3 +199,24 @@ def profile_report(debugger: Debugger, count: int) -> str:
         )
         lines.append(f"{duration(time):>12} {time / total:6.1%} {instructions:12,}  {where}")
     return "\n".join(lines)
+
+
+def source_mismatch(debugger: Debugger) -> str:
+    """Warn if the instructions in core are not those of the source, or return nothing."""
+    if not debugger.program:
+        return ""
+    core, statements = debugger.machine.core, debugger.program.segments[0].statements
+    loaded = debugger.program.segments[0].digits
+    instructions = [s for s in statements if s.is_instruction and s.address >= TABLES_END]
+    different = [
+        s
+        for s in instructions
+        if any(core[at] != loaded[at] for at in range(s.address, s.address + len(s.digits)))
+    ]
+    if not different:
+        return ""
+    return (
+        f"{debugger.program.name}: warning: {len(different):,} of its {len(instructions):,} "
+        f"instructions differ from those in core, the first on line {different[0].line}. "
+        "If it is not this program's source, its names will mislead."
+    )

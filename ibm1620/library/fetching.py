@@ -10,7 +10,7 @@ from platformdirs import user_cache_path
 
 from cards.errors import UserError
 from ibm1620.library.catalogue import LibraryFile
-from ibm1620.storage.reading import file_errors, read_bytes
+from ibm1620.storage.reading import file_errors, read_raw_bytes
 
 _PUBLIC_BASE = "https://raw.githubusercontent.com"
 _PATIENCE = 20  # Seconds to wait for a server that says nothing.
@@ -34,7 +34,7 @@ def local_copy(file: LibraryFile, notify: Callable[[str], None]) -> Path | None:
     for path in (*places, cache_path(file)):
         if not os.path.isfile(path):  # noqa: PTH113 (it never raises)
             continue
-        if hashlib.sha256(read_bytes(path)).hexdigest() == file.sha256:
+        if hashlib.sha256(read_raw_bytes(path)).hexdigest() == file.sha256:
             return path
         notify(f"{path} is not used: its SHA-256 is not the one in the catalogue.")
     return None

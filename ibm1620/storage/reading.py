@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO, TypeAlias, TypeVar
 
 from cards import formats
+from cards.archives import unpacked
 from cards.errors import MediaError, UserError
 from cards.media import Deck, DiskPack, Medium, Tape
 from cards.text import LARGEST_FILE, decode_text
@@ -36,7 +37,12 @@ def file_errors(path: FileName, doing: str) -> Iterator[None]:
 
 
 def read_bytes(path: FileName) -> bytes:
-    """All of a file, which must not pass the limit on size."""
+    """All of a file; or, if it is an archive, of the one usable file in it."""
+    return unpacked(read_raw_bytes(path), os.fspath(path))
+
+
+def read_raw_bytes(path: FileName) -> bytes:
+    """All of a file as it is on the disk. It must not pass the limit on size."""
     with file_errors(path, "read"), Path(path).open("rb") as file:
         data = b"".join(_blocks(file))
     if len(data) > LARGEST_FILE:
@@ -59,7 +65,7 @@ def read_text(path: FileName) -> str:
 
 def is_source_name(name: str) -> bool:
     """Whether a file's name says that it is SPS source."""
-    return re.search(r"\.sps\w?$", name, re.IGNORECASE) is not None
+    return re.search(r"\.sps\w?(\.gz|\.zip)?$", name, re.IGNORECASE) is not None
 
 
 def read_medium(

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from cards import formats
+from cards.archives import is_archive
 from cards.deck_files import as_deck
 from cards.errors import MediaError
 from cards.media import Deck, DiskPack, Medium, Paper, Tape
@@ -17,8 +18,8 @@ from ibm1620.storage.reading import (
     file_errors,
     is_source_name,
     read_as,
-    read_bytes,
     read_deck,
+    read_raw_bytes,
 )
 
 
@@ -49,7 +50,7 @@ def encode_for(medium: Medium, name: str) -> bytes:
     form = formats.format_by_name(name, "", suitable)
     if not form and os.path.isfile(name):  # noqa: PTH113 (it never raises)
         with suppress(MediaError):
-            form = formats.detect_format(read_bytes(name), name, type(medium))
+            form = formats.detect_format(read_raw_bytes(name), name, type(medium))
     return formats.encode(medium, name, form if form in suitable else suitable[0])
 
 
@@ -129,7 +130,9 @@ class GrowingFile:
         self.path, self.name = Path(path), os.fspath(path)
         self.format = formats.format_for(kind, self.name)
         append_bytes(path, b"")
-        if kind is not Paper and self.path.is_file() and (data := read_bytes(path)):
+        if kind is not Paper and self.path.is_file() and (data := read_raw_bytes(path)):
+            if is_archive(data):
+                raise MediaError(self.name, "nothing can be added to an archive; unpack it first")
             read_as(kind, path)  # Never add to what could not be read back.
             self.format = formats.detect_format(data, self.name, kind)
             if self.format in ("cards", "ascii-tape"):

@@ -9,6 +9,7 @@ from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterable
 from typing import Any, Final, Literal, TypeAlias, get_args, get_origin
 
+from cards.archives import unpacked
 from cards.code import holes_of
 from cards.errors import MediaError, UserError
 from cards.pictures import face
@@ -67,7 +68,7 @@ def uploaded(name: str, data: str) -> bytes:
         raise MediaError(name, "an upload must be in base 64") from None
     if len(content) > LARGEST_UPLOAD:
         raise MediaError(name, f"an upload may have at most {LARGEST_UPLOAD:,} bytes")
-    return content
+    return unpacked(content, name, LARGEST_UPLOAD)
 
 
 def source_in(content: bytes, name: str) -> str:

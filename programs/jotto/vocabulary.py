@@ -1,13 +1,14 @@
 """JOTTO's vocabulary: the deck that is shipped, and the words of any other list."""
 
 import re
-from collections.abc import Iterable
+import warnings
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Final
 
 import cards
 from cards.errors import MediaError
-from cards.text import show_character, upper
+from cards.text import count, show_character, upper
 
 #: The number of words that fit in core.
 CAPACITY: Final = 4000
@@ -22,18 +23,26 @@ def shipped_words() -> list[str]:
     return _DECK.read_text(encoding="ascii").split()
 
 
-def playable_words(lines: Iterable[str], name: str = "the word list") -> list[str]:
+def playable_words(
+    lines: Iterable[str], name: str = "the word list", notify: Callable[[str], None] = warnings.warn
+) -> list[str]:
     """The five-letter words of a list, in capitals and without repeats.
 
-    Other words are skipped, so a general dictionary works. A line that is not a word is an error.
+    Other words are skipped, so a general dictionary works. `notify` is told of any lines
+    that are not words at all, unless they are most of the list, which is an error.
     """
     words: dict[str, None] = {}
+    skipped: list[MediaError] = []
     for number, line in enumerate(lines, 1):
         word = upper(line.strip())
         if _PLAYABLE.fullmatch(word):
             words[word] = None
         elif cause := _why_not_a_word(word):
-            raise MediaError(name, cause, f"line {number}")
+            skipped.append(MediaError(name, cause, f"line {number}"))
+    if len(skipped) > len(words):
+        raise skipped[0]
+    if skipped:
+        notify(f"{skipped[0]}. Skipped {count(len(skipped), 'such line')}.")
     if not words:
         raise MediaError(name, "it has no words of five letters, A to Z")
     if len(words) > CAPACITY:

@@ -241,7 +241,7 @@ def test_a_carriage_tape():
         ('{"channelSpecs": {}}', "formLength .* missing"),
         *(
             (f'{{"formLength": {length}, "channelSpecs": {{}}}}', "formLength")
-            for length in ("0", "-1", "true", "1.5", "99999999999", "[]")
+            for length in ("-1", "true", "1.5", "99999999999", "[]")
         ),
         *(
             (f'{{"formLength": 2, "channelSpecs": {{{row}}}}}', "row")

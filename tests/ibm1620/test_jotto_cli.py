@@ -73,7 +73,7 @@ def test_a_list_from_any_editor(words, encoding):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("snark\nbl4st\n", "line 2: .*4.* is not a letter"),
+        ("cat\nbl4st\n", "line 2: .*4.* is not a letter"),
         ("snark blast\n", "line 1: a line may have only one word"),
         ("cat\n", "no words of five letters"),
     ],
@@ -84,6 +84,14 @@ def test_a_bad_list_is_refused(words, command, text, said):
     result = ibm1620(*command, "--words", words)
     assert result.exit_code == 2
     assert re.search(said, result.stderr)
+
+
+@pytest.mark.parametrize("command", [("play", "jotto"), ("jotto", "compare", "--games", 1)])
+def test_a_line_that_is_no_word_is_skipped_with_a_notice(words, command):
+    words.write_text("snark\n3D\nblast\n")
+    result = ibm1620(*command, "--words", words)
+    assert result.exit_code == 0
+    assert "line 2: '3' is not a letter. Skipped 1 such line." in result.stderr
 
 
 def test_compare_reports_what_the_port_plays(words):

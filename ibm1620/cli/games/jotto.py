@@ -26,7 +26,7 @@ class JottoScreen(GameScreen):
     def __init__(
         self, terminal: Terminal, seed: str | None, words: str | None, strategy: str
     ) -> None:
-        self.coach = Coach(Jotto(read_words(words), seed=seed, strategy=strategy))
+        self.coach = Coach(Jotto(read_words(words, terminal.notice), seed=seed, strategy=strategy))
         super().__init__(terminal, self.coach.game)
         self.commands |= {"mine": self.remember_word, "know": self.look_up}
         terminal.notice(self.help)
