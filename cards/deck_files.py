@@ -16,7 +16,7 @@ COLUMN_BINARY: Final = re.compile(r"^\$COLUMN_BINARY", re.MULTILINE)
 # A form feed ends a card, but one that is at the start of a line makes no blank card.
 _FORM_FEEDS = re.compile(r"(^|.)\f+\n?", re.MULTILINE)
 
-_STANDARD = {text: text for text in BY_TEXT} | {"‡": "|", "≢": "}", "\t": " "}
+_STANDARD = {text: text for text in BY_TEXT} | {"‡": "|", "≢": "}", "\t": " ", "\xa0": " "}
 
 #: For each spelling of text decks, a map from its characters to those of the standard spelling.
 CARD_SPELLINGS: Final = {

@@ -107,6 +107,10 @@ def test_a_form_feed_ends_a_card_and_adds_none(text):
     assert formats.read(text.encode(), "x") == Deck(["A".ljust(80), "B".ljust(80)])
 
 
+def test_a_no_break_space_is_a_blank_column():
+    assert formats.read("A\xa0B".encode(), "x") == Deck(["A B".ljust(80)])
+
+
 def test_text_may_come_before_column_binary():
     text = "Recovered in 1999.\n$COLUMN_BINARY\n" + "@@" * 80 + "\n$END_OF FILE\nThe end.\n"
     assert formats.read(text.encode(), "x") == Deck([" " * 80])
