@@ -19,7 +19,8 @@ def main() -> None:
 
     prepare_streams()
     try:
-        commands(prog_name="ibm1620")
+        # On Windows click would take names as patterns, so "out[1].txt" could mean out1.txt.
+        commands(prog_name="ibm1620", windows_expand_args=False)
     finally:
         gc.freeze()  # This spares a last collection at exit.
 

@@ -1,6 +1,7 @@
 import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -15,9 +16,11 @@ settings.load_profile("quick")
 # only after naming a server of their own.
 os.environ["IBM1620_NO_DOWNLOADS"] = "1"
 
+# Nor does any touch the user's lessons or cache, even while its module is being imported.
+_folder = TemporaryDirectory(prefix="ibm1620-tests-", ignore_cleanup_errors=True)
+os.environ["IBM1620_DATA_DIR"] = str(Path(_folder.name, "data"))
+os.environ["IBM1620_CACHE_DIR"] = str(Path(_folder.name, "cache"))
 
-@pytest.fixture(autouse=True, scope="session")
-def _own_cache(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
-        yield
+
+def pytest_unconfigure():
+    _folder.cleanup()

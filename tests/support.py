@@ -10,6 +10,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX system")
 needs_simh = pytest.mark.skipif(
     shutil.which("i1620") is None, reason="needs i1620, from Debian's simh package"
 )

@@ -130,8 +130,8 @@ def check_page(page):
 def own_folder(tmp_path, monkeypatch):
     """No example may touch the lessons of whoever runs the tests."""
     monkeypatch.chdir(tmp_path)
-    for name in ("HOME", "XDG_DATA_HOME"):
-        monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("IBM1620_DATA_DIR", str(tmp_path / "ibm1620"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

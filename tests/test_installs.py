@@ -22,7 +22,7 @@ PYTHONS = [sys.executable, *filter(None, os.environ.get("IBM1620_PYTHONS", "").s
 @pytest.fixture(autouse=True)
 def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("IBM1620_DATA_DIR", str(tmp_path / "data"))
     for name in "PYTHONPATH", "IBM1620_INTERPRETED":
         monkeypatch.delenv(name, raising=False)
 

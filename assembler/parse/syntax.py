@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Final, NamedTuple, cast
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
-from platformdirs import user_cache_path
 
 from assembler.diagnostics import AssemblyError, Diagnostic
 from assembler.parse.card_checks import describe, foreign_character
 from assembler.parse.source import Card
 from cards.code import BY_TEXT
+from cards.folders import cache_folder
 from simulator.isa import OPERATIONS, Use
 
 
@@ -255,6 +255,8 @@ def _cache_file() -> str | bool:
     They are a pickle, which is not safe to load from Lark's default, the shared temporary folder.
     """
     try:
-        return str(user_cache_path("ibm1620", appauthor=False, ensure_exists=True) / "sps.tables")
+        folder = cache_folder()
+        folder.mkdir(parents=True, exist_ok=True)
+        return str(folder / "sps.tables")
     except (OSError, RuntimeError):
         return False

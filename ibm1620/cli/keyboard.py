@@ -9,7 +9,7 @@ import re
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 from ibm1620.cli.terminal import Terminal
 
@@ -75,7 +75,15 @@ def _waiting_keys() -> str:
     if sys.platform == "win32":
         import msvcrt
 
-        return "".join(msvcrt.getwch() for _ in iter(msvcrt.kbhit, False))
+        keys = ""
+        while msvcrt.kbhit():
+            keys += (key := msvcrt.getwch())
+            if key == "\xe0":  # This begins an arrow key, but is also the letter à.
+                with suppress(OSError):  # Give à a second half. An arrow's own is not replaced.
+                    msvcrt.ungetwch(" ")
+            if key in "\0\xe0":  # A special key has a second half, which kbhit does not see.
+                keys += msvcrt.getwch()
+        return keys
     else:  # noqa: RET505 (mypy needs the else)
         import select
 

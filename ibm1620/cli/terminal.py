@@ -32,9 +32,12 @@ def prepare_streams() -> None:
         if stream is None:  # It was closed before we started.
             setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
         elif isinstance(stream, io.TextIOWrapper):
+            if sys.platform == "win32":
+                from ibm1620.cli.windows import prepare_stream
+
+                stream = prepare_stream(stream, mode)
+                setattr(sys, name, stream)
             stream.reconfigure(errors="replace" if mode == "r" else "ibm1620")
-    if os.name == "nt":
-        os.system("")  # Turns on escape sequences in the Windows console.
 
 
 def write(text: str, stream: TextIO | None = None) -> None:
@@ -175,6 +178,6 @@ class Terminal:
             readline.set_completer(completion)
             readline.set_startup_hook(lambda: readline.insert_text(ahead))
         try:
-            return input(prompt)
+            return input(prompt) if readline else ahead + input(prompt + ahead)
         except EOFError:
             return None

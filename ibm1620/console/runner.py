@@ -7,6 +7,7 @@ new output. When the runner is not busy, it asks its user or the script what to 
 from __future__ import annotations
 
 import math
+import sys
 import time
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
@@ -66,7 +67,8 @@ class Runner:
         if files:
             summary = "set the speed; N is times real"
             self.commands.add(OPERATING, "speed full|real|N", summary, self.set_speed)
-            self.commands.add(OPERATING, "quit", "leave (q, or Ctrl-D)", self._quit)
+            end_of_input = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+            self.commands.add(OPERATING, "quit", f"leave (q, or {end_of_input})", self._quit)
 
     def set_script(self, lines: Iterable[str], name: str = "script") -> Script:
         """Check a script's lines, and take it as the one to follow."""

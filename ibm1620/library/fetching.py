@@ -6,9 +6,8 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from cards.errors import UserError
+from cards.folders import cache_folder
 from ibm1620.library.catalogue import LibraryFile
 from ibm1620.storage.reading import file_errors, read_raw_bytes
 
@@ -24,7 +23,7 @@ def address_of(file: LibraryFile) -> str:
 
 def cache_path(file: LibraryFile) -> Path:
     """Where the user's cache keeps a file."""
-    return user_cache_path("ibm1620", appauthor=False) / "library" / file.repository / file.path
+    return cache_folder() / "library" / file.repository / file.path
 
 
 def local_copy(file: LibraryFile, notify: Callable[[str], None]) -> Path | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cards import formats
 from cards.errors import MediaError
+from cards.folders import data_folder
 from cards.media import Deck, Medium, Tape
 from ibm1620.storage.reading import FileName, file_errors, read_bytes, read_medium
 from ibm1620.storage.writing import GrowingFile, replacing, write_deck
@@ -19,9 +20,7 @@ from programs.ttt.lessons import (
 
 
 def _in_data_folder(name: str) -> Path:
-    import platformdirs
-
-    folder = platformdirs.user_data_path("ibm1620", appauthor=False)
+    folder = data_folder()
     with file_errors(folder, "made"):
         folder.mkdir(parents=True, exist_ok=True)
     return folder / name

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -33,6 +34,8 @@ def file_errors(path: FileName, doing: str) -> Iterator[None]:
         cause = (getattr(error, "strerror", None) or str(error)).lower()
         if isinstance(error, OSError) and os.path.isdir(path):  # noqa: PTH112 (it never raises)
             cause = "it is a folder"
+        elif isinstance(error, PermissionError) and error.filename2 and sys.platform == "win32":
+            cause = "it may be open in another program"  # Windows renames no file that is open.
         raise MediaError(os.fspath(path), f"cannot be {doing}: {cause}") from None
 
 

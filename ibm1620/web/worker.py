@@ -3,6 +3,7 @@
 Each tab has a process of its own, so that a slow instruction in one cannot hold up another.
 """
 
+import errno
 import json
 import os
 import signal
@@ -48,5 +49,7 @@ def main() -> None:
 if __name__ == "__main__":
     try:
         main()
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # A closed pipe, on POSIX and Windows.
+            raise
         os._exit(0)

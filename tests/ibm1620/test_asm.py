@@ -118,7 +118,7 @@ def test_a_failure_changes_no_file(call, status, message):
 
 def test_the_grammar_cache_may_be_missing_damaged_or_out_of_reach(tmp_path):
     def listing(home):
-        env = {"HOME": str(tmp_path / home), "XDG_CACHE_HOME": str(tmp_path / home)}
+        env = {"IBM1620_CACHE_DIR": str(tmp_path / home)}
         result = in_a_process("asm", "hello.sps", "--listing", "-", env=env)
         assert (result.returncode, result.stderr) == (0, b"")
         return result.stdout

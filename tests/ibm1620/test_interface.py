@@ -93,9 +93,9 @@ import os, pathlib, signal, subprocess, sys
 for name in "termios", "tty", "fcntl", "select", "resource", "readline", "pwd", "grp", "pty":
     sys.modules[name] = None
 for name in "fork", "geteuid", "fchmod", "chown", "O_DIRECTORY", "O_NONBLOCK", "sync", "uname":
-    delattr(os, name)
+    vars(os).pop(name, None)
 for name in "SIGPIPE", "SIGALRM", "SIGHUP", "alarm", "setitimer":
-    delattr(signal, name)
+    vars(signal).pop(name, None)
 from ibm1620.__main__ import main
 main()
 """

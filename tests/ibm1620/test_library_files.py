@@ -58,7 +58,7 @@ class Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture(autouse=True)
 def nothing_here(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("IBM1620_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.delenv("IBM1620_CORPUS", raising=False)
     monkeypatch.delenv("IBM1620_MIRROR", raising=False)
     monkeypatch.setenv("no_proxy", "*")

@@ -3,7 +3,6 @@
 import os
 import random
 import re
-import resource
 import shutil
 import subprocess
 import time
@@ -18,6 +17,7 @@ import ibm1620 as api
 from programs.ttt.lab import training
 from tests.commandline import COMMAND, environment, ibm1620, in_a_process
 from tests.sources import HELLO
+from tests.support import needs_posix
 
 TRAP = b"9\n1\n7\n4\n"
 KILLS = min(settings().max_examples // 10, 200)
@@ -86,6 +86,7 @@ def test_a_game_goes_on_keeping_lessons_after_a_rival_is_brainwashed():
 
 def with_room_for(size, *arguments, input=b""):
     """As on a full disk, a write that goes past `size` is cut short, and the next one fails."""
+    resource = pytest.importorskip("resource", reason="needs a POSIX system")
     return in_a_process(
         *arguments,
         input=input,
@@ -138,6 +139,7 @@ def test_a_full_disk_leaves_the_old_output(arguments, folder):
     assert_refused_and_unchanged(with_room_for(60, *arguments, input=keys), folder)
 
 
+@needs_posix
 @pytest.mark.parametrize("arguments", [REPLACING[0], REPLACING[-1]], ids=" ".join)
 def test_a_read_only_folder_is_named(arguments, folder):
     powerless = []

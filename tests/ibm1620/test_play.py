@@ -25,11 +25,10 @@ def lessons(tmp_path):
 @pytest.fixture
 def play(tmp_path, lessons):
     def run(*lines, options=("--lessons", lessons), status=0):
-        home = {"HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path / "data")}
         done = subprocess.run(
             [sys.executable, "-m", "ibm1620", "play", *options],
             input="".join(f"{line}\n" for line in lines),
-            env=os.environ | home | {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"},
+            env=os.environ | {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"},
             cwd=tmp_path,
             capture_output=True,
             encoding="utf-8",
@@ -53,7 +52,6 @@ def paper(cards, *steps):
     return on_paper(game.paper) + "\n"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the data folder cannot be redirected there")
 def test_it_remembers_a_trap_in_the_data_folder_across_a_restart(play, tmp_path):
     first = play(*TRAP, options=[])
     assert first.stdout == paper([], TRAP)
@@ -61,7 +59,7 @@ def test_it_remembers_a_trap_in_the_data_folder_across_a_restart(play, tmp_path)
     second = play(*TRAP, options=[])
     assert second.stdout == paper([CARD], TRAP)
     assert "YOU WIN" not in second.stdout and "It knows 1 lesson." in second.stderr
-    [kept] = tmp_path.rglob("ibm1620/ttt-lessons.txt")
+    [kept] = tmp_path.rglob("data/ttt-lessons.txt")
     assert read_deck(kept) == [CARD] and str(kept) in first.stderr
 
 
