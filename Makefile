@@ -1,6 +1,9 @@
 # Each of `make play`, `make web` and `make test` sets up all that it needs, in .venv.
 
-PYTHON ?= python3
+NEW_ENOUGH := -c "import sys; sys.exit(sys.version_info < (3, 11))" 2>/dev/null
+# The first of these that is new enough. Apple's python3 is not.
+PYTHON ?= $(shell for name in python3 python3.15 python3.14 python3.13 python3.12 python3.11; \
+	do $$name $(NEW_ENOUGH) && echo $$name && exit; done; echo python3)
 BIN := .venv/bin
 NODE_BIN := node_modules/.bin
 PIP_INSTALL := -m pip install --quiet --disable-pip-version-check
@@ -11,7 +14,7 @@ PROCESSOR_TESTS ?= tests/simulator
 COMPILED_FROM := pyproject.toml setup.py cards/code.py simulator/isa.py \
 	$(wildcard simulator/cpu/*.py tools/*.py)
 
-.PHONY: play web test test-page test-installs coverage lint format hooks constraints clean
+.PHONY: play web test test-page test-installs test-windows coverage lint format hooks constraints clean
 
 play: .venv/installed
 	@$(BIN)/ibm1620 play
@@ -27,6 +30,9 @@ test-page: .venv/installed .venv/extra-test
 
 test-installs: .venv/installed .venv/extra-test
 	$(BIN)/python -m pytest -q -n auto -m installs
+
+test-windows: .venv/installed .venv/extra-test
+	.ci/windows
 
 # Compiled code cannot be measured, so the processor's tests run a second time, interpreted.
 coverage: .venv/installed .venv/extra-test
@@ -61,16 +67,22 @@ constraints:
 	build/pins/bin/pip freeze --all --exclude ibm1620 --exclude pip >> build/pins/constraints.txt
 	mv build/pins/constraints.txt constraints.txt
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+# Make .venv, unless its Python is there and is new enough.
+$(BIN)/python: ;
+.venv/made: $(BIN)/python
+	@$(BIN)/python $(NEW_ENOUGH) || $(PYTHON) $(NEW_ENOUGH) || { \
+		echo "error: Python 3.11 or later is needed. Install it, or name it: make PYTHON=PATH" >&2; \
+		exit 1; }
+	@$(BIN)/python $(NEW_ENOUGH) || $(PYTHON) -m venv --clear .venv
+	@touch $@
 
-.venv/installed: $(COMPILED_FROM) constraints.txt | $(BIN)/python
+.venv/installed: $(COMPILED_FROM) constraints.txt .venv/made
 	@echo "Installing, and compiling the processor. This takes about a minute." >&2
 	@$(PINNED) $(BIN)/python $(PIP_INSTALL) --editable . >&2
 	@touch $@
 
 # The tools that one extra of pyproject.toml lists, without compiling the processor again.
-.venv/extra-%: pyproject.toml constraints.txt | $(BIN)/python
+.venv/extra-%: pyproject.toml constraints.txt .venv/made
 	$(BIN)/python -c "import tomllib; project = tomllib.load(open('$<', 'rb'))['project']; \
 		print(*project['optional-dependencies']['$*'], sep='\n')" > $@.txt
 	$(PINNED) $(BIN)/python $(PIP_INSTALL) --requirement $@.txt
