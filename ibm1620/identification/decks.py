@@ -1,0 +1,147 @@
+"""Telling what a deck of cards is for, whose loader it has, and what is wrong with its order."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Final
+
+from cards.code import BY_COLUMN, VALUE
+from cards.media import Deck
+from cards.text import count
+from ibm1620.identification.kinds import Kind, Recognition
+from simulator.isa import INSTRUCTION_LENGTH, OPERATIONS
+
+#: A seek, and a read of the 113 sectors from 19636 that hold Monitor's supervisor.
+COLD_START_CARD: Final = re.compile(r"34\d{5}00701\d*1963611300102")
+JOB_CARD: Final = re.compile(r"(\|\||‡‡)JOB", re.IGNORECASE)
+
+MOST_TITLE_CARDS: Final = 10
+
+# Loaders, by the digits that their first cards begin with.
+_LOADERS = {
+    "360007200500360020100500440001200276430001200275": "this assembler's loader",
+    "360007200500360020100500440001200276": "the loader of IBM's 1620/1710 SPS",
+    "360007200500360020100500440001200275": "the loader of IBM's 1620 SPS",
+    "410000000500360011000500": "the loader of the Computer History Museum's assembler",
+    "36002400050|": "the loader that PDQ FORTRAN and its programs have",
+}
+_DIGITS = {ord(text): "0123456789|.@..}"[one.digit & VALUE] for text, one in BY_COLUMN.items()}
+_LESSON = r"[J-R][1-9]{4}[1-9J-R]\|"
+
+
+def digits_of(card: str) -> str:
+    """The digits that a numeric read finds on a card, without their flags."""
+    return card.translate(_DIGITS)
+
+
+def is_loader_card(card: str) -> bool:
+    """Whether a card begins with instructions, of which one reads the next card."""
+    if not re.match(r"[\dJ-R\]-]{7}", card):
+        return False
+    for at in range(0, len(card), INSTRUCTION_LENGTH):
+        instruction = digits_of(card[at : at + INSTRUCTION_LENGTH])
+        if re.match(r"3[67][0-5]\d{5}05", instruction):
+            return True
+        if not (instruction[:2].isdigit() and int(instruction[:2]) in OPERATIONS):
+            break
+    return False
+
+
+def cards_before_loader(cards: Sequence[str]) -> int | None:
+    """The number of title cards and blank cards above the loader; None if there is no loader."""
+    for number, card in enumerate(cards[: MOST_TITLE_CARDS + 1]):
+        if is_loader_card(card):
+            return number
+        if re.match(r"[\dJ-R\]|-]{24}", card):  # That is no title.
+            break
+    return None
+
+
+def program_in(deck: Deck) -> Recognition | None:
+    """What a deck is, if its first cards show that it is a program, a job or lessons."""
+    filled = [card for card in deck.cards if card.strip()]
+    size = count(len(deck.cards), "card")
+    if not filled:
+        return None
+    if (titles := cards_before_loader(deck.cards)) is not None:
+        first = digits_of(deck.cards[titles])
+        known = (words for start, words in _LOADERS.items() if first.startswith(start))
+        words = f"a self-loading deck of {size}, with {next(known, 'a loader of its own')}"
+        return Recognition(Kind.SELF_LOADING_DECK, words, tuple(_faults(deck.cards, titles)), deck)
+    if _is_object_card(filled[0]):
+        faults = list(_order_faults(deck.cards))
+        if not any(card.startswith("R9999") for card in filled):
+            faults.append("it is cut short: its last card, which begins R9999, is missing")
+        words = f"a Monitor object deck of {size}, which has no loader of its own"
+        return Recognition(Kind.OBJECT_DECK, words, tuple(faults), deck)
+    if sum(1 for card in filled if re.match(_LESSON, card)) > len(filled) / 2:
+        words = f"the tic-tac-toe learner's lessons, on {count(len(filled), 'card')}"
+        return Recognition(Kind.LESSONS, words, medium=deck)
+    return None
+
+
+def job_in(lines: Sequence[str]) -> Recognition | None:
+    """The job deck that these lines are, if they begin with a cold-start card or a JOB card."""
+    filled = [line.lstrip() for line in lines if line.strip()]
+    if not filled or not (COLD_START_CARD.match(filled[0]) or JOB_CARD.match(filled[0])):
+        return None
+    if len(filled) == 1 and COLD_START_CARD.match(filled[0]):
+        return Recognition(Kind.JOB_DECK, "the cold-start card of Monitor I, with no job behind it")
+    calls = re.findall(r"^(?:\|\||‡‡)(SPS|FOR|DUP|XEQ)", "\n".join(filled).upper(), re.MULTILINE)
+    works = {
+        "SPS": "assembles SPS",
+        "FOR": "compiles FORTRAN",
+        "DUP": "calls the disk utility",
+        "XEQ": "runs a program",
+    }
+    work = " and ".join(works[call] for call in dict.fromkeys(calls))
+    return Recognition(Kind.JOB_DECK, "a job deck for Monitor I" + (work and f", which {work}"))
+
+
+def _is_object_card(card: str) -> bool:
+    """Whether a card has a flagged address, the code of an item, and a flagged card number."""
+    return bool(re.fullmatch(r"[\]J-R-]\d{3}[\dJ-R\]-][1-4K-M][\]J-P-].{68}[\]-]\d{4}", card))
+
+
+def _faults(cards: Sequence[str], titles: int) -> Iterator[str]:
+    """What is wrong with the cards of a self-loading deck, as they lie."""
+    program = cards[titles:]
+    for size in (1, 2, 3):
+        if len(program) > size and program[:size] == program[size : 2 * size]:
+            again = f"{titles + size + 1}" + (f" to {titles + 2 * size}" if size > 1 else "")
+            yield f"its loader cards are doubled: take out card{'s' if size > 1 else ''} {again}"
+            return
+    if is_double_spaced(program):
+        yield "it is double-spaced: take out the blank card that follows each card"
+        return
+    yield from _order_faults(cards)
+
+
+def is_double_spaced(cards: Sequence[str]) -> bool:
+    """Whether every second card is blank, and the deck is long enough for that to be no chance."""
+    return len(cards) > 4 and bool(cards[2].strip()) and not "".join(cards[1::2]).strip()
+
+
+def _order_faults(cards: Sequence[str]) -> Iterator[str]:
+    """The first break in the numbers in columns 77-80, if nearly all the cards are in sequence.
+
+    Decks were often joined or patched, so only a swap, a repeat or a small gap counts.
+    """
+    numbered = [(at, card[76:]) for at, card in enumerate(cards, 1) if card[76:].isdecimal()]
+    steps = [(at, int(one), int(two)) for (_, one), (at, two) in pairwise(numbered)]
+    breaks = [(at, one, two) for at, one, two in steps if two != one + 1]
+    if len(breaks) > max(4, len(steps) // 10) or len(breaks) * 2 > len(steps):
+        return
+    numbers = {int(number) for _, number in numbered}
+    for at, one, two in breaks:
+        place = f"card {at} is numbered {two:04} and follows {one:04}"
+        if cards[at - 1] == cards[at - 2]:
+            if at < len(cards):
+                yield f"card {at} repeats the card before it"
+                return
+        elif two > one and one + 1 in numbers:
+            yield f"its cards are probably out of order: {place}"
+            return
+        elif one < two <= one + 10 and cards[at - 2][76:].isdecimal():
+            yield f"{count(two - one - 1, 'card')} may be missing: {place}"
+            return

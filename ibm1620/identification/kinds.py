@@ -1,0 +1,48 @@
+"""The kinds of file that can be told apart, and the result of recognising one."""
+
+from enum import StrEnum
+from typing import Final, NamedTuple
+
+from cards.media import Medium
+
+
+class Kind(StrEnum):
+    """What a file is."""
+
+    SELF_LOADING_DECK = "self-loading deck"
+    JOB_DECK = "job deck"
+    OBJECT_DECK = "Monitor object deck"
+    LESSONS = "lessons"
+    DATA = "data"
+    TAPE = "tape"
+    PACK = "pack"
+    CORE_IMAGE = "core image"
+    SAVED_MACHINE = "saved machine"
+    CARRIAGE_TAPE = "carriage tape"
+    SCRIPT = "script"
+    PLOT = "plot"
+    SPS = "SPS source"
+    FORTRAN = "FORTRAN source"
+    IPL_V = "IPL-V source"
+    LISTING = "SPS listing"
+    PRINTOUT = "printout"
+    TEXT = "text"
+    FOREIGN = "foreign"
+    EMPTY = "empty"
+
+
+SOURCES: Final = (Kind.SPS, Kind.FORTRAN, Kind.IPL_V)
+
+
+class Recognition(NamedTuple):
+    """What a file's content shows."""
+
+    kind: Kind
+    #: What it is, in words that can follow "this is".
+    words: str
+    #: What is wrong with it, if that can be seen without running it.
+    faults: tuple[str, ...] = ()
+    #: Its cards, frames or digits, if it has any and they could be read.
+    medium: Medium | None = None
+    #: For a tape, the digits that are typed to start it, if they are known.
+    boot: str = ""
