@@ -78,8 +78,10 @@ def analyze(
     impossible `origin`, `model` or `memory` raises UserError.
     """
     from assembler.analysis import Analysis
+    from assembler.diagnostics import AssemblyError
     from assembler.parse.patch import merge
     from assembler.parse.source import read
+    from assembler.resolve.directives import with_directives
     from assembler.resolve.passes import Assembly
 
     if not isinstance(text, str):
@@ -99,4 +101,9 @@ def analyze(
         "name": name,
         "patch_name": patch_name,
     }
-    return Analysis(assembly.run(lines, name), errors, every_line, recipe)
+    outcome = assembly.run(lines, name)
+    try:
+        outcome = outcome._replace(code=outcome.code and with_directives(outcome.code, every_line))
+    except AssemblyError as error:
+        errors = errors or list(error.diagnostics)
+    return Analysis(outcome, errors, every_line, recipe)

@@ -68,6 +68,11 @@ class AssembledCode:
     #: For each symbol, the lines whose operands use it.
     lines_using: Mapping[str, list[Line]] = field(repr=False, compare=False)
     core_size: int = field(repr=False, compare=False)  # Loading wraps around at this address.
+    #: Whether its deck or tape must leave no halt, and no other digit of the loader, in core.
+    loads_exactly: bool = field(default=False, repr=False)
+    #: The cards, or the frames of tape, that follow the program for it to read.
+    data_cards: tuple[str, ...] = field(default=(), repr=False)
+    data_tape: bytes = field(default=b"", repr=False)
 
     @cached_property
     def digits(self) -> dict[int, int]:

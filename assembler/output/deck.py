@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from typing import Final
 
 from assembler.assembled import AssembledCode, Segment, as_columns
+from assembler.output import exact
 from assembler.output.loader import (
     LOW_CORE,
     assembled_loader,
     low_cores,
+    refuse_data,
     require_punchable,
 )
 from cards.code import COLUMNS, FLAG, RECORD_MARK, is_mark
@@ -47,13 +49,19 @@ def make_deck(program: AssembledCode) -> list[str]:
     Each segment has two loader cards, its data cards in source order, and seven closing cards.
     """
     require_punchable(program)
+    refuse_data(program, program.data_tape, "paper tape")
+    segments, lows = program.segments, low_cores(program, program.segments)
+    repairs: tuple[bytes, ...] = ()
+    if program.loads_exactly:
+        segment, low, repairs = exact.plan(program, exact.CARD_READER)
+        segments, lows = (segment,), iter([low])
     loader, cards = assembled_loader(), list[str]()
 
     def add_numbered(columns: str) -> None:
         number = as_columns(_field(len(cards) % 10_000, 5))
         cards.append(columns.ljust(_NUMBERED_COLUMNS, "0") + number)
 
-    for segment, low in zip(program.segments, low_cores(program, program.segments), strict=True):
+    for segment, low in zip(segments, lows, strict=True):
         second, again = loader.symbols["SECOND"], loader.symbols["AGAIN"]
         add_numbered(as_columns(loader.card_loop[:second]))
         add_numbered(as_columns(loader.card_loop[second:]))
@@ -65,7 +73,7 @@ def make_deck(program: AssembledCode) -> list[str]:
         add_numbered(as_columns(loader.card_closing[: loader.symbols["AT400"]] + low[TABLES_END:]))
         for start in (*range(COLUMNS, TABLES_END, COLUMNS), 0):
             cards.append(as_columns(low[start : start + COLUMNS]))
-    return cards
+    return [*cards, *map(as_columns, repairs), *program.data_cards]
 
 
 def _data_cards(segment: Segment) -> list[_DataCard]:

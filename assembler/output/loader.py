@@ -4,7 +4,7 @@ The loaders are in loader.sps. They run in 00000-00400, which we call low core, 
 part last, and all of it: start-up code, the arithmetic tables and whatever the program puts there.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from functools import cache
 from pathlib import Path
 from typing import Final, NamedTuple
@@ -97,7 +97,14 @@ def require_punchable(program: AssembledCode) -> None:
     for statement in program.statements:
         if not BY_DIGIT.keys() >= set(statement.digits):
             cause = "no card or tape can hold its digit"
-            raise _not_loadable(statement, cause, "only a core image can hold D and E")
+            raise not_loadable(statement, cause, "only a core image can hold D and E")
+
+
+def refuse_data(program: AssembledCode, data: Sized, material: str) -> None:
+    """Raise AssemblyError if there is any of this data, which the object being made cannot hold."""
+    if data:
+        cause = f"the data after it is {material}, which this format cannot hold"
+        raise not_loadable(program.statements[-1], cause, f"punch the program as {material}")
 
 
 def store_address(code: bytearray, at: int, address: int) -> None:
@@ -114,10 +121,11 @@ def _reserve(addresses: range, statements: list[Statement], purpose: str) -> Non
         ):
             where = "-".join(f"{end:05}" for end in sorted({addresses[0], addresses[-1]}))
             cause = f"{where} must hold {purpose}"
-            raise _not_loadable(statement, cause, "move it; programs start at 00402")
+            raise not_loadable(statement, cause, "move it; programs start at 00402")
 
 
-def _not_loadable(statement: Statement, cause: str, hint: str) -> AssemblyError:
+def not_loadable(statement: Statement, cause: str, hint: str) -> AssemblyError:
+    """Return the error for a statement that an object format cannot hold."""
     card, message = statement.card, f"this statement cannot be loaded: {cause}"
     error = card.line.diagnose("error", *card.operation_span, "not-loadable", message, hint)
     return AssemblyError([error])

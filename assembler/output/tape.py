@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from assembler.assembled import AssembledCode, Segment, digits_by_address
+from assembler.output import exact
 from assembler.output.loader import (
     P_START,
     Q_START,
@@ -11,6 +12,7 @@ from assembler.output.loader import (
     assembled_loader,
     loaded_statements,
     low_cores,
+    refuse_data,
     require_punchable,
     store_address,
 )
@@ -22,9 +24,15 @@ _DEVICE = 9  # The digit of a read that tells the card reader, 5, from the tape 
 def make_tape(program: AssembledCode) -> bytes:
     """Return the tape's frames. Each stretch of digits has a control record and a data record."""
     require_punchable(program)
+    refuse_data(program, program.data_cards, "cards")
     loader, records = assembled_loader(), list[bytes]()
     segments = [_with_tra_reading_tape(segment) for segment in program.segments]
-    for segment, low in zip(segments, low_cores(program, segments), strict=True):
+    lows = low_cores(program, segments)
+    repairs: tuple[bytes, ...] = ()
+    if program.loads_exactly:
+        segment, low, repairs = exact.plan(program, exact.TAPE_READER)
+        segments, lows = [segment], iter([low])
+    for segment, low in zip(segments, lows, strict=True):
         # Reading a record stores a record mark after it. No code is left to undo that after the
         # last record, so it ends where low core has a record mark anyway.
         last_record = low[: low.index(RECORD_MARK, SPARE_MARK)]
@@ -43,9 +51,11 @@ def make_tape(program: AssembledCode) -> bytes:
             store_address(control, loader.symbols["REPAIR"] + P_START, beyond)
             records += bytes(control), bytes(digits[address] for address in run)
         records += loader.tape_closing, last_record
-    return b"".join(
+    records += repairs
+    frames = b"".join(
         bytes([*(BY_DIGIT[digit].frame for digit in record), END_OF_LINE]) for record in records
     )
+    return frames + program.data_tape
 
 
 def _with_tra_reading_tape(segment: Segment) -> Segment:

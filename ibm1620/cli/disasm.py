@@ -1,17 +1,14 @@
 """ibm1620 disasm"""
 
-import textwrap
-
 import click
 
-from assembler.disasm.disassembler import disassemble
 from cards.errors import MediaError
 from cards.media import Medium
 from ibm1620.cli import examples
 from ibm1620.cli.cards import spelling_option
-from ibm1620.cli.terminal import write
+from ibm1620.cli.terminal import notice, write
 from ibm1620.console.startup import Build
-from ibm1620.convert.extraction import contents
+from ibm1620.convert.recovery import recover
 from ibm1620.storage.reading import is_source_name, read_bytes
 from ibm1620.storage.startable import object_in
 from ibm1620.storage.writing import refuse_overwriting, write_bytes
@@ -40,6 +37,10 @@ from simulator.machine import TAPE_BOOT
 @click.option(
     "--boot", metavar="DIGITS", default=TAPE_BOOT, help=f"What boots a tape ({TAPE_BOOT})."
 )
+@click.option("--exact", is_flag=True, help="Keep what the loader leaves, even if it seems unused.")
+@click.option(
+    "--last-overlay", is_flag=True, help="Go on loading after the program starts to type or punch."
+)
 @spelling_option
 def disasm(
     file: str,
@@ -48,18 +49,25 @@ def disasm(
     model: int,
     memory: int,
     boot: str,
+    exact: bool,
+    last_overlay: bool,
     spelling: str,
 ) -> None:
     """Turn a deck, a tape or a core image back into SPS.
 
-    The SPS assembles to the same digits. A deck or a tape is loaded on the simulator, and its
-    loader and the standard tables are left out. Columns 1-5 hold addresses. A label is a letter and
+    The SPS assembles to a program that behaves as the original does, or a warning says why not.
+    Data that follows the program is kept after DEND.
+
+    Columns 1-5 hold addresses. A label is a letter and
     its address: L in code, S for a subroutine, T for text and D for other data.
     """
     refuse_overwriting([output], [file], are_sources=True)
-    found = contents(_read(file, spelling), file, Build(model, memory), boot)
-    comments = (f"     * {line}\n" for n in found.notes for line in textwrap.wrap(n.upper(), 68))
-    source = "".join(comments) + disassemble(found.digits, found.entry if entry is None else entry)
+    medium, least = _read(file, spelling), Build(model, memory)
+    source, differences = recover(
+        medium, file, least, boot, entry=entry, exact=exact, last_overlay=last_overlay
+    )
+    for difference in differences:
+        notice(f"{file}: warning: the source will not behave as the original does: {difference}")
     if output:
         write_bytes(output, source.encode())
     else:

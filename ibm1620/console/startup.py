@@ -66,6 +66,9 @@ def start(machine: Machine, item: Startable, boot: str = TAPE_BOOT) -> list[str]
             )
         case program if len(program.segments) == 1:
             machine.load(program)
+            machine.add_cards(program.data_cards)
+            if program.data_tape:
+                machine.supply(Tape(program.data_tape))
         case program:  # Each overlay is read by the one before, so all must be in the hopper.
             start(machine, Deck(program.deck()))
     return []

@@ -51,7 +51,8 @@ class Load:
     core: bytes  # As it is at `restart`.
     restart: Snapshot  # After the last read and before any halt; at 00000, if it went there.
     restart_address: int
-    unread: Deck | Tape
+    unread: Deck | Tape  # Without blank cards.
+    rest: Deck | Tape  # All that is left in the reader.
     ran_early: bool  # Whether something above the tables ran before the last read.
     wrote_early: bool  # Whether it typed, printed or punched before `restart`.
 
@@ -63,41 +64,82 @@ class Contents:
     digits: dict[int, int]
     entry: int
     notes: tuple[str, ...]
+    core: bytes  # With the loader and the tables.
+    loaded: Load | None  # None for a core image.
 
 
-def load(medium: Deck | Tape, name: str, least: Build, boot: str = TAPE_BOOT) -> Load:
-    """Load on the smallest machine that will do, from `least` upward."""
+def load(
+    medium: Deck | Tape,
+    name: str,
+    least: Build,
+    boot: str = TAPE_BOOT,
+    stop_at_output: bool = False,
+) -> Load:
+    """Load on the smallest machine that will do, from `least` upward.
+
+    With `stop_at_output`, a program that has begun to type or punch is given nothing more to read.
+    """
     failures = []
     for model, memory in product(range(least.model, 3), MEMORY_SIZES):
         if memory >= least.memory:
             try:
-                return _Loading(medium, name, Build(model, memory)).run(boot)
+                return _Loading(medium, name, Build(model, memory), stop_at_output).run(boot)
             except MediaError as failure:
                 failures.append(failure)
     raise failures[0]
 
 
-def contents(medium: Medium, name: str, least: Build, boot: str = TAPE_BOOT) -> Contents:
+def unread_length(medium: Deck | Tape) -> int:
+    """The number of cards in a deck, or of frames in a tape."""
+    return len(medium.cards if isinstance(medium, Deck) else medium.frames)
+
+
+def loaded_up_to(medium: Deck | Tape, build: Build, left: int, boot: str = TAPE_BOOT) -> Machine:
+    """A machine that has read all but the last `left` cards or frames, or has stopped trying."""
+    machine = Machine(*build)
+    start(machine, medium, boot)
+    machine.watch.after_transfer = lambda *_: unread_in(machine) <= left
+    before = None
+    while left < unread_in(machine) != before:
+        before = unread_in(machine)
+        if machine.run(MOST_STEPS_BETWEEN_READS).reason != "limit":
+            break
+    machine.watch.after_transfer = None
+    return machine
+
+
+def unread_in(machine: Machine) -> int:
+    """The number of cards and frames that are waiting in a machine's readers."""
+    return machine.reader.waiting + len(machine.tape_reader.tape) - machine.tape_reader.position
+
+
+def contents(
+    medium: Medium, name: str, least: Build, boot: str = TAPE_BOOT, stop_at_output: bool = False
+) -> Contents:
     """The digits that a deck, a tape or a core image defines, and its entry."""
-    notes = []
+    notes, loaded = [], None
     if isinstance(medium, CoreImage):
         core, entry = medium.digits, 0
         addresses = set(range(len(core)))
     elif not isinstance(medium, Deck | Tape):
         raise MediaError(name, f"this is {medium.description}, not a program")
     else:
-        loaded = load(medium, name, least, boot)
+        loaded = load(medium, name, least, boot, stop_at_output)
         core, entry = loaded.core, loaded.entry
-        addresses = _stored(medium, name, loaded, boot)
+        addresses = _stored(medium, name, loaded, boot, stop_at_output)
         if loaded.ran_early:
             notes.append(
                 "An overlay, or a loader above 00401, ran before the end of the load. This is "
                 "core as the last part left it. What that replaced is not shown."
             )
         if isinstance(loaded.unread, Deck) and (left := len(loaded.unread.cards)):
-            notes.append(f"Loading left {left} of the cards, as data or overlays.")
+            notes.append(
+                f"Loading left {left} of the cards, as data or overlays. They follow DEND."
+            )
         elif not loaded.unread.is_empty:
-            notes.append("The end of the tape was left unread, as data or overlays.")
+            notes.append(
+                "The end of the tape was left unread, as data or overlays. It follows DEND."
+            )
     if len(addresses) > 0.9 * len(core):  # All of core was cleared, or copied.
         notes.append("Long stretches of zeros are left out, so core must be clear.")
         for stretch in _CLEAR_STRETCH.finditer(core):
@@ -105,27 +147,35 @@ def contents(medium: Medium, name: str, least: Build, boot: str = TAPE_BOOT) -> 
     digits = {address: core[address] for address in sorted(addresses)}
     for address in list(_not_the_program(core, digits, entry)):
         digits.pop(address, None)
-    return Contents(digits, entry, tuple(notes))
+    return Contents(digits, entry, tuple(notes), core, loaded)
 
 
-def _stored(medium: Deck | Tape, name: str, loaded: Load, boot: str) -> set[int]:
+def _stored(
+    medium: Deck | Tape, name: str, loaded: Load, boot: str, stop_at_output: bool
+) -> set[int]:
     """The addresses that loading sets, found by loading again over other digits."""
     everything = set(range(len(loaded.core)))
     try:
-        again = _Loading(medium, name, loaded.build, _FILLER).run(boot)
+        again = _Loading(medium, name, loaded.build, stop_at_output, _FILLER).run(boot)
     except MediaError:
         return everything  # This loader needs a clear core.
     if (again.entry, again.unread) != (loaded.entry, loaded.unread):
         return everything
-    return {address for address in everything if again.core[address] == loaded.core[address]}
+    # A digit that is not zero was set too, even if the loader made it from the one before.
+    return {at for at in everything if loaded.core[at] or again.core[at] == loaded.core[at]}
 
 
-def _not_the_program(core: bytes, digits: dict[int, int], entry: int) -> Iterable[int]:
-    """The addresses of the standard tables, and of what the loader left that is not used."""
+def standard_tables(core: bytes) -> Iterable[int]:
+    """The addresses of each arithmetic table, and of the mark after them, that is as usual."""
     standard = bytes(MULTIPLY_TABLE) + TABLES + bytes([RECORD_MARK])
     for first, end in ((MULTIPLY_TABLE, ADD_TABLE), (ADD_TABLE, TABLES_END), (TABLES_END, 401)):
         if core[first:end] == standard[first:end]:
             yield from range(first, end)
+
+
+def _not_the_program(core: bytes, digits: dict[int, int], entry: int) -> Iterable[int]:
+    """The addresses of the standard tables, and of what the loader left that is not used."""
+    yield from standard_tables(core)
     is_our_loader = core[FINISH.start : FINISH.stop] == FINISH_DIGITS
     if entry >= ORIGIN or is_our_loader:
         yield from FINISH
@@ -147,7 +197,10 @@ def _relies_on(trace: Trace, area: range) -> bool:
 class _Loading:
     """Feeds a machine one card or one record at a time, so as to see each read."""
 
-    def __init__(self, medium: Deck | Tape, name: str, build: Build, filler: int = 0) -> None:
+    def __init__(
+        self, medium: Deck | Tape, name: str, build: Build, stop_at_output: bool, filler: int = 0
+    ) -> None:
+        self._stop_at_output = stop_at_output
         self._name, self._build = name, build
         self._machine = Machine(*build)
         self._machine.core[:] = bytes([filler]) * build.memory
@@ -181,8 +234,11 @@ class _Loading:
         ran = self._ran_so_far(boot)
         # A loader that reads from low core lives there; an overlay may reuse any other address.
         loaded = self._find_entry(loader=ran if reader >= ORIGIN else set())
+        if self._stop_at_output and loaded.wrote_early:
+            machine.restore(after_read)
+            loaded = self._load_as_it_stands(machine.ic)
         is_cut_short = self._is_reading(stop) and max(stop.address, loaded.entry) < ORIGIN
-        if is_cut_short and self._count > 1:
+        if is_cut_short and self._count > 1 and self._fed == self._count:
             raise self._failure(stop)
         return replace(loaded, ran_early=max(ran, default=0) >= ORIGIN)
 
@@ -200,6 +256,8 @@ class _Loading:
 
     def _wants_more(self, stop: Stop) -> bool:
         """Whether the loader is reading. An RA above the tables reads the program's data."""
+        if self._stop_at_output and any(output(self._machine)):
+            return False
         is_data = stop.address >= ORIGIN and self._operation_at(stop.address) == "RA"
         return self._is_reading(stop) and self._fed < self._count and not is_data
 
@@ -224,7 +282,8 @@ class _Loading:
         machine = self._machine
         machine.watch.breakpoints = {0, *range(ORIGIN, machine.memory, 2)} - (loader - {0})
         stop = machine.run(MOST_STEPS_BETWEEN_READS)
-        if stop.reason not in ("halt", "breakpoint"):
+        has_started = self._stop_at_output and any(output(machine))
+        if stop.reason not in ("halt", "breakpoint") and not has_started:
             raise self._failure(stop)
         if stop.address == 0:
             return self._start_up()
@@ -250,7 +309,8 @@ class _Loading:
         machine = self._machine
         wrote = any(output(machine))
         core, moment = bytes(machine.core), machine.snapshot()
-        return Load(self._build, address, core, moment, address, self._unread(), False, wrote)
+        unread, rest = self._unread(), self._part(self._fed, self._count)
+        return Load(self._build, address, core, moment, address, unread, rest, False, wrote)
 
     def _part(self, first: int, end: int) -> Deck | Tape:
         """Some of the cards, or of the records."""

@@ -50,7 +50,7 @@ def test_a_title_card_in_front_and_data_behind(deck):
 def test_a_loader_of_ones_own_that_starts_the_program(deck):
     source = disassembled(deck(["360100000500" + "4901000", "340000000102" + "48"]))
     copy = assemble(source)
-    assert (copy.entry, list(copy.digits)) == (1000, list(range(1000, 1080)))
+    assert (copy.entry, [at for at in copy.digits if at > 400]) == (1000, list(range(1000, 1080)))
     assert "START RCTY" in source
 
 
@@ -66,9 +66,10 @@ def test_digits_below_the_tables_and_a_changed_table_are_kept(deck):
 
 def test_overlays(deck):
     program = assemble("A RCTY\n TRA\n TCD A\n DORG A\nB SPTY\n H\n DEND B")
-    source = disassembled(deck(program.deck()))
+    source = disassembled(deck(program.deck()), "--last-overlay")
     assert "AN OVERLAY" in source
-    assert (assemble(source).digits, assemble(source).entry) == (program.digits, 402)
+    assert "NOT AS THE ORIGINAL" in source
+    assert assemble(source).digits.items() >= program.digits.items()
 
 
 @pytest.mark.parametrize(
