@@ -17,6 +17,7 @@ COMMANDS: Final = (
     "debug",
     "library",
     "disasm",
+    "patch",
     "cards",
     "ttt",
     "jotto",
