@@ -132,8 +132,13 @@ def read_column_binary(text: str, name: str) -> list[str]:
 
 def write_column_binary(deck: Sequence[str]) -> str:
     """Return a deck in the Computer History Museum's column-binary format."""
+    return "$COLUMN_BINARY\n" + continue_column_binary(deck, 0)
+
+
+def continue_column_binary(deck: Sequence[str], cards_before: int) -> str:
+    """Return the end of a column-binary file: these cards, and a trailer that counts all."""
     lines = (
         "".join(chr(0x40 | half) for column in card for half in divmod(holes_of(column), 64))
         for card in deck
     )
-    return "\n".join(["$COLUMN_BINARY", *lines, f"$NUMBER_OF_CARDS {len(deck)}", "$END_OF FILE\n"])
+    return "\n".join([*lines, f"$NUMBER_OF_CARDS {cards_before + len(deck)}", "$END_OF FILE\n"])

@@ -7,7 +7,7 @@ from cards import formats
 from cards.code import TAPE_FEED
 from cards.media import Tape
 from ibm1620.cli import examples
-from ibm1620.cli.terminal import notice, write
+from ibm1620.cli.terminal import notice
 from ibm1620.convert.objects import medium_of
 from ibm1620.storage.sources import assemble_file
 from ibm1620.storage.writing import refuse_overwriting, write_all
@@ -17,11 +17,16 @@ from simulator.isa import MEMORY_SIZES
 @click.command(
     epilog=examples(
         "ibm1620 asm hello.sps -o hello.txt --listing hello.lst",
-        "ibm1620 asm programs/ttt.sps --patch programs/ttt-tape.sps -o ttt.pt",
+        "ibm1620 asm hello.sps --patch changes.sps -o hello.pt",
     )
 )
 @click.argument("source")
-@click.option("-o", "--output", metavar="FILE", help="Where to write the object program.")
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    help="Where to write the object program; - is standard output.",
+)
 @click.option(
     "--format",
     "form",
@@ -50,20 +55,18 @@ def asm(
 
     With no output, it only checks the source. After an error, no file is written.
     """
-    listing_file = None if listing == "-" else listing
-    refuse_overwriting([output, listing_file], [source, patch])
+    refuse_overwriting([output, listing], [source, patch])
     program = assemble_file(source, origin=origin, patch=patch, model=model, memory=memory)
     for warning in program.warnings:
         notice(str(warning))
-    contents = {}
+    contents = []
     if output:
-        contents[output] = object_file(program, output, form or formats.format_by_name(output))
-    if listing_file:
-        contents[listing_file] = program.listing().encode()
+        form = form or formats.format_by_name(output)
+        contents.append((output, object_file(program, output, form)))
+    if listing:
+        contents.append((listing, program.listing().encode()))
     write_all(contents)
-    if listing == "-":
-        write(program.listing())
-    elif not contents:
+    if not contents:
         notice(f"{source} has no errors. Use -o FILE to keep the object program.")
 
 

@@ -39,7 +39,7 @@ def with_job_options(function: Callable[..., None]) -> Callable[..., None]:
     epilog=examples(
         "ibm1620 run hello.sps",
         "ibm1620 run primes.f data.txt",
-        "ibm1620 run compiler.txt source.f --switches 0101 --punch object.txt",
+        "ibm1620 run deck.txt data.txt --switches 0101 --punch results.txt",
         "ibm1620 run pi.pt --model 2 --speed real",
     )
 )

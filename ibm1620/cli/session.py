@@ -4,6 +4,7 @@ from cards.errors import MediaError, UserError
 from ibm1620.cli import CHECK_STOP, LIMIT_REACHED
 from ibm1620.cli.live_display import LiveDisplay
 from ibm1620.cli.terminal import Terminal
+from ibm1620.console.commands.arguments import unquoted
 from ibm1620.console.runner import Runner
 from ibm1620.console.script import Script
 from ibm1620.debug import reports
@@ -114,7 +115,7 @@ class Session:
             if line is None:
                 self._input_ended = True
             elif typing:
-                self.runner.operator.type(line)
+                self.runner.operator.type(unquoted(line.rstrip()))
             elif not line.lstrip().startswith("#"):
                 command = line.strip() or self._default_command()
                 self._after_command(command, self.runner.execute(command))

@@ -11,6 +11,7 @@ from typing import TextIO
 
 from cards.errors import UserError
 from cards.text import decode_text, split_lines
+from ibm1620.storage import streams
 
 LONGEST_LINE = 100_000  # Bytes of standard input. A 1620 cannot hold so many characters.
 
@@ -45,13 +46,20 @@ def write(text: str, stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
     if "\u0305" in text and not (stream.encoding or "").lower().startswith("utf"):
         text = _FLAGGED.sub(r"~\1", text)
+    if stream is sys.stdout:
+        streams.note_text(text)
     stream.write(text)
     stream.flush()
 
 
 def notice(text: str) -> None:
-    """Write a line to standard error, and ignore any failure to write it."""
+    """Write a line to standard error, and ignore any failure to write it.
+
+    In a file or a pipe that standard output goes to as well, it starts a line of its own.
+    """
     with suppress(OSError):
+        if streams.joins_standard_output(sys.stderr) and not sys.stderr.isatty():
+            streams.end_line()
         write(text + "\n", sys.stderr)
 
 
@@ -82,6 +90,7 @@ class Terminal:
     def __init__(self) -> None:
         self.interactive = sys.stdin.isatty()
         self.on_screen = sys.stdout.isatty()
+        self._shows_both = self.on_screen or streams.joins_standard_output(sys.stderr)
         self.typed_ahead = ""
         self._line = ""  # The unfinished last line of the paper.
         self._line_interrupted = False  # Whether something else has been shown since that line.
@@ -118,10 +127,10 @@ class Terminal:
             write("\n".join(lines) + "\n")
 
     def leave_line(self) -> None:
-        """Clear the status line, and move below any unfinished line of paper on the screen."""
+        """Clear the status line, and move below any unfinished line that a notice would join."""
         self.status("")
-        if self.on_screen and self._line and not self._line_interrupted:
-            write("\n")
+        if self._shows_both and self._line and not self._line_interrupted:
+            streams.end_line()
             self._line_interrupted = True
 
     def status(self, text: str) -> None:

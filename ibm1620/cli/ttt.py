@@ -15,10 +15,10 @@ from cards.errors import MediaError
 from cards.media import Deck
 from cards.text import count
 from ibm1620.cli import FAILED, examples
-from ibm1620.cli.terminal import Terminal, write
+from ibm1620.cli.terminal import Terminal, notice, write
 from ibm1620.console import startup
 from ibm1620.debug.reports import duration
-from ibm1620.storage import writing
+from ibm1620.storage import streams, writing
 from ibm1620.storage.lesson_file import lesson_medium, read_lessons
 from ibm1620.storage.startable import program_of, read_startable
 from programs.ttt.driver import ttt_program
@@ -95,11 +95,13 @@ def train(
     terminal.status("")
     form = formats.format_by_name(output)
     medium = lesson_medium(deck, formats.FORMATS[form].medium)
-    contents = {output: formats.encode(medium, output, form)}
-    writing.write_all(contents | ({svg: charts.curve_svg(points).encode()} if svg else {}))
+    contents = [(output, formats.encode(medium, output, form))]
+    if svg:
+        contents.append((svg, charts.curve_svg(points).encode()))
+    writing.write_all(contents)
     ways = points[-1].ways_to_win
     rest_unreachable = ways and opponent == "hunter" and not games
-    _print_lines(
+    summary = (
         *charts.curve_lines(points),
         f"In {count(results.total(), 'game')} it won {results['I WIN']}, "
         f"tied {results['TIE GAME']} and lost {results['YOU WIN']}.",
@@ -107,6 +109,10 @@ def train(
         + (", all hidden by its random number." if rest_unreachable else "."),
         f"A real 1620 would have taken {duration(microseconds)}, most of it typing.",
     )
+    if any(streams.descriptor_of(name) == 1 for name, _ in contents):
+        notice("\n".join(summary))
+    else:
+        _print_lines(*summary)
 
 
 def _curve_point(deck: list[str]) -> charts.Point:

@@ -1,7 +1,10 @@
 """Carrying what the devices write to the user's files."""
 
+from contextlib import ExitStack
+
 from cards.errors import UserError
 from cards.media import Medium
+from ibm1620.storage.streams import is_stream
 from ibm1620.storage.writing import GrowingFile, check_writable, encode_for, write_all, write_bytes
 from simulator.devices.device import Device, OutputDevice
 from simulator.log import Bookmark, Log
@@ -14,6 +17,7 @@ class _Connection:
     def __init__(self, device: OutputDevice) -> None:
         self.device = device
         self.file_name = ""
+        self.waits_for_end = False  # A stream cannot take a whole plot again at each stop.
         self.bookmark = Bookmark(device)
         self._growing_file: GrowingFile | None = None
         self._written: Log | None = device.log
@@ -24,7 +28,7 @@ class _Connection:
             self._growing_file = GrowingFile(file_name, self.device.medium)
         else:
             check_writable(file_name)
-            self._written = None
+            self._written, self.waits_for_end = None, is_stream(file_name)
         self.file_name = file_name
 
     def flush(self, is_running: bool) -> None:
@@ -64,6 +68,8 @@ class OutputFiles:
         self._devices = machine.devices
         self._final_files: dict[Device, list[str]] = {}
         self._saved: dict[tuple[Device, int], Medium] = {}
+        #: Whether a device's output goes to a stream, where the paper may be going too.
+        self.has_stream = False
 
     def require_files(self, required: bool) -> None:
         """Say whether a device with no file waits for one, or keeps its output in the machine."""
@@ -75,12 +81,19 @@ class OutputFiles:
         """Send a device's output to a file, starting with any that no file has had yet."""
         connection = self._connections[device.name]
         connection.attach(file_name)
-        connection.flush(is_running=False)
+        self.has_stream |= is_stream(file_name)
+        connection.flush(is_running=connection.waits_for_end)
 
     def flush(self, *, is_running: bool = False) -> None:
         """Bring each device's file up to date."""
         for connection in self._connections.values():
-            connection.flush(is_running)
+            connection.flush(is_running or connection.waits_for_end)
+
+    def flush_at_end(self) -> None:
+        """Bring each device's file up to date, even if another's cannot be written."""
+        with ExitStack() as flushes:
+            for connection in self._connections.values():
+                flushes.callback(connection.flush, is_running=False)
 
     def take_unsaved(self, device: OutputDevice) -> list[str]:
         """The pieces of a device's output that no file has had, for a front end to show."""
@@ -100,12 +113,12 @@ class OutputFiles:
 
     def finish(self) -> None:
         """Write the files that were to wait for the end of the run: all of them, or none."""
-        self.flush()
-        contents = {}
+        self.flush_at_end()
+        contents = []
         for device, names in self._final_files.items():
             for number, name in enumerate(names):
                 medium = self._saved[device, number] = _held_medium(device, number, name)
-                contents[name] = encode_for(medium, name)
+                contents.append((name, encode_for(medium, name)))
         write_all(contents)
 
     def unsaved(self) -> list[str]:

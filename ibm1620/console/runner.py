@@ -17,6 +17,7 @@ from ibm1620.console.operator import Operator
 from ibm1620.console.pacing import Pace, parse_speed
 from ibm1620.console.script import Script
 from ibm1620.debug import reports
+from simulator.devices.device import Device
 from simulator.log import Bookmark
 from simulator.machine import Machine
 from simulator.stops import Stop
@@ -132,10 +133,28 @@ class Runner:
             debugger.advance(1 if limit is None else min(limit, 1))
             if machine.instructions > before:
                 self.trace(f"{machine.instructions:9} {line}\n")
+        elif self.outputs.has_stream:
+            self._run_one_transfer(limit)
         else:
             debugger.advance(limit, microseconds=self.pace.slice)
         if self.last_step is not None:
             self.limit_reached = debugger.running and machine.steps >= self.last_step
+
+    def _run_one_transfer(self, limit: int | None) -> None:
+        """End the slice at a read or write, so that cards and paper reach a stream in order."""
+        watch = self.machine.watch
+        listener = watch.after_transfer
+
+        def end_slice(device: Device, address: int) -> bool:
+            if listener:
+                listener(device, address)
+            return True
+
+        watch.after_transfer = end_slice
+        try:
+            self.debugger.advance(limit, microseconds=self.pace.slice)
+        finally:
+            watch.after_transfer = listener
 
     def pause(self) -> None:
         """Stop running at once, as the STOP key does."""

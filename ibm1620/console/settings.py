@@ -7,11 +7,11 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
-from cards import formats
 from cards.errors import MediaError
-from cards.media import CoreImage, Medium
+from cards.media import CoreImage, Deck, Medium, Tape
 from cards.text import split_lines
 from ibm1620.console import startup
+from ibm1620.console.commands.files import shipped_deck_for, write_core_image
 from ibm1620.console.runner import Runner
 from ibm1620.debug.reports import source_mismatch
 from ibm1620.storage import reading, writing
@@ -67,8 +67,9 @@ def open_run(
     notify: Callable[[str], None],
     make_runner: Callable[..., Runner] = Runner,
 ) -> Iterator[Runner]:
-    """Give a runner that is ready to tick. Packs, trace and dump are kept when the block ends.
+    """Give a runner that is ready to tick. Its files are completed when the block ends.
 
+    The trace, the dump and the plot are kept however it ends; packs, only if there is no error.
     `notify` is given any warnings and remarks about the program.
     """
     first = settings.files[0] if settings.files else None
@@ -76,30 +77,38 @@ def open_run(
     program = assemble_file(settings.symbols) if settings.symbols else program_of(item)
     if program and settings.symbols:
         settings = settings._replace(build=startup.build_for(program, settings.build))
-    machine = _loaded_machine(item, settings, notify)
+    machine = _started_machine(item, settings, notify)
+    data = _supply_data(machine, settings, is_on_tape=isinstance(item, Tape))
+    _set_switches(machine, settings)
+    _set_margins(machine, settings)
     interval = 10_000 if settings.debugging else 1_000_000
     runner = make_runner(machine, program, interval=interval, speed=settings.speed)
+    runner.commands.files.data = data
     _connect_files(runner, settings, is_resumed=isinstance(item, SavedMachine))
     runner.last_step = None if settings.limit is None else machine.steps + settings.limit
     _set_going(runner, item, settings.debugging)
     if settings.symbols and settings.debugging and (warning := source_mismatch(runner.debugger)):
         notify(warning)
-    with ExitStack() as drafts:
-        if trace_name := settings.trace:
-            trace = drafts.enter_context(writing.replacing(trace_name))
-            runner.trace = lambda line: writing.write_into(trace, trace_name, line.encode())
-        dump = drafts.enter_context(writing.replacing(settings.dump)) if settings.dump else None
+    last_writes = ExitStack()
+    if settings.dump:
+        writing.check_writable(settings.dump)
+    if settings.trace:
+        write = last_writes.enter_context(writing.replacing(settings.trace, buffered=True))
+        runner.trace = lambda line: write(line.encode())
+    if settings.dump:
+        last_writes.callback(write_core_image, settings.dump, machine)
+    last_writes.callback(runner.outputs.flush_at_end)
+    try:
         yield runner
         runner.outputs.finish()
-        if dump and settings.dump:
-            image = formats.encode(CoreImage(bytes(machine.core)), settings.dump, "core")
-            writing.write_into(dump, settings.dump, image)
+    finally:
+        last_writes.close()  # Unlike `with`, this does not tell the trace of an error.
 
 
-def _loaded_machine(
+def _started_machine(
     item: "Startable | None", settings: RunSettings, notify: Callable[[str], None]
 ) -> Machine:
-    """The machine, with its program ready to start, its data in place and its switches set."""
+    """The machine, with its program ready to start."""
     machine = startup.machine_for(item, settings.build)
     if program := program_of(item):
         for warning in program.warnings:
@@ -107,9 +116,6 @@ def _loaded_machine(
     if item is not None:
         for remark in startup.start(machine, item, settings.boot):
             notify(f"{_name_of(settings.files[0])}: {remark}.")
-    _supply_data(machine, settings)
-    _set_switches(machine, settings)
-    _set_margins(machine, settings)
     return machine
 
 
@@ -121,16 +127,27 @@ def _files_for(option: FileOption | None, settings: RunSettings) -> list[str]:
     return list(settings.device_files.get(option.name, ())) if option else []
 
 
-def _supply_data(machine: Machine, settings: RunSettings) -> None:
+def _supply_data(
+    machine: Machine, settings: RunSettings, *, is_on_tape: bool
+) -> list[tuple[str, type[Medium]]]:
+    """Give the readers their data. Return the name and kind of each data file."""
+    supplied = []
     for device in machine.devices.inputs:
         for name in _files_for(device.option, settings):
             medium = reading.read_as(device.medium, name, settings.spelling)
             device.supply_behind(medium, machine.indicators)
     for file in settings.files[1:]:
-        data = reading.read_medium(file, settings.spelling) if isinstance(file, str) else file
+        if isinstance(file, Medium):
+            data = file
+        elif shipped := shipped_deck_for(file, Tape if is_on_tape else Deck):
+            data = shipped
+        else:
+            data = reading.read_medium(file, settings.spelling)
+            supplied.append((file, type(data)))
         if not (reader := machine.devices.reader_of(data)):
             raise MediaError(_name_of(file), f"{data.description} can only be the first file")
         reader.supply_behind(data, machine.indicators)
+    return supplied
 
 
 def _set_switches(machine: Machine, settings: RunSettings) -> None:
@@ -167,8 +184,7 @@ def _connect_files(runner: Runner, settings: RunSettings, is_resumed: bool) -> N
         names = _files_for(reader.option, settings)
         inputs += names
         files.renewable += names if reader.save_option else []
-    outputs = {name: one for one in devices.outputs for name in _files_for(one.option, settings)}
-    growing = [name for device in devices.outputs for name in _files_for(device.option, settings)]
+    outputs = [(name, one) for one in devices.outputs for name in _files_for(one.option, settings)]
     saved = [name for device in devices for name in _files_for(device.save_option, settings)]
     replaced = [settings.dump, settings.trace, *settings.other_outputs]
     runner.set_opening(settings.opening_actions)
@@ -176,15 +192,17 @@ def _connect_files(runner: Runner, settings: RunSettings, is_resumed: bool) -> N
         files.script_folder = Path(settings.script).parent
         lines = split_lines(reading.read_text(settings.script))
         writing.refuse_overwriting(replaced, runner.set_script(lines, settings.script).files_read)
-    writing.refuse_overwriting([*growing, *replaced], inputs)
-    not_renewable = [name for name in inputs if name not in files.renewable]
-    writing.refuse_overwriting([*growing, *replaced, *saved], not_renewable)
-    files.spelling = settings.spelling
+    files.spelling, files.inputs = settings.spelling, inputs
+    for name, writer in outputs:
+        writing.refuse_overwriting([name], files.inputs_closed_to(writer))
+    writing.refuse_overwriting(replaced, inputs)
+    writing.refuse_overwriting(saved, [name for name in inputs if name not in files.renewable])
+    writing.refuse_overwriting([*(name for name, _ in outputs), *replaced, *saved], [])
     # A resumed machine may be saved again in the file that it came from.
     files.inputs = inputs[1:] if is_resumed else inputs
     for device in devices:
         _save_at_end(runner, device, _files_for(device.save_option, settings))
-    for name, writer in outputs.items():
+    for name, writer in outputs:
         runner.outputs.attach(writer, name)
 
 

@@ -5,11 +5,15 @@ import os
 from pathlib import Path
 
 from cards import formats
+from cards.archives import unpacked
+from cards.deck_files import as_deck
 from cards.errors import MediaError
 from cards.folders import data_folder
 from cards.media import Deck, Medium, Tape
+from ibm1620.storage import streams
+from ibm1620.storage.locking import read_shared
 from ibm1620.storage.reading import FileName, file_errors, read_bytes, read_medium
-from ibm1620.storage.writing import GrowingFile, replacing, write_deck
+from ibm1620.storage.writing import GrowingFile, is_ordinary_file, replacing, write_deck
 from programs.ttt.lessons import (
     SHIPPED_DECKS,
     check_lessons,
@@ -55,6 +59,13 @@ def lesson_medium(cards: list[str], kind: type[Medium]) -> Medium:
     return Tape(lesson_tape(cards)) if kind is Tape else Deck(cards)
 
 
+def shipped_lessons(name: str, kind: type[Medium]) -> Medium | None:
+    """The shipped deck of this name, as cards or as tape; None if there is none."""
+    if name.lower() not in SHIPPED_DECKS:
+        return None
+    return lesson_medium(as_deck(shipped_deck(name.lower())), kind)
+
+
 def read_lessons(deck: FileName) -> list[str]:
     """The cards of a lesson file or, if there is no such file, of the shipped deck of that name."""
     name = os.fspath(deck)
@@ -71,8 +82,13 @@ class LessonFile:
 
     def __init__(self, path: FileName) -> None:
         self.path = Path(path)
-        self.cards = read_lessons(path) if os.path.lexists(path) else []
-        data, name = read_bytes(path) if self.path.is_file() else b"", os.fspath(path)
+        self.cards: list[str] = []
+        data, name = b"", os.fspath(path)
+        if is_ordinary_file(path):
+            data = unpacked(read_shared(path), name)
+            self.cards = lessons_in(formats.read(data, name), name)
+        elif os.path.lexists(path) and not streams.is_stream(path):
+            self.cards = read_lessons(path)
         self._kind = formats.FORMATS[formats.detect_format(data, name)].medium
         self._file = GrowingFile(path, self._kind)
 
@@ -87,10 +103,9 @@ class LessonFile:
     def replace(self, cards: list[str]) -> Path | None:
         """Start again with these cards. Return where the old ones were put, if there were any."""
         aside = None
-        with replacing(self.path) as new, file_errors(self.path, "written"):
-            new.write(formats.encode(self._medium(cards), str(self.path), self._file.format))
-            new.flush()
-            if self.path.is_file() and read_bytes(self.path):
+        with replacing(self._file.path) as write, file_errors(self.path, "written"):
+            write(formats.encode(self._medium(cards), str(self.path), self._file.format))
+            if is_ordinary_file(self._file.path) and read_bytes(self.path):
                 aside = self._set_aside()
         self.cards = list(cards)
         return aside

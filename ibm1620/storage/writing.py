@@ -1,26 +1,31 @@
 """Writing the user's files, so that a failure leaves the old one whole."""
 
 import os
+import re
 import stat
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO
 
 from cards import formats
 from cards.archives import is_archive
-from cards.deck_files import as_deck
+from cards.deck_files import as_deck, continue_column_binary, write_column_binary
 from cards.errors import MediaError
 from cards.media import Deck, DiskPack, Medium, Paper, Tape
 from cards.text import decode_text
+from ibm1620.storage import streams
+from ibm1620.storage.locking import locked, read_shared
 from ibm1620.storage.reading import (
     FileName,
     file_errors,
     is_source_name,
-    read_as,
     read_deck,
     read_raw_bytes,
 )
+
+_TRAILER = re.compile(rb"^\$NUMBER_OF_CARDS (\d{1,9})\s+\$END_OF.FILE\s*\Z", re.MULTILINE)
+_LONGEST_TRAILER = 200  # Bytes at the end of a column-binary file.
 
 
 def write_deck(path: FileName, cards: Iterable[str], format: str = "cards") -> None:
@@ -48,10 +53,15 @@ def encode_for(medium: Medium, name: str) -> bytes:
     """A medium in the format that a file's name asks for; failing that, in the file's old one."""
     suitable = formats.formats_of(type(medium))
     form = formats.format_by_name(name, "", suitable)
-    if not form and os.path.isfile(name):  # noqa: PTH113 (it never raises)
+    if not form and is_ordinary_file(name):
         with suppress(MediaError):
             form = formats.detect_format(read_raw_bytes(name), name, type(medium))
     return formats.encode(medium, name, form if form in suitable else suitable[0])
+
+
+def is_ordinary_file(path: FileName) -> bool:
+    """Whether a name stands for an existing file, and not for a stream, a pipe or a device."""
+    return os.path.isfile(path) and not streams.is_stream(path)  # noqa: PTH113 (it never raises)
 
 
 def check_writable(path: FileName) -> None:
@@ -66,54 +76,73 @@ class _Discard(Exception):
 
 def write_bytes(path: FileName, data: bytes) -> None:
     """Replace a file with these bytes, whole or not at all."""
-    write_all({os.fspath(path): data})
+    write_all([(path, data)])
 
 
-def write_all(contents: Mapping[str, bytes]) -> None:
-    """Replace several files, given by name. None is replaced until all have been written."""
+def write_all(contents: Iterable[tuple[FileName, bytes]]) -> None:
+    """Replace several files, each with its bytes. None is replaced until all have been written."""
     with ExitStack() as drafts:
-        for name, data in contents.items():
-            file = drafts.enter_context(replacing(name))
-            with file_errors(name, "written"):
-                file.write(data)
-                file.flush()
-
-
-def write_into(file: BinaryIO, path: FileName, data: bytes) -> None:
-    """Write to an open file. A failure names `path`."""
-    with file_errors(path, "written"):
-        file.write(data)
+        # Streams are first, or /dev/fd/3 could turn out to be the draft of another output.
+        for path, data in sorted(contents, key=lambda item: not streams.is_stream(item[0])):
+            write = drafts.enter_context(replacing(path))
+            write(data)
 
 
 @contextmanager
-def replacing(path: FileName) -> Iterator[BinaryIO]:
-    """Open a new file that takes the place of `path` only if the block ends without an error."""
+def replacing(path: FileName, *, buffered: bool = False) -> Iterator[Callable[[bytes], None]]:
+    """Give a function that writes a new file, which replaces `path` if the block has no error.
+
+    A stream, a pipe or a device is not replaced, but written to.
+    """
+    if (descriptor := streams.descriptor_of(path)) is not None:
+        _write_stream(descriptor, path, b"")
+        yield partial(_write_stream, descriptor, path)
+        return
     with file_errors(path, "written"):
-        is_stream = Path(path).exists() and not Path(path).is_file()  # A pipe or a device.
-        target = Path(path) if is_stream else Path(path).resolve()
+        is_device = Path(path).exists() and not Path(path).is_file()
+        target = Path(path) if is_device else Path(path).resolve()
         if target.is_file() and not os.access(target, os.W_OK):
             raise PermissionError(0, "the file is read-only")
-        draft = target if is_stream else target.with_name(f".ibm1620-{os.urandom(6).hex()}.tmp")
-        file = draft.open("wb")
-    try:
-        yield file
+        draft = target if is_device else target.with_name(f".ibm1620-{os.urandom(6).hex()}.tmp")
+
+    def write(data: bytes) -> None:
+        with file_errors(path, "written"):
+            file.write(data)
+            if not buffered:
+                file.flush()
+
+    with ExitStack() as tidying:
+        if not is_device:
+            tidying.callback(_try, draft.unlink)
+        with file_errors(path, "written"):
+            file = draft.open("wb")
+        tidying.callback(_try, file.close)
+        yield write
         with file_errors(path, "written"):
             file.flush()
-            if not is_stream:
+            if not is_device:
                 os.fsync(file.fileno())
                 file.close()
                 if target.exists():
                     draft.chmod(stat.S_IMODE(target.stat().st_mode))
                 draft.replace(target)
-    finally:
-        with suppress(OSError):
-            file.close()
-        if not is_stream:
-            draft.unlink(missing_ok=True)
+
+
+def _try(action: Callable[[], None]) -> None:
+    with suppress(OSError, ValueError):
+        action()
+
+
+def _write_stream(descriptor: int, path: FileName, data: bytes) -> None:
+    with file_errors("standard output" if path == "-" else path, "written"):
+        streams.write_stream(descriptor, data)
 
 
 def append_bytes(path: FileName, data: bytes, *, durably: bool = False) -> None:
     """Add all of `data` or none, in one write, so that two programs can share a file."""
+    if (descriptor := streams.descriptor_of(path)) is not None:
+        _write_stream(descriptor, path, data)
+        return
     with file_errors(path, "written"), Path(path).open("ab", buffering=0) as file:
         written = file.write(data)
         if written < len(data):
@@ -123,19 +152,43 @@ def append_bytes(path: FileName, data: bytes, *, durably: bool = False) -> None:
             os.fsync(file.fileno())
 
 
+def _append_column_binary(path: FileName, cards: list[str], *, durably: bool) -> None:
+    """Add all of the cards or none, by writing them and a new trailer over the file's old one."""
+    with file_errors(path, "written"), locked(file := Path(path).open("r+b", buffering=0)):
+        size = file.seek(0, os.SEEK_END)
+        file.seek(max(size - _LONGEST_TRAILER, 0))
+        tail = file.read()
+        if found := _TRAILER.search(tail):
+            old_trailer, count = found[0], int(found[1])
+        else:
+            old_trailer, count = b"", len(read_deck(path))
+        text = continue_column_binary(cards, count) if size else write_column_binary(cards)
+        start = file.seek(size - len(old_trailer))
+        if file.write(text.encode()) < len(text):
+            file.seek(start)
+            file.write(old_trailer)
+            file.truncate()
+            raise OSError(0, "the disk is full")
+        file.truncate()
+        if durably:
+            os.fsync(file.fileno())
+
+
 class GrowingFile:
     """A file that a device's output is added to, in the format that the file already has."""
 
     def __init__(self, path: FileName, kind: type[Medium]) -> None:
-        self.path, self.name = Path(path), os.fspath(path)
+        self.path, self.name = path, os.fspath(path)
         self.format = formats.format_for(kind, self.name)
         append_bytes(path, b"")
-        if kind is not Paper and self.path.is_file() and (data := read_raw_bytes(path)):
+        if kind is not Paper and is_ordinary_file(path) and (data := read_shared(path)):
             if is_archive(data):
                 raise MediaError(self.name, "nothing can be added to an archive; unpack it first")
-            read_as(kind, path)  # Never add to what could not be read back.
+            old = formats.read(data, self.name, text_is=kind)
+            if not isinstance(old, kind):  # Never add to what could not be read back.
+                raise MediaError(self.name, f"this is {old.description}, not {kind.material}")
             self.format = formats.detect_format(data, self.name, kind)
-            if self.format in ("cards", "ascii-tape"):
+            if self.format in ("cards", "column-binary", "ascii-tape"):
                 self._prepare_text(data)
 
     def _prepare_text(self, data: bytes) -> None:
@@ -143,13 +196,14 @@ class GrowingFile:
         text = decode_text(data, self.name)
         if b"\0" in data or b"\x1a" in data:
             write_bytes(self.path, text.encode())
-        if self.format == "cards" and text and not text.endswith("\n"):
+        if self.format != "ascii-tape" and text and not text.endswith("\n"):
             append_bytes(self.path, b"\n")
 
     def add(self, medium: Medium, *, durably: bool = False) -> None:
         """Add to the end of the file. If `durably`, it is on the disk when this returns."""
-        if self.format == "column-binary" and isinstance(medium, Deck):  # It has a trailer.
-            write_deck(self.path, read_deck(self.path) + medium.cards, self.format)
+        has_trailer = self.format == "column-binary" and is_ordinary_file(self.path)
+        if has_trailer and isinstance(medium, Deck):
+            _append_column_binary(self.path, medium.cards, durably=durably)
         else:
             append_bytes(self.path, formats.encode(medium, self.name, self.format), durably=durably)
 
@@ -159,13 +213,14 @@ def refuse_overwriting(
 ) -> None:
     """Refuse an output that is an input or another output under any name, or is an SPS source."""
     used = {_identity(path): "an input" for path in inputs if path}
-    for path in filter(None, outputs):
+    for path in (path for path in outputs if path and path != "-"):
         identity = _identity(path)
         if identity and identity in used:
             raise MediaError(os.fspath(path), f"this is also {used[identity]}; choose another name")
         if isinstance(identity, tuple) and is_source_name(os.fspath(path)) and not are_sources:
             raise MediaError(os.fspath(path), "this is a source; choose another name, or delete it")
-        used[identity] = "another output"
+        if not streams.is_stream(path):  # Outputs may share a stream.
+            used[identity] = "another output"
 
 
 def _identity(path: FileName) -> object:

@@ -207,10 +207,11 @@ def test_a_source_with_errors_exits_with_1():
     assert result.exit_code == 1 and "p.sps:1:4: error[undefined-symbol]" in result.stderr
 
 
-def test_a_failed_run_leaves_the_old_dump_whole():
+def test_a_run_that_cannot_begin_leaves_the_old_dump_whole():
     saved("core", "old")
-    assert ibm1620("run", saved("h.sps", HELLO), "--dump", "core", input="type 1").exit_code == 2
-    assert sorted(path.name for path in Path().iterdir()) == ["core", "h.sps"]
+    files = saved("h.sps", HELLO), "--script", saved("job", "strat"), "--dump", "core"
+    assert ibm1620("run", *files).exit_code == 2
+    assert sorted(path.name for path in Path().iterdir()) == ["core", "h.sps", "job"]
     assert Path("core").read_text() == "old"
 
 

@@ -5,12 +5,33 @@ import re
 from functools import partial
 from pathlib import Path
 
+from cards import formats
+from cards.errors import MediaError
+from cards.media import CoreImage, Deck, DiskPack, Medium, Tape
 from ibm1620.console.commands.arguments import Rows
 from ibm1620.console.operator import Operator
 from ibm1620.console.output_files import OutputFiles
-from ibm1620.storage.reading import read_as, typed_path
-from ibm1620.storage.writing import refuse_overwriting
+from ibm1620.storage.job_files import is_fortran_name
+from ibm1620.storage.reading import is_source_name, read_as, typed_path
+from ibm1620.storage.writing import refuse_overwriting, write_bytes
 from simulator.devices.device import Device, InputDevice, OutputDevice
+from simulator.machine import Machine
+
+_MEDIA_FORMATS = (*formats.formats_of(Deck, Tape, DiskPack), "svg")
+
+
+def write_core_image(name: str, machine: Machine) -> None:
+    """Write a machine's core to a file, as a core image."""
+    write_bytes(name, formats.encode(CoreImage(bytes(machine.core)), name, "core"))
+
+
+def shipped_deck_for(name: str, kind: type[Medium]) -> Medium | None:
+    """The shipped lessons, as cards or tape, that a name stands for if no file has that name."""
+    if os.path.lexists(name) or kind not in (Deck, Tape):
+        return None
+    from ibm1620.storage.lesson_file import shipped_lessons
+
+    return shipped_lessons(name, kind)
 
 
 class FileCommands:
@@ -23,12 +44,21 @@ class FileCommands:
         self.script_folder = Path()  # A second place to look for the files that a script names.
         self.inputs: list[str] = []  # Files that must not be written over.
         self.renewable: list[str] = []  # Those of them that a changed pack may replace.
+        self.data: list[tuple[str, type[Medium]]] = []  # Those that are data, and of what kind.
+
+    def inputs_closed_to(self, device: OutputDevice) -> list[str]:
+        """The inputs that a device must not add to: all but data of the kind that it punches."""
+        closed = list(self.inputs)
+        for name, kind in self.data:
+            if kind is device.medium and self.spelling == "standard":
+                closed.remove(name)  # If the file is also the program, it is there twice.
+        return closed
 
     def rows(self) -> Rows:
         """The usage, summary and action of each command."""
         for reader in self._machine.devices.inputs:
             yield f"{reader.action.name} FILE", reader.action.help, partial(self._supply, reader)
-        yield "save FILE", "save the machine, for run or debug to resume", self._save
+        yield "save FILE", "save the machine to resume; or its core, as .cmem", self._save
         for writer in self._machine.devices.outputs:
             summary = f"send what the {writer.name} writes to a file"
             yield f"{writer.option.name} FILE", summary, partial(self._attach, writer)
@@ -53,14 +83,15 @@ class FileCommands:
 
     def _supply(self, device: InputDevice, argument: str) -> None:
         name = self._find(argument)
-        self._operator.supply(read_as(device.medium, name, self.spelling))
+        shipped = shipped_deck_for(name, device.medium)
+        self._operator.supply(shipped or read_as(device.medium, name, self.spelling))
         self.inputs.append(name)
         if device.save_option:
             self.renewable.append(name)
 
     def _attach(self, device: OutputDevice, argument: str) -> None:
         name = typed_path(argument)
-        refuse_overwriting([name], self.inputs)
+        refuse_overwriting([name], self.inputs_closed_to(device))
         self.outputs.attach(device, name)
         self._operator.device_ready(device)
 
@@ -76,5 +107,12 @@ class FileCommands:
 
         name = typed_path(argument)
         refuse_overwriting([name], self.inputs)
+        if formats.format_by_name(name) == "core":
+            write_core_image(name, self._machine)
+            return f"Saved a core image in {name}."
+        is_source = is_source_name(name) or is_fortran_name(name)
+        if is_source or formats.format_by_name(name, "", _MEDIA_FORMATS):
+            cause = "that name is for another kind of file; end it in .json to save the machine"
+            raise MediaError(name, f"{cause}, or in .cmem for a core image")
         save_machine(name, self._machine, self._operator.debugger.program)
         return f"Saved in {name}."
