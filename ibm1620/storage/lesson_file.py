@@ -13,7 +13,13 @@ from cards.media import Deck, Medium, Tape
 from ibm1620.storage import streams
 from ibm1620.storage.locking import read_shared
 from ibm1620.storage.reading import FileName, file_errors, read_bytes, read_medium
-from ibm1620.storage.writing import GrowingFile, is_ordinary_file, replacing, write_deck
+from ibm1620.storage.writing import (
+    GrowingFile,
+    is_ordinary_file,
+    refuse_overwriting,
+    replacing,
+    write_deck,
+)
 from programs.ttt.lessons import (
     SHIPPED_DECKS,
     check_lessons,
@@ -81,6 +87,7 @@ class LessonFile:
     """A file of lessons, to which cards are only added. Opening it checks that it is usable."""
 
     def __init__(self, path: FileName) -> None:
+        refuse_overwriting([path], [])
         self.path = Path(path)
         self.cards: list[str] = []
         data, name = b"", os.fspath(path)

@@ -15,6 +15,7 @@ from cards.errors import MediaError
 from cards.media import Deck, DiskPack, Medium, Paper, Tape
 from cards.text import decode_text
 from ibm1620.storage import streams
+from ibm1620.storage.job_files import is_fortran_name
 from ibm1620.storage.locking import locked, read_shared
 from ibm1620.storage.reading import (
     FileName,
@@ -211,16 +212,34 @@ class GrowingFile:
 def refuse_overwriting(
     outputs: Iterable[FileName | None], inputs: Iterable[FileName | None], are_sources: bool = False
 ) -> None:
-    """Refuse an output that is an input or another output under any name, or is an SPS source."""
+    """Refuse an output that is an input or another output under any name, or is a source.
+
+    If the outputs `are_sources` themselves, they may replace SPS.
+    """
     used = {_identity(path): "an input" for path in inputs if path}
     for path in (path for path in outputs if path and path != "-"):
         identity = _identity(path)
         if identity and identity in used:
             raise MediaError(os.fspath(path), f"this is also {used[identity]}; choose another name")
-        if isinstance(identity, tuple) and is_source_name(os.fspath(path)) and not are_sources:
+        if isinstance(identity, tuple) and _is_source(os.fspath(path), apart_from_sps=are_sources):
             raise MediaError(os.fspath(path), "this is a source; choose another name, or delete it")
         if not streams.is_stream(path):  # Outputs may share a stream.
             used[identity] = "another output"
+
+
+def _is_source(name: str, *, apart_from_sps: bool) -> bool:
+    """Whether an existing file is SPS, FORTRAN or IPL-V, by its name or by its content."""
+    from ibm1620.identification import Kind, is_source, recognise
+
+    if is_fortran_name(name) or name.lower().endswith(".ipl"):
+        return True
+    if is_source_name(name) and not apart_from_sps:
+        return True
+    try:
+        data = read_raw_bytes(name)
+    except MediaError:  # It is too large to be a source, or is only for writing.
+        return False
+    return is_source(data, name) and not (apart_from_sps and recognise(data, name).kind is Kind.SPS)
 
 
 def _identity(path: FileName) -> object:

@@ -109,7 +109,7 @@ def test_notices_start_a_line_where_both_streams_are_one():
     assert "YOU WIN\nIt punched" in added_to_log(
         "play", *lessons, input=keys, stderr=subprocess.STDOUT
     )
-    assert added_to_log("run", "h.sps", stderr=subprocess.STDOUT).startswith("HELLO\nHalted")
+    assert added_to_log("run", "h.sps", stderr=subprocess.STDOUT).startswith("HELLO\nThe program")
     assert ibm1620("run", "h.sps").stdout == "HELLO"
 
 
@@ -157,7 +157,7 @@ def test_a_run_that_is_cut_short_keeps_its_trace_dump_and_plot(ending):
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         env=environment(),
-        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),  # noqa: PLW1509
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     ) as run:
         assert run.stdout.read(2) == b"HI"
         if ending == "SIGPIPE":
@@ -192,9 +192,11 @@ def test_save_heeds_the_name_of_the_file():
 
 def test_lessons_are_fed_by_name_or_fed_and_added_to():
     api.write_deck("ttt.txt", ttt_program().deck())
-    assert "YOU WIN" not in ibm1620("run", "ttt.txt", "unbeatable", input=TRAP).stdout
+    run = ("run", "--switches", "1000", "ttt.txt")  # With switch 1 on, it reads its lessons.
+    paper = ibm1620(*run, "unbeatable", input=TRAP).stdout
+    assert "MY PLAY IS" in paper and "YOU WIN" not in paper
     Path("l.txt").write_text("K56983|\n")
-    assert "YOU WIN" in ibm1620("run", "ttt.txt", "l.txt", "--punch", "l.txt", input=TRAP).stdout
+    assert "YOU WIN" in ibm1620(*run, "l.txt", "--punch", "l.txt", input=TRAP).stdout
     assert [card[:6] for card in api.read_lessons("l.txt")] == ["K56983", "Q5246J"]
 
 
@@ -215,3 +217,35 @@ def test_only_data_is_added_to_and_only_by_its_own_punch(arguments):
 def test_the_limit_names_the_line_or_the_address():
     assert "double.sps:2 |" in ibm1620("run", "double.sps", "--limit", 1).stderr
     assert "limit.\n00012 " in ibm1620("run", "deck.txt", "--limit", 1).stderr
+
+
+FORTRAN = "      DO 10 I = 1, 3\n   10 TYPE 1, I\n    1 FORMAT (I4)\n      END\n"
+
+
+@pytest.mark.parametrize("source", [HELLO, FORTRAN], ids=["SPS", "FORTRAN"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "asm h.sps -o mine.txt",
+        "asm h.sps --listing mine.txt",
+        "run h.sps --punch mine.txt",
+        "run h.sps mine.txt --punch mine.txt",
+        "run h.sps --printer mine.txt",
+        "run h.sps --dump mine.txt",
+        "run h.sps --script saves",
+        "cards convert deck.txt mine.txt",
+        "ttt train -o mine.txt",
+        "play --lessons mine.txt",
+    ],
+)
+def test_a_source_is_known_by_its_content_and_left_alone(command, source):
+    Path("mine.txt").write_text(source)
+    Path("saves").write_text("save mine.txt\n")
+    assert "mine.txt: this is a source" in ibm1620(*command.split()).stderr
+    assert Path("mine.txt").read_text() == source
+
+
+@pytest.mark.parametrize(("source", "status"), [(HELLO, 0), (FORTRAN, 2)], ids=["SPS", "FORTRAN"])
+def test_disasm_replaces_only_sps(source, status):
+    Path("mine.txt").write_text(source)
+    assert ibm1620("disasm", "deck.txt", "-o", "mine.txt").exit_code == status
