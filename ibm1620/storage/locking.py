@@ -16,10 +16,10 @@ _PAST_THE_END = 2**31 - 2  # Windows lets no one else read a locked byte, so loc
 def locked(file: BinaryIO) -> Iterator[None]:
     """Wait until no other program has locked an open file. Close the file after the block.
 
-    On a file system that has no locks, the block runs without one.
+    Where the system has no locks, the block runs without one.
     """
     with file:
-        with suppress(OSError):
+        with suppress(OSError, ImportError):
             if sys.platform == "win32":
                 import msvcrt
 

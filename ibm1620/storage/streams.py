@@ -59,7 +59,7 @@ def _writes_to(stream: IO[Any], file: os.stat_result) -> bool:
 def joins_standard_output(stream: IO[Any]) -> bool:
     """Whether a stream goes to the same file, pipe or screen as standard output does."""
     try:
-        return stream is sys.stdout or _writes_to(sys.stdout, os.fstat(stream.fileno()))
+        return _writes_to(sys.stdout, os.fstat(stream.fileno()))
     except (OSError, ValueError):
         return False
 
@@ -81,7 +81,7 @@ def end_line() -> None:
 def write_stream(descriptor: int, data: bytes) -> None:
     """Write to an open stream at once. Among the typewriter's paper, the data starts a line."""
     if standard := {1: sys.stdout, 2: sys.stderr}.get(descriptor):
-        if data and joins_standard_output(standard):
+        if data and (descriptor == 1 or joins_standard_output(standard)):
             end_line()
         standard.flush()
         _write_now(standard.buffer, data)
