@@ -79,6 +79,7 @@ def analyze(
     """
     from assembler.analysis import Analysis
     from assembler.diagnostics import AssemblyError
+    from assembler.parse import margins
     from assembler.parse.patch import merge
     from assembler.parse.source import read
     from assembler.resolve.directives import with_directives
@@ -88,12 +89,15 @@ def analyze(
         raise TypeError("analyze takes the text of a source, not a path or bytes")
     source = read(text, name)
     assembly = Assembly(source.origin if origin is None else origin, model, memory)
-    lines, every_line, errors = source.lines, source.lines, source.errors
+    lines, files, errors = source.lines, [source.lines], source.errors
     if patch is not None:
         cards = read(patch, patch_name)
         lines, misplaced = merge(source.lines, cards.lines)
-        every_line = source.lines + cards.lines
+        files.append(cards.lines)
         errors = source.errors or cards.errors or misplaced
+    outcome = assembly.run(lines, name)
+    if errors or outcome.code is None:
+        errors = [error for file in files for error in margins.check(file)] or errors
     recipe = {
         "text": text,
         "origin": origin,
@@ -101,7 +105,7 @@ def analyze(
         "name": name,
         "patch_name": patch_name,
     }
-    outcome = assembly.run(lines, name)
+    every_line = [line for file in files for line in file]
     try:
         outcome = outcome._replace(code=outcome.code and with_directives(outcome.code, every_line))
     except AssemblyError as error:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from assembler.diagnostics import Diagnostic
+from assembler.parse.pasted import plain
 from assembler.parse.source import Line
 from assembler.program import Program, Statement
 from assembler.resolve.passes import Outcome
@@ -40,8 +41,8 @@ class Analysis:
         lines: list[Line],
         recipe: Mapping[str, Any],
     ) -> None:
-        #: Errors and warnings, in source order. A line that is too long, or a patch that does not
-        #: fit, is reported alone, since other errors may only follow from it.
+        #: Errors and warnings, in source order. A line that is too long, a shifted file or a patch
+        #: that does not fit is reported alone, since other errors may only follow from it.
         self.diagnostics: tuple[Diagnostic, ...] = tuple(reading_errors) or outcome.diagnostics
         #: What `assemble` returns, or None if there are errors.
         self.program: Program | None = None
@@ -104,4 +105,6 @@ class Analysis:
 
 def _character_index(typed: str, expanded_index: int) -> int:
     """Turn an index into a line with its tabs expanded into an index into the line as typed."""
-    return bisect_left(range(len(typed)), expanded_index, key=lambda n: len(typed[:n].expandtabs()))
+    return bisect_left(
+        range(len(typed)), expanded_index, key=lambda n: len(plain(typed[:n]).expandtabs())
+    )

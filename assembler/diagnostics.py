@@ -1,12 +1,16 @@
 """Errors and warnings, as values. Whoever calls the assembler decides where to print them."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Final, Literal
 
 from cards.errors import UserError
+from cards.text import count
 
 Severity = Literal["error", "warning"]
+
+MOST_SHOWN: Final = 20
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,17 @@ class Diagnostic:
         return "\n".join(row.rstrip() for row in rows)
 
 
+def report(diagnostics: Sequence[Diagnostic]) -> str:
+    """Return the first diagnostics as text, and a count of the rest. Errors have priority."""
+    by_severity = sorted(range(len(diagnostics)), key=lambda n: diagnostics[n].severity != "error")
+    rows = [str(diagnostics[n]) for n in sorted(by_severity[:MOST_SHOWN])]
+    rest = Counter(diagnostics[n].severity for n in by_severity[MOST_SHOWN:])
+    if rest:
+        counts = (count(number, f"more {severity}") for severity, number in rest.items())
+        rows.append(f"... and {' and '.join(counts)}")
+    return "\n".join(rows)
+
+
 class AssemblyError(UserError):
     """The source has errors. `diagnostics` holds them all, with any warnings, in source order."""
 
@@ -44,4 +59,4 @@ class AssemblyError(UserError):
         super().__init__(self.diagnostics)
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.diagnostics))
+        return report(self.diagnostics)

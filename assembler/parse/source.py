@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 
 from assembler.diagnostics import Diagnostic, Severity
 from assembler.parse.operations import OPERATIONS
+from assembler.parse.pasted import is_fence, plain
 from cards.text import upper
 
 ORIGIN: Final = 402
@@ -17,6 +18,7 @@ LONGEST_LINE: Final = 10_000
 
 # Where the fields of a card start, and where the last ends, counting from 0.
 LABEL, OPERATION, OPERANDS, END = 5, 11, 15, 75
+CARD_WIDTH: Final = 80
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _COLD_START = re.compile(r"34000[0-9]{7}")
@@ -31,14 +33,19 @@ class Line(NamedTuple):
 
     file: str
     number: int
-    text: str  # With tabs expanded, so that an index is a column.
+    text: str  # Made plain and with tabs expanded, so that an index is a column.
     is_fixed: bool  # Whether its file is in card columns.
-    as_typed: str  # With its tabs.
+    as_typed: str  # With its tabs and any invisible characters.
 
     @property
     def has_tab(self) -> bool:
         """Whether a tab comes before the operands."""
-        return "\t" in self.as_typed[:OPERANDS]
+        return "\t" in self.as_typed and "\t" in plain(self.as_typed)[:OPERANDS]
+
+    @property
+    def has_identification(self) -> bool:
+        """Whether the line ends in columns 76-80, with something that blanks set apart."""
+        return END < len(self.text) <= CARD_WIDTH and self.text[END - 2 : END].isspace()
 
     @property
     def sequence(self) -> int | None:
@@ -96,26 +103,42 @@ class Source(NamedTuple):
 def read(text: str, file: str) -> Source:
     """Divide a source into lines, detect fixed or free form, and drop Monitor's job cards.
 
-    Any editor's line ends are accepted. A line that is too long is cut short, and is an error.
+    Any editor's line ends are accepted, and so is pasted text.
+    A line that is too long is cut short, and is an error.
     """
     text = text.removeprefix("\ufeff").rstrip("\x1a\r\n")
+    typed = _LINE_END.split(text)
+    text = plain(text)
     rows = {
         number: row.rstrip()
         for number, row in enumerate(_LINE_END.split(text), 1)
         if not row.startswith("||") and not (number == 1 and _COLD_START.match(row))
     }
+    if "```" in text or "~~~" in text or "<" in text:
+        rows = _without_fences(rows)
     errors = []
     for number, row in rows.items():
         if len(row) > LONGEST_LINE:
             start = Line(file, number, row[:END].expandtabs(), is_fixed=False, as_typed=row[:END])
             message = f"a line may have at most {LONGEST_LINE:,} characters, not {len(row):,}"
             errors.append(start.diagnose("error", 0, 1, "long-line", message))
-            rows[number] = row[:LONGEST_LINE]
+            rows[number] = typed[number - 1] = row[:LONGEST_LINE]
     is_job = "||" in text and _SPS_JOB_CARD.search(text)
     is_fixed = _is_fixed([upper(row) for row in rows.values() if row and row[0] != "*"])
-    lines = [Line(file, number, row.expandtabs(), is_fixed, row) for number, row in rows.items()]
+    lines = [
+        Line(file, number, row.expandtabs(), is_fixed, typed[number - 1].rstrip())
+        for number, row in rows.items()
+    ]
     origin = MONITOR_ORIGIN if is_job else ORIGIN
     return Source(lines or [Line(file, 1, "", is_fixed, "")], origin, errors[:1])
+
+
+def _without_fences(rows: dict[int, str]) -> dict[int, str]:
+    """Drop the fences of code blocks, and the prose before a block that holds the DEND."""
+    fences = [number for number, row in rows.items() if is_fence(row)]
+    block = range(*fences[:2]) if len(fences) > 1 else range(0)
+    first = block.start if any("DEND" in upper(rows.get(number, "")) for number in block) else 0
+    return {number: row for number, row in rows.items() if number > first and not is_fence(row)}
 
 
 def split(line: Line) -> Card | None:
@@ -156,6 +179,8 @@ def _split_at_blanks(line: Line, text: str, start: int) -> Card:
 
 def _split_at_tabs(line: Line, text: str) -> Card:
     """Split a fixed-form line as free form, because its tabs miss the card's columns."""
+    if line.has_identification:
+        text = text[:END].rstrip()
     has_sequence = text[:LABEL].isdigit()
     has_label_in_place = not text[:LABEL].strip() and text[LABEL] != " "
     return _split_at_blanks(line, text, LABEL if has_sequence or has_label_in_place else 0)

@@ -11,7 +11,7 @@ from assembler.parse import card_checks
 from assembler.parse.operations import DEFINE_NO_LABEL, INSTRUCTIONS
 from assembler.parse.source import OPERANDS, OPERATION, Card, Line, split
 from assembler.parse.syntax import BLANK, Operand
-from assembler.resolve import instructions, requirements, warnings
+from assembler.resolve import instructions, last_column, overlaps, requirements, warnings
 from assembler.resolve.declaratives import DECLARATIVES
 from assembler.resolve.expressions import Abandoned, Findings, Layout, Scope
 from assembler.resolve.symbols import Definition, full_name
@@ -70,7 +70,9 @@ class Assembly:
         for scope, operand, term in self._findings.missing:
             scope.explain_missing(operand, term)
         statements = tuple(s for segment in segments for s in segment.statements)
-        diagnostics = self._findings.diagnostics
+        diagnostics = last_column.with_cut_operands(
+            self._findings.diagnostics, self._findings.scopes
+        )
         if any(diagnostic.severity == "error" for diagnostic in diagnostics):
             return Outcome(None, statements, _in_order(diagnostics, lines), self._findings)
 
@@ -96,6 +98,8 @@ class Assembly:
             core_size=self._memory or memory,
         )
         diagnostics += warnings.find(program, self._model)
+        for segment in segments:
+            diagnostics += overlaps.find(segment, memory)
         program = replace(program, warnings=_in_order(diagnostics, lines))
         return Outcome(program, statements, program.warnings, self._findings)
 

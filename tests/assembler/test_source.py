@@ -82,7 +82,8 @@ def check_total(text, **options):
         program.listing(), program.image(), program.deck(), program.tape()
     except AssemblyError as error:
         assert any(diagnostic.severity == "error" for diagnostic in error.diagnostics)
-        assert str(error).count("\n") + 1 == 3 * len(error.diagnostics)
+        found = len(error.diagnostics)
+        assert str(error).count("\n") + 1 == (3 * found if found <= 20 else 61)
 
 
 PIECES = [

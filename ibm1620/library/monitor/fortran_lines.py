@@ -4,6 +4,7 @@ import re
 from typing import Final
 
 from assembler.diagnostics import Diagnostic
+from assembler.parse.pasted import is_fence, plain
 from cards.text import upper
 from ibm1620.library.monitor.job_cards import JobCard, SourceFile, SourceLine
 
@@ -86,7 +87,8 @@ class StatementReader:
         #: Each card for the compiler, such as *FANDK, with the index of the statement after it.
         self.compiler_cards: list[tuple[int, JobCard]] = []
         self.diagnostics: list[Diagnostic] = []
-        lines = [line for line in file.lines() if line.text]
+        lines = [line._replace(text=plain(line.text).rstrip()) for line in file.lines()]
+        lines = [line for line in lines if line.text and not is_fence(line.text)]
         rows = [upper(line.text) for line in lines]
         rows = [row for row in rows if row[0] not in "C*" and row.lstrip()[0] != "!"]
         self._is_free = _is_free_form(rows)
