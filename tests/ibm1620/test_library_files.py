@@ -7,7 +7,6 @@ import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import pexpect
 import pytest
 
 import ibm1620 as api
@@ -15,6 +14,7 @@ from ibm1620.library import catalogue
 from ibm1620.library.catalogue import LibraryFile
 from ibm1620.library.fetching import address_of, cache_path, fetch
 from tests.commandline import environment, ibm1620, in_a_process
+from tests.support import needs_posix
 
 DECK = "".join(
     f"{card}\n" for card in api.assemble(" WATY M\n H\nM DAC 6,HELLO@\n DEND 402\n").deck()
@@ -92,7 +92,10 @@ def test_a_file_is_downloaded_once_with_a_notice(server):
     assert len(notices) == 1 and address_of(FILE) in notices[0]
 
 
+@needs_posix
 def test_a_terminal_gets_a_progress_bar(server):
+    import pexpect
+
     code = f"from ibm1620.library.fetching import *; fetch({FILE!r}, print)"
     assert "100%" in pexpect.run(f'{sys.executable} -c "{code}"', env=environment()).decode()
 

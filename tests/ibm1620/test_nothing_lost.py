@@ -191,7 +191,10 @@ def test_a_slip_of_the_arguments_spoils_no_other_source(option, folder):
     ids=" ".join,
 )
 def test_an_output_never_replaces_an_input(arguments, folder):
-    Path("link").symlink_to("p.sps")
+    if os.name == "posix":
+        Path("link").symlink_to("p.sps")
+    else:  # On Windows, not every user may make a symbolic link.
+        Path("link").hardlink_to("p.sps")
     result = ibm1620(*arguments)
     assert (result.exit_code, "this is also an input" in result.stderr) == (2, True)
     assert all(Path(name).read_bytes() == content for name, content in folder.items())
