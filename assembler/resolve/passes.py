@@ -283,6 +283,8 @@ def _missing_dend(lines: list[Line]) -> Diagnostic:
     last = next((line for line in reversed(lines) if line.text), lines[0])
     span = (OPERATION, OPERANDS) if last.is_fixed and last.text else (0, len(last.text))
     message = "the source ends without a DEND statement"
+    if not last.text:
+        message = "the source is empty, and so has no DEND statement"
     hint = "after this line, add DEND and the label to start at"
     return last.diagnose("error", *span, "missing-dend", message, hint)
 

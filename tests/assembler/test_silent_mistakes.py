@@ -9,6 +9,8 @@ import pytest
 from assembler import analyze, assemble
 from assembler.diagnostics import AssemblyError
 from cards.text import decode_text
+from ibm1620.library.monitor.fortran_lines import StatementReader
+from ibm1620.library.monitor.job_cards import SourceFile
 from tests.assembler.helpers import build, cards, errors
 from tests.assembler.test_source import SOURCE
 from tests.sources import BUSY
@@ -177,3 +179,16 @@ def test_only_the_first_errors_are_shown_and_warnings_do_not_crowd_them_out():
     assert len(raised.value.diagnostics) == 51
     assert str(raised.value).count("error[undefined-symbol]") == 20
     assert str(raised.value).endswith("\n... and 1 more error and 30 more warnings")
+
+
+def test_an_empty_source_is_called_empty():
+    (error,) = errors("\n")
+    assert "is empty" in error.message
+
+
+def test_pasted_fortran_has_the_same_statements():
+    def statements(text):
+        return [(s.number, s.text) for s in StatementReader(SourceFile("x.f", text)).statements]
+
+    pasted = "```fortran\n\u200b   10 X = A \u2013 B\n\f      END\n```\n".replace(" ", "\xa0")
+    assert statements(pasted) == [("10", "X = A - B"), ("", "END")]
