@@ -2,6 +2,7 @@
 
 import click
 
+from assembler.diagnostics import report
 from assembler.program import Program
 from cards import formats
 from cards.code import TAPE_FEED
@@ -57,8 +58,8 @@ def asm(
     """
     refuse_overwriting([output, listing], [source, patch])
     program = assemble_file(source, origin=origin, patch=patch, model=model, memory=memory)
-    for warning in program.warnings:
-        notice(str(warning))
+    if program.warnings:
+        notice(report(program.warnings))
     contents = []
     if output:
         form = form or formats.format_by_name(output)

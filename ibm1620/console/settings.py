@@ -110,9 +110,10 @@ def _started_machine(
 ) -> Machine:
     """The machine, with its program ready to start."""
     machine = startup.machine_for(item, settings.build)
-    if program := program_of(item):
-        for warning in program.warnings:
-            notify(str(warning))
+    if (program := program_of(item)) and program.warnings:
+        from assembler.diagnostics import report
+
+        notify(report(program.warnings))
     if item is not None:
         for remark in startup.start(machine, item, settings.boot):
             notify(f"{_name_of(settings.files[0])}: {remark}.")

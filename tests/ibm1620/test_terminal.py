@@ -1,5 +1,6 @@
 """A person at a real terminal: Ctrl-C, the switch keys, completion, and pictures."""
 
+import signal
 import sys
 from contextlib import contextmanager
 
@@ -11,12 +12,19 @@ from tests.sources import ECHO, SPIN, saved, statements
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 
 
+def heed_ctrl_c():
+    """Tests that a shell starts in the background inherit an order to ignore it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @contextmanager
 def terminal(*arguments):
     import pexpect
 
     env = environment(TERM="xterm", PYTHONIOENCODING="utf-8")
-    child = pexpect.spawn(COMMAND[0], [*COMMAND[1:], *arguments], env=env, encoding="utf-8")
+    child = pexpect.spawn(
+        COMMAND[0], [*COMMAND[1:], *arguments], env=env, encoding="utf-8", preexec_fn=heed_ctrl_c
+    )
     try:
         yield child
         child.sendline("quit")
@@ -27,23 +35,14 @@ def terminal(*arguments):
     assert child.exitstatus == 0
 
 
-def interrupt(child, expected):
-    """Python misses a Ctrl-C that comes just as readline starts to wait, so press it again."""
-    import pexpect
-
-    child.sendintr()
-    if child.expect_exact([expected, pexpect.TIMEOUT], timeout=3):
-        child.sendintr()
-        child.expect_exact(expected)
-
-
 def test_ctrl_c_in_a_read_gives_the_prompt_and_the_read_can_go_on():
     with terminal("debug", saved("echo.sps", ECHO)) as child:
         for expected, line in ("1620> ", "continue"), ("waiting for digits", "12"):
             child.expect_exact(expected)
             child.sendline(line)
         child.expect_exact("waiting for digits")
-        interrupt(child, "1620> ")
+        child.sendintr()
+        child.expect_exact("1620> ")
         child.sendline("show SU\t")
         child.expect_exact("SUM = 12")
         child.sendline("continue")
@@ -51,7 +50,8 @@ def test_ctrl_c_in_a_read_gives_the_prompt_and_the_read_can_go_on():
         child.sendline("30")
         child.expect_exact("42")
         child.expect_exact("waiting for digits")
-        interrupt(child, "1620> ")
+        child.sendintr()
+        child.expect_exact("1620> ")
 
 
 def test_ctrl_c_stops_an_endless_move():

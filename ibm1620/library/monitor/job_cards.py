@@ -3,7 +3,7 @@
 import re
 from typing import Final, NamedTuple
 
-from assembler.diagnostics import Diagnostic, Severity
+from assembler.diagnostics import Diagnostic, Severity, report
 from cards.code import BY_TEXT
 from cards.errors import UserError
 from cards.text import show_character, split_lines, upper
@@ -76,7 +76,7 @@ class JobCard(NamedTuple):
 class JobError(UserError):
     """A job could not be made, or Monitor did not carry it out.
 
-    `diagnostics` holds the problems that have a place in a file, and the message has them all.
+    `diagnostics` holds the problems that have a place in a file.
     """
 
     def __init__(self, *problems: Diagnostic | str) -> None:
@@ -84,7 +84,8 @@ class JobError(UserError):
         self.diagnostics = tuple(one for one in problems if isinstance(one, Diagnostic))
 
     def __str__(self) -> str:
-        return "\n".join(f"error: {one}" if isinstance(one, str) else str(one) for one in self.args)
+        others = [f"error: {one}" for one in self.args if isinstance(one, str)]
+        return "\n".join([report(self.diagnostics), *others] if self.diagnostics else others)
 
 
 def first_bad_character(text: str) -> int | None:
