@@ -37,7 +37,6 @@ class Layout(NamedTuple):
     #: the address of its first digit, and a constant shows its digits.
     prints_lengths: bool = True
     flagged_zero: str = "-"
-    record_mark: str = "|"
     has_flags_above: bool = False  # Whether a flag is an underscore on the line above.
     flags_text: bool = True  # Whether a DAC shows the flag on its first digit.
     prints_padding: bool = False  # Whether a digit skipped to reach an even address gets a line.
@@ -106,7 +105,6 @@ LAYOUTS: Final = (
         operands=_columns(50),
         comment=_columns(38),
         prints_lengths=False,
-        record_mark="@",
         has_flags_above=True,
     ),
     Layout(

@@ -1,0 +1,19 @@
+"""Recovering the source from a listing."""
+
+from typing import NamedTuple
+
+from assembler.listings.draft import Draft
+from assembler.listings.reading import read_listing, source_of
+
+
+class ListingSource(NamedTuple):
+    """The source in a listing, and the origin that gives it the listing's addresses."""
+
+    text: str
+    origin: int
+
+
+def listing_source(text: str, *, name: str = "<listing>") -> ListingSource:
+    """Return the source in an SPS listing, or raise UserError if the text is not one."""
+    listing = read_listing(text, name)
+    return ListingSource(source_of(listing.entries), Draft(listing).at_printed_origin().origin)
