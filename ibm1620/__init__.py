@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from assembler.diagnostics import AssemblyError as AssemblyError
     from assembler.diagnostics import Diagnostic as Diagnostic
     from assembler.disasm.disassembler import disassemble as disassemble
+    from assembler.listings.check import check_listing as check_listing
+    from assembler.listings.source import listing_source as listing_source
     from assembler.program import Program as Program
     from cards.errors import MediaError as MediaError
     from cards.errors import OperatorError as OperatorError
@@ -72,6 +74,8 @@ _EXPORTS = {
         "assembler.analysis": "Analysis",
         "assembler.diagnostics": "AssemblyError Diagnostic",
         "assembler.disasm.disassembler": "disassemble",
+        "assembler.listings.check": "check_listing",
+        "assembler.listings.source": "listing_source",
         "assembler.program": "Program",
         "ibm1620.console.operator": "Operator",
         "ibm1620.convert.patch_file": "patch_file",

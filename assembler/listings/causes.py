@@ -1,8 +1,12 @@
 """Guessing which slip of the eye or the hand turned the right digits into the printed ones."""
 
+import re
+
 from assembler.listings.expected import UNFLAGGED, Difference
+from assembler.parse.source import Card
 from cards.text import count
 
+_SYMBOL = re.compile(r"[0-9]*[A-Z][A-Z0-9$]*")
 #: For each character, the others that are easily read or typed in its place.
 _LOOKALIKES = {"0": "OoQD", "1": "Il|i", "2": "Z", "5": "S", "6": "G", "8": "B", "O": "0", "Q": "0"}
 
@@ -28,6 +32,20 @@ def likely_slip(difference: Difference) -> str:
     if len(wrong) == 1:
         return f"{printed[first]} for {right[first]}, here or in the statement"
     return "a mistyped statement, or a symbol that had another value"
+
+
+def symbol_offset(card: Card, difference: Difference) -> tuple[str, int] | None:
+    """Return the symbol in a wrong P or Q, and how much higher the listing takes it to be."""
+    operand = dict(zip(("P", "Q"), card.operands.split(","), strict=False)).get(difference.field)
+    symbol = _SYMBOL.search(operand or "")
+    printed, right = (
+        "".join(UNFLAGGED.get(digit, digit) for digit in text)
+        for text in (difference.printed, difference.assembled)
+    )
+    if not (symbol and re.fullmatch("[0-9]{5}", printed)) or printed == right:
+        return None
+    is_misread = all(a == b or _character_slip(a, b) for a, b in zip(*difference[2:], strict=True))
+    return None if is_misread else (symbol[0], int(printed) - int(right))
 
 
 def likely_shift(distance: int) -> str:

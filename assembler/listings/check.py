@@ -5,12 +5,13 @@ follow agree with a printed address, it reports that one place, repairs its draf
 """
 
 import re
+from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice
 
 from assembler.diagnostics import Diagnostic
 from assembler.listings import allowances
-from assembler.listings.causes import likely_shift, likely_slip
+from assembler.listings.causes import likely_shift, likely_slip, symbol_offset
 from assembler.listings.draft import Draft
 from assembler.listings.expected import Difference, label_offset
 from assembler.listings.reading import Listing, read_listing
@@ -83,9 +84,7 @@ class _Checker:
         self._set_aside_failures()
         self._follow_addresses()
         self._report_errors()
-        for at, found in self._draft.differences.items():
-            for line in dict.fromkeys(difference.line for difference in found):
-                self._report_differences(at, [d for d in found if d.line == line])
+        self._report_differences()
         slips = tuple(sorted(self._slips, key=lambda slip: slip.line))
         compared = len(self._draft.statements)
         return ListingCheck(self._name, self._layout.name, compared, slips, self._unchecked())
@@ -93,7 +92,8 @@ class _Checker:
     def _set_aside_failures(self) -> None:
         """Replace each statement that gets no address with one that only defines its label."""
         while True:
-            draft, stand_ins = self._draft, {}
+            draft = self._draft
+            stand_ins: dict[int, tuple[str, str] | None] = {}
             for at, card in draft.cards.items():
                 errors = draft.errors.get(at, [])
                 if at in draft.stand_ins:
@@ -154,7 +154,7 @@ class _Checker:
             self._draft = shifted
             if not is_explained:
                 wrong = next(d for d in draft.differences[at] if d.field == "address")
-                message = f"{_describe(wrong)}, and the addresses that follow move with it"
+                message = f"{_describe(wrong)}; the addresses that follow move with it"
                 self._report(at, wrong.line, message, f"likely {likely_shift(drift)}")
         return True
 
@@ -200,9 +200,25 @@ class _Checker:
             message = f"does not assemble: {_LINE_CITED.sub('', error.message)}"
             self._report(at, 0, message, _LINE_CITED.sub("", error.hint), also)
 
-    def _report_differences(self, at: int, found: list[Difference]) -> None:
-        causes = "; ".join(dict.fromkeys(map(likely_slip, found)))
-        self._report(at, found[0].line, "; ".join(map(_describe, found)), f"likely {causes}")
+    def _report_differences(self) -> None:
+        """Report each line that still differs, and say if several agree on a symbol's value."""
+        cards, wrong = self._draft.cards, self._draft.differences
+        offsets = {d: symbol_offset(cards[at], d) for at in wrong for d in wrong[at]}
+        votes = Counter(offsets.values())
+
+        def cause(difference: Difference) -> str:
+            if (offset := offsets[difference]) and votes[offset] > 1:
+                symbol, distance = offset
+                return (
+                    f"{votes[offset]} operands are printed as if {symbol} were {symbol}{distance:+}"
+                )
+            return f"likely {likely_slip(difference)}"
+
+        for at in wrong:
+            for line, group in groupby(wrong[at], key=lambda difference: difference.line):
+                found = list(group)
+                causes = "; ".join(dict.fromkeys(map(cause, found)))
+                self._report(at, line, "; ".join(map(_describe, found)), causes)
 
     def _report(
         self, at: int, line: int, message: str, cause: str, also: list[int] | None = None
@@ -235,5 +251,6 @@ def _changes_length(difference: Difference) -> bool:
 
 
 def _describe(difference: Difference) -> str:
-    printed = difference.printed or "missing"
-    return f"{difference.field} is {printed}, but assembles to {difference.assembled}"
+    printed = difference.printed or "nothing"
+    printed = "".join(c if c.isprintable() else "?" for c in printed)
+    return f"{difference.field}: printed {printed}, assembled {difference.assembled}"

@@ -111,11 +111,10 @@ class Draft:
         for at, statement in self.statements.items():
             if statement.operation == "DORG" and not self.follows_counter(at):
                 break
-            if statement.moves_counter and (drift := self.drift(at)) is not None:
+            if self.follows_counter(at) and (drift := self.drift(at)) is not None:
                 origins.append(self.origin + drift)
         origins = [origin for origin in origins[:3] if 0 <= origin <= _LAST_ADDRESS]
-        if origins and origins[0] in (0, ORIGIN, MONITOR_ORIGIN):
-            origins = origins[:1]
+        origins = [usual for usual in origins if usual in (0, ORIGIN, MONITOR_ORIGIN)] or origins
         drafts = [
             self if origin == self.origin else self._changed(origin=origin)
             for origin in dict.fromkeys(origins)

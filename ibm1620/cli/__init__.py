@@ -18,6 +18,7 @@ COMMANDS: Final = (
     "library",
     "disasm",
     "patch",
+    "listing",
     "cards",
     "ttt",
     "jotto",
