@@ -240,6 +240,8 @@ class _Checker:
         if self._skipped:
             lines = _lines(sorted(self._entries[at].line for at in self._skipped))
             notes.append(f"{lines}, which only IBM's assemblers can assemble")
+        if not any(card.operation == "DEND" for card in draft.cards.values()):
+            notes.append(f"anything after line {self._entries[-1].line}, as there is no DEND")
         return (*notes, *self._notes)
 
 

@@ -138,6 +138,10 @@ def test_a_mistyped_statement_is_one_slip_and_the_rest_is_still_checked(layout, 
     assert lines == sorted([line_of(text, typed), line_of(text, "BP")])
 
 
+def test_a_listing_that_is_cut_short_says_so():
+    assert "there is no DEND" in str(check_listing(without(sample("left-22"), "DEND")))
+
+
 def test_a_mistyped_label_is_reported_once():
     (slip,) = check_listing(sample("left-23").replace("LEFT   DC", "LEFI   DC")).slips
     assert (slip.line, slip.also, slip.cause) == (1, (5, 13), "did you mean LEFI?")
