@@ -70,6 +70,8 @@ class AssembledCode:
     core_size: int = field(repr=False, compare=False)  # Loading wraps around at this address.
     #: Whether its deck or tape must leave no halt, and no other digit of the loader, in core.
     loads_exactly: bool = field(default=False, repr=False)
+    #: Cards that run before the loader, and end by doing what LOAD does.
+    front_cards: tuple[str, ...] = field(default=(), repr=False)
     #: The cards, or the frames of tape, that follow the program for it to read.
     data_cards: tuple[str, ...] = field(default=(), repr=False)
     data_tape: bytes = field(default=b"", repr=False)

@@ -73,7 +73,7 @@ def make_deck(program: AssembledCode) -> list[str]:
         add_numbered(as_columns(loader.card_closing[: loader.symbols["AT400"]] + low[TABLES_END:]))
         for start in (*range(COLUMNS, TABLES_END, COLUMNS), 0):
             cards.append(as_columns(low[start : start + COLUMNS]))
-    return [*cards, *map(as_columns, repairs), *program.data_cards]
+    return [*program.front_cards, *cards, *map(as_columns, repairs), *program.data_cards]
 
 
 def _data_cards(segment: Segment) -> list[_DataCard]:

@@ -14,7 +14,7 @@ def make_image(program: AssembledCode) -> bytes:
 
     No loader runs, so the program may use the digits that hold the loader's last branch.
     """
-    refuse_data(program, program.data_cards, "cards")
+    refuse_data(program, program.front_cards + program.data_cards, "cards")
     refuse_data(program, program.data_tape, "paper tape")
     if program.loads_exactly and not program.entry:
         return exact_core(program)[: program.memory]

@@ -103,7 +103,7 @@ def require_punchable(program: AssembledCode) -> None:
 def refuse_data(program: AssembledCode, data: Sized, material: str) -> None:
     """Raise AssemblyError if there is any of this data, which the object being made cannot hold."""
     if data:
-        cause = f"the data after it is {material}, which this format cannot hold"
+        cause = f"the directives after it hold {material}, which this format cannot hold"
         raise not_loadable(program.statements[-1], cause, f"punch the program as {material}")
 
 

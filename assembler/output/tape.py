@@ -24,7 +24,7 @@ _DEVICE = 9  # The digit of a read that tells the card reader, 5, from the tape 
 def make_tape(program: AssembledCode) -> bytes:
     """Return the tape's frames. Each stretch of digits has a control record and a data record."""
     require_punchable(program)
-    refuse_data(program, program.data_cards, "cards")
+    refuse_data(program, program.front_cards + program.data_cards, "cards")
     loader, records = assembled_loader(), list[bytes]()
     segments = [_with_tra_reading_tape(segment) for segment in program.segments]
     lows = low_cores(program, segments)

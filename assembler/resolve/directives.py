@@ -16,15 +16,18 @@ from cards.code import COLUMNS, is_column
 EXACT: Final = "*IBM1620 EXACT"
 MODEL: Final = "*IBM1620 MODEL"
 CORE: Final = "*IBM1620 CORE"
+FRONT: Final = "*IBM1620 FRONT"
 CARD: Final = "*IBM1620 CARD"
 TAPE: Final = "*IBM1620 TAPE"
 
-_DIRECTIVE = re.compile(r"(\*IBM1620 (?:EXACT|MODEL|CORE|CARD|TAPE))(?: (.*))?")
+_DIRECTIVE = re.compile(r"(\*IBM1620 (?:EXACT|MODEL|CORE|FRONT|CARD|TAPE))(?: (.*))?")
+_CARD_COLUMNS = (f".{{0,{COLUMNS}}}", f"at most {COLUMNS} of the 1620's characters")
 _OPERANDS = {
     EXACT: ("", "nothing more"),
     MODEL: ("[12]", "1 or 2"),
     CORE: ("[246]0000", "20000, 40000 or 60000"),
-    CARD: (f".{{0,{COLUMNS}}}", f"at most {COLUMNS} of the 1620's characters"),
+    FRONT: _CARD_COLUMNS,
+    CARD: _CARD_COLUMNS,
     TAPE: ("([0-9A-F]{2})+", "two hexadecimal digits for each frame"),
 }
 
@@ -49,6 +52,7 @@ def with_directives(code: AssembledCode, lines: Iterable[Line]) -> AssembledCode
         memory=memory,
         core_size=max(code.core_size, memory),
         loads_exactly=bool(found[EXACT]),
+        front_cards=tuple(card.ljust(COLUMNS) for card in found[FRONT]),
         data_cards=tuple(card.ljust(COLUMNS) for card in found[CARD]),
         data_tape=bytes.fromhex("".join(found[TAPE])),
     )

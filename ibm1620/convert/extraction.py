@@ -56,6 +56,11 @@ class Load:
     ran_early: bool  # Whether something above the tables ran before the last read.
     wrote_early: bool  # Whether it typed, printed or punched before `restart`.
 
+    @property
+    def is_still_in_loader(self) -> bool:
+        """Whether there is more to read, and nothing above the tables has run or is about to."""
+        return self.entry < ORIGIN and not self.ran_early and not self.unread.is_empty
+
 
 @dataclass(frozen=True)
 class Contents:
@@ -94,15 +99,24 @@ def unread_length(medium: Deck | Tape) -> int:
     return len(medium.cards if isinstance(medium, Deck) else medium.frames)
 
 
-def loaded_up_to(medium: Deck | Tape, build: Build, left: int, boot: str = TAPE_BOOT) -> Machine:
-    """A machine that has read all but the last `left` cards or frames, or has stopped trying."""
+def loaded_up_to(
+    medium: Deck | Tape,
+    build: Build,
+    left: int,
+    boot: str = TAPE_BOOT,
+    microseconds: int | None = None,
+) -> Machine:
+    """A machine that has read all but the last `left` cards or frames, or has stopped trying.
+
+    It also gives up if it reads nothing in this much 1620 time.
+    """
     machine = Machine(*build)
     start(machine, medium, boot)
     machine.watch.after_transfer = lambda *_: unread_in(machine) <= left
     before = None
     while left < unread_in(machine) != before:
         before = unread_in(machine)
-        if machine.run(MOST_STEPS_BETWEEN_READS).reason != "limit":
+        if machine.run(MOST_STEPS_BETWEEN_READS, microseconds=microseconds).reason != "limit":
             break
     machine.watch.after_transfer = None
     return machine

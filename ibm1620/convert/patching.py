@@ -5,6 +5,7 @@ program then loads as before but for the wanted digits.
 """
 
 from collections.abc import Iterator, Mapping
+from itertools import product
 from typing import Final, NamedTuple
 
 from assembler.assembled import as_columns
@@ -20,6 +21,7 @@ from simulator.machine import TAPE_BOOT, Machine
 # Added cards read each other with two instructions at this address. The tables later replace those.
 _RELAY: Final = MULTIPLY_TABLE
 _DIGITS_ON_ADDED_CARD = 6
+_SPARE_MICROSECONDS = 1_000_000
 _PLACES_FOR_ADDED_CARDS = 8  # They are tried in front of each of this many cards.
 _READS_SEARCHED = 3  # A digit is looked for on this many cards, back from the one last read.
 
@@ -29,6 +31,13 @@ class Patched(NamedTuple):
 
     medium: Medium
     report: list[str]
+
+
+class _Store(NamedTuple):
+    """The moment at which loading stores a digit."""
+
+    last_read: int  # The index of the latest card or record that had been read.
+    step: int  # The number of instructions that had started.
 
 
 def patched(
@@ -55,6 +64,8 @@ class _Patcher:
         self._is_deck = isinstance(medium, Deck)
         self._unit = "card" if self._is_deck else "record"
         self._loaded = load(medium, name, least, boot, stop_at_output=True)
+        if self._loaded.is_still_in_loader:
+            self._loaded = load(medium, name, least, boot)
         if isinstance(medium, Deck):
             self._pieces = list(medium.cards)
             self._left = unread_length(self._loaded.rest)
@@ -67,6 +78,8 @@ class _Patcher:
         finished = Machine(*self._loaded.build)
         finished.restore(self._loaded.restart)
         self._steps = finished.instructions
+        # A wrong change may send the loader into a move that never ends, so trials are timed.
+        self._patience = finished.microseconds + _SPARE_MICROSECONDS
         read = loaded_up_to(medium, self._loaded.build, self._left, boot)
         self._steps_after_reading = self._steps - read.instructions
         self._ending = self._ending_of(self._pieces)
@@ -78,16 +91,13 @@ class _Patcher:
             if digit not in BY_DIGIT:
                 cause = f"no card or tape can hold the digit {digit:02X} (hex)"
                 raise MediaError(self._name, cause, f"address {address:05}")
-        stored = self._pieces_read_when_stored(wanted)
         changes: dict[int, list[int]] = {}
-        unplaced, column = {}, 0
-        for address, digit in wanted.items():
-            place = address in stored and self._change(address, digit, stored[address], column)
-            if place:
-                index, column = place
-                changes.setdefault(index, []).append(address)
+        unplaced = {}
+        for address, stores in self._stores(wanted).items():
+            if (index := self._change(address, wanted[address], stores)) is None:
+                unplaced[address] = wanted[address]
             else:
-                unplaced[address] = digit
+                changes.setdefault(index, []).append(address)
         report = [
             f"{self._unit} {index + 1}: changed {_addresses(addresses)}"
             for index, addresses in sorted(changes.items())
@@ -101,53 +111,61 @@ class _Patcher:
             )
         return Patched(self._medium(self._pieces), report)
 
-    def _pieces_read_when_stored(self, wanted: Mapping[int, int]) -> dict[int, list[int]]:
-        """For each address, the index of the latest card that had been read at each store to it."""
-        stored: dict[int, list[int]] = {}
+    def _stores(self, wanted: Mapping[int, int]) -> dict[int, list[_Store]]:
+        """Each store that loading makes to each of these addresses, in order."""
+        stores: dict[int, list[_Store]] = {}
         machine = Machine(*self._loaded.build)
         start(machine, self._medium(self._pieces), self._boot)
         beginning = machine.snapshot()
         for address in wanted:
             machine.restore(beginning)
             machine.watch.watchpoints = [address]
-            unread = [unread_in(machine)] if self._is_deck and address < COLUMNS else []
+            is_on_first_card = self._is_deck and address < COLUMNS
+            stores[address] = [self._store_now(machine)] if is_on_first_card else []
             while machine.run(self._steps - machine.instructions).watched is not None:
-                unread.append(unread_in(machine))
-            if unread:
-                stored[address] = [self._last_read(left) for left in unread[-_READS_SEARCHED:]]
-        return stored
+                stores[address].append(self._store_now(machine))
+        return stores
 
-    def _last_read(self, unread: int) -> int:
-        """The index of the last piece that has been read, when so many cards or frames are left."""
-        index = len(self._pieces) - 1
+    def _store_now(self, machine: Machine) -> _Store:
+        unread, index = unread_in(machine), len(self._pieces) - 1
         while unread > 0:
             unread -= 1 if self._is_deck else len(self._pieces[index])
             index -= 1
-        return index
+        return _Store(index, machine.instructions)
 
-    def _change(
-        self, address: int, digit: int, reads: list[int], previous_column: int
-    ) -> tuple[int, int] | None:
-        """Change the column that a digit comes from. Return its card's index and its own."""
-        for index, column in self._places(self._core[address], reads, previous_column + 1):
-            pieces, old = self._pieces.copy(), self._pieces[index]
-            pieces[index] = (
-                old[:column] + self._punched(as_columns(bytes([digit]))) + old[column + 1 :]
-            )
-            if self._keep_if_right(pieces, {address: digit}):
-                return index, column
+    def _change(self, address: int, digit: int, stores: list[_Store]) -> int | None:
+        """Change the column that a digit comes from, if there is one. Return its card's index."""
+        latest = stores[::-1][:_READS_SEARCHED]
+        for back, store in product(range(_READS_SEARCHED), latest):
+            if (index := store.last_read - back) < 0:
+                continue
+            for piece in self._changes_to(index, address, digit, store.step):
+                pieces = [*self._pieces[:index], piece, *self._pieces[index + 1 :]]
+                if self._keep_if_right(pieces, {address: digit}):
+                    return index
         return None
 
-    def _places(self, digit: int, reads: list[int], likely: int) -> Iterator[tuple[int, int]]:
-        """Each card and column that holds this digit and may be its source, the likeliest first."""
-        indexes = (read - back for back in range(_READS_SEARCHED) for read in reversed(reads))
-        for index in dict.fromkeys(index for index in indexes if index >= 0):
-            piece = self._pieces[index]
-            for column in sorted(range(len(piece)), key=lambda at: (at - likely) % len(piece)):
-                text = piece[column]
-                held = BY_COLUMN.get(text) if self._is_deck else BY_FRAME.get(ord(text))
-                if held and held.digit & VALUE == digit & VALUE:
-                    yield index, column
+    def _changes_to(self, index: int, address: int, digit: int, step: int) -> Iterator[str]:
+        """Each form of a card, with one column changed, that has stored the digit by this step."""
+        old, new = self._pieces[index], self._punched(as_columns(bytes([digit])))
+        characters = (BY_COLUMN.get(c) if self._is_deck else BY_FRAME.get(ord(c)) for c in old)
+        changes = [
+            old[:column] + new + old[column + 1 :]
+            for column, character in enumerate(characters)
+            if character and character.digit & VALUE == self._core[address] & VALUE
+        ]
+        earlier = self._pieces[:index]
+        if len(earlier) < 2:  # There may be only a title in front, and so no machine to try it on.
+            yield from changes
+            return
+        machine = loaded_up_to(self._medium(earlier), self._loaded.build, 0, self._boot)
+        before = machine.snapshot()
+        for piece in changes:
+            machine.restore(before)
+            machine.supply(self._medium([piece, *self._pieces[index + 1 :][:_READS_SEARCHED]]))
+            machine.run(max(step - machine.instructions, 0), microseconds=self._patience)
+            if machine.core[address] == digit:
+                yield piece
 
     def _add(self, digits: dict[int, int]) -> str:
         """Add cards or records that store these digits, and then start the loader as usual."""
@@ -184,8 +202,9 @@ class _Patcher:
 
     def _ending_of(self, pieces: list[str]) -> tuple[object, ...]:
         """Core, and all else that matters of the machine, when these pieces have loaded."""
-        machine = loaded_up_to(self._medium(pieces), self._loaded.build, self._left, self._boot)
-        machine.run(self._steps_after_reading)
+        medium, build = self._medium(pieces), self._loaded.build
+        machine = loaded_up_to(medium, build, self._left, self._boot, self._patience)
+        machine.run(self._steps_after_reading, microseconds=self._patience)
         return bytes(machine.core), machine.ic, unread_in(machine), output(machine)
 
     def _punched(self, text: str) -> str:

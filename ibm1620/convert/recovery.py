@@ -6,6 +6,7 @@ leaves out the loader. If that will not do, the exact form keeps every digit tha
 
 import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from assembler import assemble
@@ -14,6 +15,7 @@ from assembler.disasm.disassembler import disassemble
 from assembler.disasm.tracing import Trace
 from assembler.output.loader import LOW_CORE
 from assembler.resolve import directives
+from cards.errors import MediaError
 from cards.media import CoreImage, Deck, Medium, Tape
 from ibm1620.console.startup import Build, start
 from ibm1620.convert.extraction import (
@@ -31,6 +33,7 @@ from simulator.machine import TAPE_BOOT, Machine
 
 _STARTS = 4  # How many halts the original and the copy are taken through.
 _FRAMES_IN_LINE = 32
+_FRONT_LENGTHS_TRIED = 3
 _INDICATORS = {11: "High/Positive", 12: "Equal/Zero", 14: "Overflow"}
 
 
@@ -53,6 +56,12 @@ def recover(
 ) -> Recovered:
     """Disassemble a program, and check the result. With an `entry`, it is only disassembled."""
     found = contents(medium, name, least, boot, stop_at_output=not last_overlay)
+    if isinstance(medium, Deck) and found.loaded and found.loaded.is_still_in_loader:
+        read = len(medium.cards) - unread_length(found.loaded.rest)
+        with suppress(MediaError):  # The rest may not be a program.
+            whole = contents(medium, name, least, boot)
+            if entry is None and (source := _with_front_cards(whole, medium, read)):
+                return Recovered(source, [])
     notes = list(found.notes)
     if entry is not None and entry != found.entry:
         source = _source(found, entry, exact)
@@ -65,13 +74,25 @@ def recover(
         differences = list(_differences(source, found, medium, exact))
     if exact:
         notes.append("All that loading left below 00100 is kept, and so is any halt.")
-    if found.loaded and found.loaded.wrote_early:
-        differences.append("the original types or punches while it loads, and the copy does not")
     if isinstance(medium, CoreImage) and medium.tabs:
         stops = ",".join(map(str, medium.tabs))
         differences.append(f"a source cannot set tab stops, and the image sets them at {stops}")
     notes += (f"Not as the original: {difference}." for difference in differences)
     return Recovered(_commented(notes, source), differences)
+
+
+def _with_front_cards(whole: Contents, deck: Deck, read: int) -> str | None:
+    """A source for a deck whose first `read` cards type or punch, if those suit our loader too."""
+    if not (whole.loaded and whole.loaded.wrote_early):
+        return None
+    statements = _source(whole, whole.entry, exact=True)
+    note = "Its first cards type or punch. They follow DEND, and are punched in front."
+    for end in range(read, read + _FRONT_LENGTHS_TRIED):
+        lines = (f"{directives.FRONT} {card}".rstrip() + "\n" for card in deck.cards[:end])
+        source = statements + "".join(lines)
+        if not any(_differences(source, whole, deck, exact=True)):
+            return _commented([*whole.notes, note], source)
+    return None
 
 
 def _commented(notes: list[str], source: str) -> str:
@@ -108,7 +129,8 @@ def _differences(source: str, found: Contents, medium: Medium, exact: bool) -> I
         kind = type(medium) if loaded else Deck  # An image must come out as a deck too.
         punched = medium_of(program, kind)
     except AssemblyError as error:
-        yield error.diagnostics[0].message.replace("this statement", "the copy")
+        fault = error.diagnostics[0]
+        yield f"asm refuses to punch its line `{' '.join(fault.source.split())}`: {fault.message}"
         return
     assert isinstance(punched, Deck | Tape)
     build = loaded.build if loaded else Build(program.model, len(found.core))
@@ -130,6 +152,8 @@ def _differences(source: str, found: Contents, medium: Medium, exact: bool) -> I
         for number, name in _INDICATORS.items()
         if original.indicators[number] and not copy.indicators[number]
     ]
+    if output(copy) != output(original):
+        yield "the original types or punches while it loads, and the copy does not do the same"
     if not _run_alike(original, copy):
         yield "; ".join(["in a trial run the copy types, punches or stops differently", *lit])
 
@@ -144,13 +168,15 @@ def _may_matter(changed: list[int], found: Contents) -> bool:
 
 def _run_alike(original: Machine, copy: Machine) -> bool:
     """Whether two machines write the same and stop alike, until they need an operator's input."""
-    earlier = output(original)
+    earlier, earlier_in_copy = output(original), output(copy)
     for _ in range(_STARTS):
         reason = original.run(MOST_STEPS_BETWEEN_READS).reason
         if copy.run(MOST_STEPS_BETWEEN_READS).reason != reason:
             return False
         for old, new in zip(
-            map(str.removeprefix, output(original), earlier), output(copy), strict=True
+            map(str.removeprefix, output(original), earlier),
+            map(str.removeprefix, output(copy), earlier_in_copy),
+            strict=True,
         ):
             # At the limit, one may be a branch or two ahead of the other.
             is_cut_short = reason == "limit" and (old.startswith(new) or new.startswith(old))

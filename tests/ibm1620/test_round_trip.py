@@ -99,3 +99,12 @@ def test_only_directives_are_read_after_dend():
     assert assemble(f"{ECHO}\n*IBM1620 CARD  7").deck() == [*plain, " 7".ljust(80)]
     with pytest.raises(AssemblyError, match="CORE takes 20000, 40000 or 60000"):
         assemble(f"{ECHO}\n*IBM1620 CORE 5")
+
+
+def test_a_first_card_that_types_stays_in_front_of_the_disassembled_program():
+    greeting = "380002000100" + "4900040" + "077|".ljust(21, "0") + "3600080005004900080"
+    relay = "3600000005004900000"
+    program = assemble("GO WATY M\n H\nM DAC 3,HI@\n DEND GO")
+    write_deck("a.txt", [greeting, relay, *program.deck()])
+    assert typed(round_trip("a.txt")) == typed("copy.sps") == typed("a.txt")
+    assert "DAC  3,HI@" in Path("copy.sps").read_text()
