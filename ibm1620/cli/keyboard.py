@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from ibm1620.cli.terminal import Terminal
 
-SWITCH_KEY_NAMES = "F1 to F4" if sys.platform == "win32" else "Alt-1 to 4"
+SWITCH_KEYS_HINT = ("F1 to F4" if sys.platform == "win32" else "Alt-1 to 4") + " flip switches"
 _SWITCH_KEYS = {
     key: number
     for number in range(1, 5)

@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Callable
 
-from ibm1620.cli.keyboard import SWITCH_KEY_NAMES, Keyboard
+from ibm1620.cli.keyboard import SWITCH_KEYS_HINT, Keyboard
 from ibm1620.cli.terminal import Terminal
 from ibm1620.console.pacing import TICK
 from ibm1620.console.runner import Runner
@@ -83,5 +83,5 @@ class LiveDisplay:
         if now > self._quiet_since + _QUIET and now > self._progress_shown_at + 0.25:
             self._progress_shown_at = now
             self._terminal.status(
-                f"{reports.progress(self._machine)}. Ctrl-C stops; {SWITCH_KEY_NAMES} flip switches."
+                f"{reports.progress(self._machine)}. Ctrl-C stops; {SWITCH_KEYS_HINT}."
             )
