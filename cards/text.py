@@ -10,7 +10,8 @@ from cards.errors import MediaError
 LARGEST_FILE: Final = 32_000_000  # Bytes: 200,000 binary cards, or a hundred boxes.
 MOST_LINES: Final = 400_000  # The number of 80-column lines that fit in the largest file.
 
-_SIGNATURES = {
+#: What files that are not text begin with, and what each is.
+SIGNATURES: Final = {
     b"%PDF": "a PDF document",
     b"PK\x03\x04": "a zip archive or an office document",
     b"\x1f\x8b": "a gzip archive",
@@ -27,7 +28,7 @@ def decode_text(data: bytes, name: str, most_lines: int = MOST_LINES) -> str:
 
     The result has LF line ends, no byte-order mark and no final Ctrl-Z.
     """
-    for signature, kind in _SIGNATURES.items():
+    for signature, kind in SIGNATURES.items():
         if data.startswith(signature):
             raise MediaError(name, f"this is {kind}, not plain text")
     try:

@@ -16,6 +16,7 @@ COMMANDS: Final = (
     "run",
     "debug",
     "library",
+    "identify",
     "disasm",
     "patch",
     "listing",

@@ -1,6 +1,7 @@
 """Telling what a deck of cards is for, whose loader it has, and what is wrong with its order."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Final
@@ -47,12 +48,18 @@ def is_loader_card(card: str) -> bool:
     return False
 
 
+def is_one_card_program(cards: Sequence[str]) -> bool:
+    """Whether the first card holds instructions that type something and then halt or branch."""
+    digits = digits_of(cards[0]) if cards else ""
+    return bool(re.match(r"([1-4]\d[0-5]\d{9})*?3[4-9]\d{6}01\d\d([1-4]\d{11})*4[89]", digits))
+
+
 def cards_before_loader(cards: Sequence[str]) -> int | None:
     """The number of title cards and blank cards above the loader; None if there is no loader."""
     for number, card in enumerate(cards[: MOST_TITLE_CARDS + 1]):
         if is_loader_card(card):
             return number
-        if re.match(r"[\dJ-R\]|-]{24}", card):  # That is no title.
+        if re.match(r"(?=.{0,3}\d)[\dJ-R\]|-]{7}", card):  # That is no title.
             break
     return None
 
@@ -67,9 +74,13 @@ def program_in(deck: Deck) -> Recognition | None:
         first = digits_of(deck.cards[titles])
         known = (words for start, words in _LOADERS.items() if first.startswith(start))
         words = f"a self-loading deck of {size}, with {next(known, 'a loader of its own')}"
+        if titles:
+            words += f", under {count(titles, 'title card')}"
+        if is_double_spaced(deck.cards[titles:]):
+            words += ", and double-spaced"
         return Recognition(Kind.SELF_LOADING_DECK, words, tuple(_faults(deck.cards, titles)), deck)
     if _is_object_card(filled[0]):
-        faults = list(_order_faults(deck.cards))
+        faults = list(order_faults(deck.cards))
         if not any(card.startswith("R9999") for card in filled):
             faults.append("it is cut short: its last card, which begins R9999, is missing")
         words = f"a Monitor object deck of {size}, which has no loader of its own"
@@ -105,16 +116,20 @@ def _is_object_card(card: str) -> bool:
 
 def _faults(cards: Sequence[str], titles: int) -> Iterator[str]:
     """What is wrong with the cards of a self-loading deck, as they lie."""
-    program = cards[titles:]
+    if fault := doubled_loader(cards, titles):
+        yield fault
+    elif not is_double_spaced(cards[titles:]):
+        yield from order_faults(cards)
+
+
+def doubled_loader(cards: Sequence[str], titles: int) -> str:
+    """Which cards repeat the loader's, which come after so many title cards; or nothing."""
+    program = cards[titles : titles + 6]
     for size in (1, 2, 3):
         if len(program) > size and program[:size] == program[size : 2 * size]:
             again = f"{titles + size + 1}" + (f" to {titles + 2 * size}" if size > 1 else "")
-            yield f"its loader cards are doubled: take out card{'s' if size > 1 else ''} {again}"
-            return
-    if is_double_spaced(program):
-        yield "it is double-spaced: take out the blank card that follows each card"
-        return
-    yield from _order_faults(cards)
+            return f"its loader cards are doubled: take out card{'s' if size > 1 else ''} {again}"
+    return ""
 
 
 def is_double_spaced(cards: Sequence[str]) -> bool:
@@ -122,7 +137,7 @@ def is_double_spaced(cards: Sequence[str]) -> bool:
     return len(cards) > 4 and bool(cards[2].strip()) and not "".join(cards[1::2]).strip()
 
 
-def _order_faults(cards: Sequence[str]) -> Iterator[str]:
+def order_faults(cards: Sequence[str]) -> Iterator[str]:
     """The first break in the numbers in columns 77-80, if nearly all the cards are in sequence.
 
     Decks were often joined or patched, so only a swap, a repeat or a small gap counts.
@@ -132,14 +147,16 @@ def _order_faults(cards: Sequence[str]) -> Iterator[str]:
     breaks = [(at, one, two) for at, one, two in steps if two != one + 1]
     if len(breaks) > max(4, len(steps) // 10) or len(breaks) * 2 > len(steps):
         return
-    numbers = {int(number) for _, number in numbered}
+    numbers = Counter(int(number) for _, number in numbered)
     for at, one, two in breaks:
         place = f"card {at} is numbered {two:04} and follows {one:04}"
         if cards[at - 1] == cards[at - 2]:
             if at < len(cards):
                 yield f"card {at} repeats the card before it"
                 return
-        elif two > one and one + 1 in numbers:
+        elif one + 1 in numbers:
+            if two < one or numbers[one + 1] > 1 or numbers[two] > 1:
+                continue  # Another sequence starts here.
             yield f"its cards are probably out of order: {place}"
             return
         elif one < two <= one + 10 and cards[at - 2][76:].isdecimal():

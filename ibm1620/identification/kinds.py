@@ -46,3 +46,5 @@ class Recognition(NamedTuple):
     medium: Medium | None = None
     #: For a tape, the digits that are typed to start it, if they are known.
     boot: str = ""
+    #: False for a guess, such as text that could also be a source full of mistakes.
+    is_sure: bool = True

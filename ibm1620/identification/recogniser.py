@@ -9,7 +9,7 @@ from cards import formats
 from cards.code import COLUMNS
 from cards.errors import MediaError
 from cards.media import CoreImage, Deck, DiskPack, Medium, Tape
-from cards.text import count, decode_text, split_lines, upper
+from cards.text import SIGNATURES, count, decode_text, split_lines, upper
 from ibm1620.identification import decks, texts
 from ibm1620.identification.kinds import SOURCES, Kind, Recognition
 from ibm1620.identification.tapes import tape_holding
@@ -22,6 +22,7 @@ _KINDS: dict[type[Medium], Kind] = {
     CoreImage: Kind.CORE_IMAGE,
     DiskPack: Kind.PACK,
 }
+_MOST_LINES = 20_000  # Ten boxes of cards. What follows them changes no verdict.
 _NO_NAME = "file"  # Formats are detected under this name, so that the real one cannot mislead.
 
 
@@ -32,20 +33,18 @@ def recognise(data: bytes, name: str = _NO_NAME) -> Recognition:
     """
     try:
         form = formats.detect_format(data, _NO_NAME)
-    except MediaError as error:
-        known = re.fullmatch("this is (.*), not plain text", error.cause)
-        words = known[1] if known else "not in any format of the 1620's that is known here"
-        return Recognition(Kind.FOREIGN, words)
+    except MediaError:
+        return _foreign(data)
     if form in ("cards", "core", "ascii-tape") and (found := _text_holding(data, form, name)):
         return found
     try:
         return _medium_holding(formats.read(data, _NO_NAME))
     except MediaError as error:
         if form == "zipped-pack":
-            return Recognition(Kind.FOREIGN, "a zip archive or an office document")
+            return _foreign(data)
         medium = formats.FORMATS[form].medium
         words = f"probably {medium.description}, but it cannot be read"
-        return Recognition(_KINDS[medium], words, (fault_in(error),))
+        return Recognition(_KINDS[medium], words, (fault_in(error),), is_sure=False)
 
 
 def is_source(data: bytes, name: str = _NO_NAME) -> bool:
@@ -61,6 +60,13 @@ def fault_in(error: MediaError) -> str:
     return f"{error.place}: {error.cause}" if error.place else error.cause
 
 
+def _foreign(data: bytes) -> Recognition:
+    for signature, words in SIGNATURES.items():
+        if data.startswith(signature):
+            return Recognition(Kind.FOREIGN, words, is_sure=False)  # Its refusal says as much.
+    return Recognition(Kind.FOREIGN, "in a format that is not known", is_sure=False)
+
+
 def _medium_holding(medium: Medium) -> Recognition:
     match medium:
         case Tape():
@@ -74,9 +80,11 @@ def _medium_holding(medium: Medium) -> Recognition:
 def _text_holding(data: bytes, form: str, name: str) -> Recognition | None:
     """What a text file holds; None if it is just the core image or tape that its format says."""
     text = decode_text(data, name)
-    lines = split_lines(text)
+    lines = split_lines(text)[:_MOST_LINES]
     if not text.strip():
-        return Recognition(Kind.EMPTY, "a file of blank lines" if text else "an empty file")
+        return Recognition(
+            Kind.EMPTY, "a file of blank lines" if text else "an empty file", is_sure=False
+        )
     if found := _marked_format(text):
         return found
     if form != "cards":
@@ -100,9 +108,12 @@ def _text_holding(data: bytes, form: str, name: str) -> Recognition | None:
     if found := found or texts.script_in(lines):
         return found
     if _is_prose(text) or (faults and not _is_mostly_digits(text)):
-        return Recognition(Kind.TEXT, "ordinary text, with no 1620 program that can be recognised")
+        words = "ordinary text in which no 1620 program can be recognised"
+        return Recognition(Kind.TEXT, words, is_sure=_is_prose(text) and not texts.has_sps(lines))
     if formats.format_by_name(name) == "ascii-tape":
-        return Recognition(Kind.TAPE, "text that its name calls paper tape; it is probably data")
+        return Recognition(
+            Kind.TAPE, "text that its name calls paper tape; it is probably data", is_sure=False
+        )
     return _data(deck.cards)._replace(faults=faults, medium=None if faults else deck)
 
 
@@ -147,10 +158,14 @@ def _is_mostly_digits(text: str) -> bool:
 def _data(cards: Sequence[str]) -> Recognition:
     """A deck that has no loader and is in no language."""
     size = count(len(cards), "card")
+    is_digits = sum(1 for card in cards if re.match(r"[\dJ-R\]|-]{24}", card)) > len(cards) / 2
     if any(map(decks.is_loader_card, cards)):
         words = f"a deck of {size} with a loader inside it, but not on top"
-    elif sum(1 for card in cards if re.match(r"[\dJ-R\]|-]{24}", card)) > len(cards) / 2:
+    elif decks.is_one_card_program(cards):
+        words = "probably a program of one card, which needs no loader"
+        return Recognition(Kind.SELF_LOADING_DECK, words, is_sure=False)
+    elif is_digits:
         words = f"{size} of digits with no loader: data, or a part of a program"
     else:
         words = f"probably data or printed output: {count(len(cards), 'line')} with no loader"
-    return Recognition(Kind.DATA, words)
+    return Recognition(Kind.DATA, words, is_sure=is_digits)

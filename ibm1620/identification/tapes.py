@@ -33,6 +33,11 @@ def tape_holding(tape: Tape) -> Recognition:
     return Recognition(Kind.TAPE, f"{what}: data, or a program whose boot is not known", (), tape)
 
 
+def boot_of(tape: Tape) -> str:
+    """What must be typed to start a tape, or nothing if that is not known."""
+    return _boot_for(_text_of(tape.frames.partition(bytes([END_OF_LINE]))[0]))
+
+
 def _text_of(record: bytes) -> str:
     """A record's characters. It is empty if a frame has none."""
     frames = record.replace(bytes([TAPE_FEED]), b"").replace(b"\x7a", b"\x4a")  # Both are a !.

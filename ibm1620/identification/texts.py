@@ -11,9 +11,10 @@ _WIDEST = 200  # Columns beyond this tell nothing more, and would slow the patte
 
 # A FORTRAN statement without its blanks: a keyword's statement, or an assignment.
 _FORTRAN_KEYWORD = (
-    r"(READ|PRINT|PUNCH|TYPE|ACCEPT)(TAPE)?\d+(,.*)?|(FORMAT|IF|READ|WRITE|FIND|FETCH|RECORD)\(.*"
+    r"(READ|PRINT|PUNCH|TYPE|ACCEPT)(TAPE)?(\d+|\d*,.*)|(FORMAT|PLOT|IF|READ|WRITE)\(.*"
     r"|DO\d+\w+=.+,.+|GOTO[\d(].*|(STOP|PAUSE)\d*|END|CONTINUE|RETURN|CALL\w{1,6}(\(.*)?"
-    r"|(DIMENSION|EQUIVALENCE|DEFINEDISK)\w*\(.*|(SUBROUTINE|FUNCTION|COMMON)\w{1,6}([(,].*)?"
+    r"|(DIMENSION|EQUIVALENCE|DEFINEDISK|FIND|FETCH|RECORD)\w*\(.*"
+    r"|(SUBROUTINE|FUNCTION|COMMON)\w{1,6}([(,].*)?"
 )
 _ASSIGNMENT = r"[A-Z][A-Z0-9]{0,5}(\([^=]*\))?=[A-Z0-9.,+*/()-]+"
 # The words that begin the lines of our scripts, and of SIMH's.
@@ -33,6 +34,12 @@ def language_of(lines: Sequence[str]) -> Recognition | None:
     return _as_sps(sample) or _as_fortran(sample)
 
 
+def has_sps(lines: Sequence[str]) -> bool:
+    """Whether text has enough of SPS in it that it could be a source with many mistakes."""
+    operations = [_sps_operation(upper(line[:_WIDEST])) for line in lines[:_SAMPLE] if line.strip()]
+    return _share(operations, lambda name: len(name) > 1) >= 0.2
+
+
 def _share(lines: Sequence[str], test: Callable[[str], object]) -> float:
     return sum(1 for line in lines if test(line)) / max(len(lines), 1)
 
@@ -46,7 +53,7 @@ def _as_sps(lines: Sequence[str]) -> Recognition | None:
     if has_end and share >= 0.5:
         return Recognition(Kind.SPS, "an SPS source")
     if share >= 0.8 and any(len(name) > 1 and name != "BY" for name in operations):
-        return Recognition(Kind.SPS, "probably an SPS source, or a patch for one")
+        return Recognition(Kind.SPS, "probably an SPS source, or a patch for one", is_sure=False)
     return None
 
 
@@ -94,9 +101,12 @@ def _is_ipl_v(lines: Sequence[str]) -> bool:
 
 def printout_in(text: str) -> Recognition | None:
     """The listing or other printout that this text is, if it is one."""
-    instruction = r"(?<!\S)\d{5} +[\dJ-R\]-]{2} [\dJ-R\]-]{5} [\dJ-R\]-]{5}(?!\S)"
-    if len(re.findall(instruction, text)) >= 2:
+    from assembler.listings import detect_layout, is_fortran_listing
+
+    if detect_layout(text):
         return Recognition(Kind.LISTING, "a listing of an SPS program")
+    if is_fortran_listing(text):
+        return Recognition(Kind.PRINTOUT, "the listing that a FORTRAN compiler printed")
     if re.search(r"^ *(END OF (JOB|COMPILATION|ASSEMBLY)|EXECUTION)\.? *$", text, re.MULTILINE):
         return Recognition(Kind.PRINTOUT, "probably what a 1620 typed or printed during a job")
     return None
@@ -108,5 +118,7 @@ def script_in(lines: Sequence[str]) -> Recognition | None:
     if any(re.match(_SIMH_ATTACH, line) for line in actions[:5]):
         return Recognition(Kind.FOREIGN, "a script for the SIMH simulator")
     if _share(actions, re.compile(_ACTION).match) >= 0.7:
-        return Recognition(Kind.SCRIPT, "probably a script of the operator's actions")
+        return Recognition(
+            Kind.SCRIPT, "probably a script of the operator's actions", is_sure=False
+        )
     return None
