@@ -9,8 +9,8 @@ from ibm1620.cli.cards import spelling_option
 from ibm1620.cli.terminal import notice, write
 from ibm1620.console.startup import Build
 from ibm1620.convert.recovery import recover
-from ibm1620.storage.reading import is_source_name, read_bytes
-from ibm1620.storage.startable import object_in
+from ibm1620.storage.reading import read_bytes
+from ibm1620.storage.startable import is_sps, object_in
 from ibm1620.storage.writing import refuse_overwriting, write_bytes
 from simulator.isa import MEMORY_SIZES
 from simulator.machine import TAPE_BOOT
@@ -76,7 +76,7 @@ def disasm(
 
 def _read(file: str, spelling: str) -> Medium:
     data = read_bytes(file)
-    if is_source_name(file):
+    if is_sps(data, file):
         raise MediaError(file, "this is SPS source already; give a deck, a tape or a core image")
     item = object_in(data, file, spelling)
     if not isinstance(item, Medium):

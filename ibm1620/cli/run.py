@@ -1,7 +1,9 @@
 """ibm1620 run, and ibm1620 debug"""
 
+import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -13,7 +15,9 @@ from ibm1620.cli.run_options import settings_from, with_run_options
 from ibm1620.cli.session import Session
 from ibm1620.cli.terminal import Terminal, notice
 from ibm1620.console.settings import RunSettings, open_run
-from ibm1620.storage import job_files
+from ibm1620.identification import decks
+from ibm1620.storage import job_files, reading
+from simulator.isa import TABLES_END
 
 _JOB_OPTIONS = (
     click.option(
@@ -105,8 +109,20 @@ def run_at_terminal(settings: RunSettings, show_stats: bool) -> int:
             status = session.run_until_done()
         finally:
             terminal.leave_line()
+    stop = runner.machine.stop
+    if stop.address < TABLES_END and (stop.reason in ("check", "no-feed") or runner.limit_reached):
+        _report_faults(settings)
     for warning in runner.outputs.unsaved():
         notice(warning)
     if show_stats:
         notice(session.statistics())
     return status
+
+
+def _report_faults(settings: RunSettings) -> None:
+    """After a deck has stopped in its loader, name any break in the order of its cards."""
+    name = settings.files[0] if settings.files else None
+    if isinstance(name, str) and os.path.isfile(name):  # noqa: PTH113 (it never raises)
+        with suppress(UserError):
+            for fault in decks.order_faults(reading.read_deck(name, settings.spelling)):
+                notice(f"{name}: {fault}.")

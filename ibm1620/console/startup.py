@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from cards.code import BY_COLUMN, VALUE
 from cards.errors import UserError
 from cards.media import CoreImage, Deck, Medium, Tape
+from ibm1620.identification import decks
+from ibm1620.identification.tapes import boot_of
 from ibm1620.storage.saved_machine import SavedMachine
 from ibm1620.storage.startable import Startable, program_of
-from simulator.isa import OPERATIONS
 from simulator.machine import TAPE_BOOT, Machine
 
 if TYPE_CHECKING:
@@ -48,14 +48,16 @@ def start(machine: Machine, item: Startable, boot: str = TAPE_BOOT) -> list[str]
         case SavedMachine():
             pass
         case Deck(cards):
-            machine.add_cards(program_cards := without_title(cards))
+            machine.add_cards(without_title(cards))
             machine.press_reset()
             machine.press_load()
-            if len(program_cards) < len(cards):
-                return ["its first card is a title card, and was left out"]
+            return _remarks_on(cards)
         case Tape():
+            own_boot = (boot == TAPE_BOOT and boot_of(item)) or boot
             machine.supply(item)
-            machine.boot(boot)
+            machine.boot(own_boot)
+            if own_boot != boot:
+                return [f"it needs a boot of its own, so --boot {own_boot} was tried"]
         case CoreImage(digits, tabs):
             machine.core[: len(digits)] = digits
             machine.typewriter.tabs = tabs or machine.typewriter.tabs
@@ -75,12 +77,28 @@ def start(machine: Machine, item: Startable, boot: str = TAPE_BOOT) -> list[str]
 
 
 def without_title(cards: Sequence[str]) -> list[str]:
-    """A deck without the title card that the program library put in front, if it has one."""
-    if len(cards) > 1 and not _starts_with_op_code(cards[0]) and _starts_with_op_code(cards[1]):
-        return list(cards[1:])
-    return list(cards)
+    """A deck without any title cards on top, and without its blank cards if it is double-spaced."""
+    program = list(cards[_title_cards(cards) :])
+    return program[::2] if _is_double_spaced(program) else program
 
 
-def _starts_with_op_code(card: str) -> bool:
-    digits = [BY_COLUMN[column].digit & VALUE if column in BY_COLUMN else 15 for column in card[:2]]
-    return max(digits) < 10 and 10 * digits[0] + digits[1] in OPERATIONS
+def _title_cards(cards: Sequence[str]) -> int:
+    if (titles := decks.cards_before_loader(cards)) is not None:
+        return titles
+    return 1 if [*map(decks.starts_with_op_code, cards[:2])] == [False, True] else 0
+
+
+def _is_double_spaced(cards: Sequence[str]) -> bool:
+    return decks.is_double_spaced(cards) and decks.is_loader_card(cards[0])
+
+
+def _remarks_on(cards: Sequence[str]) -> list[str]:
+    """What was left out of a deck, and what is plainly wrong with its loader."""
+    remarks, titles = [], _title_cards(cards)
+    if titles == 1:
+        remarks.append("its first card is a title card, and was left out")
+    elif titles:
+        remarks.append(f"its first {titles} cards are a title, and were left out")
+    if _is_double_spaced(cards[titles:]):
+        remarks.append("it is double-spaced, and its blank cards were left out")
+    return [*remarks, *filter(None, [decks.doubled_loader(cards, titles)])]

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from cards.errors import MediaError, UserError
 from ibm1620.identification.kinds import Kind, Recognition
 from ibm1620.identification.recogniser import recognise
-from simulator.machine import TAPE_BOOT
+from ibm1620.identification.tapes import READ_AT_ZERO
 
 # For each kind of file that has one: what its command does, and the command's words.
 _COMMANDS = {
@@ -19,6 +19,7 @@ _COMMANDS = {
     Kind.SAVED_MACHINE: ("go on with it", "run FILE"),
     Kind.SPS: ("run it", "run FILE"),
     Kind.FORTRAN: ("run it", "run FILE"),
+    Kind.GOTRAN: ("run it", "library run gotran FILE"),
     Kind.IPL_V: ("run it", "library run ipl-v FILE"),
     Kind.LESSONS: ("play against them", "play ttt --lessons FILE"),
     Kind.LISTING: ("get its source", "listing source FILE -o SOURCE"),
@@ -41,7 +42,7 @@ def command_for(found: Recognition, name: str, options: Sequence[str] = ()) -> t
     purpose, command = _COMMANDS.get(found.kind, ("", ""))
     if found.boot:
         purpose, command = "run it", "run FILE"
-        options = options if found.boot == TAPE_BOOT else [*options, "--boot", found.boot]
+        options = options if found.boot == READ_AT_ZERO else [*options, "--boot", found.boot]
     if not command:
         return "", ""
     files = {"FILE": name, "SOURCE": _unused_name(PurePath(name).stem, ".sps")}
@@ -72,7 +73,8 @@ def naming_wrong_file(
         yield
     except UserError:
         found = recognise(data, name)
-        if found.kind in right_kinds or not found.is_sure:
+        is_right = found.kind in right_kinds or (found.holds_sps and Kind.SPS in right_kinds)
+        if is_right or not found.is_sure:
             raise
         raise wrong_file(found, name, wanted) from None
 

@@ -35,6 +35,12 @@ def digits_of(card: str) -> str:
     return card.translate(_DIGITS)
 
 
+def starts_with_op_code(card: str) -> bool:
+    """Whether a card's first two columns, read as digits, are an op code."""
+    digits = digits_of(card[:2])
+    return digits.isascii() and digits.isdigit() and int(digits) in OPERATIONS
+
+
 def is_loader_card(card: str) -> bool:
     """Whether a card begins with instructions, of which one reads the next card."""
     if not re.match(r"[\dJ-R\]-]{7}", card):
@@ -43,7 +49,7 @@ def is_loader_card(card: str) -> bool:
         instruction = digits_of(card[at : at + INSTRUCTION_LENGTH])
         if re.match(r"3[67][0-5]\d{5}05", instruction):
             return True
-        if not (instruction[:2].isdigit() and int(instruction[:2]) in OPERATIONS):
+        if not starts_with_op_code(instruction):
             break
     return False
 
@@ -106,7 +112,8 @@ def job_in(lines: Sequence[str]) -> Recognition | None:
         "XEQ": "runs a program",
     }
     work = " and ".join(works[call] for call in dict.fromkeys(calls))
-    return Recognition(Kind.JOB_DECK, "a job deck for Monitor I" + (work and f", which {work}"))
+    words = "a job deck for Monitor I" + (work and f", which {work}")
+    return Recognition(Kind.JOB_DECK, words, holds_sps="SPS" in calls)
 
 
 def _is_object_card(card: str) -> bool:
@@ -126,7 +133,11 @@ def doubled_loader(cards: Sequence[str], titles: int) -> str:
     """Which cards repeat the loader's, which come after so many title cards; or nothing."""
     program = cards[titles : titles + 6]
     for size in (1, 2, 3):
-        if len(program) > size and program[:size] == program[size : 2 * size]:
+        if (
+            program[size:]
+            and program[:size] == program[size : 2 * size]
+            and is_loader_card(program[0])
+        ):
             again = f"{titles + size + 1}" + (f" to {titles + 2 * size}" if size > 1 else "")
             return f"its loader cards are doubled: take out card{'s' if size > 1 else ''} {again}"
     return ""
@@ -134,7 +145,7 @@ def doubled_loader(cards: Sequence[str], titles: int) -> str:
 
 def is_double_spaced(cards: Sequence[str]) -> bool:
     """Whether every second card is blank, and the deck is long enough for that to be no chance."""
-    return len(cards) > 4 and bool(cards[2].strip()) and not "".join(cards[1::2]).strip()
+    return len(cards) > 4 and bool(cards[2].strip()) and not any(map(str.strip, cards[1::2]))
 
 
 def order_faults(cards: Sequence[str]) -> Iterator[str]:
@@ -145,7 +156,7 @@ def order_faults(cards: Sequence[str]) -> Iterator[str]:
     numbered = [(at, card[76:]) for at, card in enumerate(cards, 1) if card[76:].isdecimal()]
     steps = [(at, int(one), int(two)) for (_, one), (at, two) in pairwise(numbered)]
     breaks = [(at, one, two) for at, one, two in steps if two != one + 1]
-    if len(breaks) > max(4, len(steps) // 10) or len(breaks) * 2 > len(steps):
+    if len(breaks) > max(5, len(steps) // 10) or len(steps) - len(breaks) < 2:
         return
     numbers = Counter(int(number) for _, number in numbered)
     for at, one, two in breaks:
@@ -155,7 +166,7 @@ def order_faults(cards: Sequence[str]) -> Iterator[str]:
                 yield f"card {at} repeats the card before it"
                 return
         elif one + 1 in numbers:
-            if two < one or numbers[one + 1] > 1 or numbers[two] > 1:
+            if two <= one or any(numbers[between] != 1 for between in range(one, two + 1)):
                 continue  # Another sequence starts here.
             yield f"its cards are probably out of order: {place}"
             return

@@ -23,6 +23,7 @@ class Kind(StrEnum):
     PLOT = "plot"
     SPS = "SPS source"
     FORTRAN = "FORTRAN source"
+    GOTRAN = "GOTRAN source"
     IPL_V = "IPL-V source"
     LISTING = "SPS listing"
     PRINTOUT = "printout"
@@ -31,7 +32,17 @@ class Kind(StrEnum):
     EMPTY = "empty"
 
 
-SOURCES: Final = (Kind.SPS, Kind.FORTRAN, Kind.IPL_V)
+SOURCES: Final = (Kind.SPS, Kind.FORTRAN, Kind.GOTRAN, Kind.IPL_V)
+#: What may be on cards or tape. An error in reading one of these is about a place in it.
+PUNCHABLE: Final = (
+    *SOURCES,
+    Kind.SELF_LOADING_DECK,
+    Kind.JOB_DECK,
+    Kind.OBJECT_DECK,
+    Kind.LESSONS,
+    Kind.DATA,
+    Kind.TAPE,
+)
 
 
 class Recognition(NamedTuple):
@@ -48,3 +59,5 @@ class Recognition(NamedTuple):
     boot: str = ""
     #: False for a guess, such as text that could also be a source full of mistakes.
     is_sure: bool = True
+    #: Whether it is a job deck with an SPS source in it, which our assembler also takes.
+    holds_sps: bool = False

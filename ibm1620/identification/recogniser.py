@@ -134,7 +134,7 @@ def _marked_format(text: str) -> Recognition | None:
         return Recognition(Kind.CARRIAGE_TAPE, "a carriage tape for the 1443 printer")
     if start.startswith("<") and "<svg" in start:
         return Recognition(Kind.PLOT, "a drawing in SVG, such as the plotter makes")
-    if re.match(r"<[?!a-zA-Z]", start):
+    if re.match(r"(?i)<(\?xml|!doctype|html)", start):
         return Recognition(Kind.FOREIGN, "a web page or an XML document")
     if re.fullmatch(r"\d{200,}\s*", text) and "0" in text and not _is_tape_text(text):
         return Recognition(Kind.PLOT, "one long line of digits, probably the plotter's commands")

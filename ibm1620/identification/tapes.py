@@ -1,6 +1,7 @@
 """Telling what a paper tape holds, and what must be typed to start it."""
 
 import re
+from typing import Final
 
 from cards.code import END_OF_LINE, TAPE_FEED, VALUE
 from cards.errors import MediaError
@@ -12,7 +13,9 @@ from ibm1620.identification.kinds import Kind, Recognition
 from ibm1620.identification.texts import language_of
 from simulator.isa import ADD_TABLE, INSTRUCTION_LENGTH, MULTIPLY_TABLE, OPERATIONS, TABLES
 
-_READ_AT_ZERO = "360000000300"
+#: The usual boot, which reads the first record over itself.
+READ_AT_ZERO: Final = "360000000300"
+_TELLING_FRAMES = 2000  # A leader, the tables and the entry are within these.
 _DIAGNOSTICS_ENTRY = 828  # IBM's diagnostic tapes are one record of core, and start here.
 
 
@@ -26,7 +29,7 @@ def tape_holding(tape: Tape) -> Recognition:
     if all(re.fullmatch(r"[J-R][1-9]{4}[1-9J-R]", record) for record in records):
         return Recognition(Kind.LESSONS, f"the tic-tac-toe learner's lessons, on {what}", (), tape)
     if boot := _boot_for(records[0]):
-        how = "which loads itself" if boot == _READ_AT_ZERO else "which needs a boot of its own"
+        how = "which loads itself" if boot == READ_AT_ZERO else "which needs a boot of its own"
         return Recognition(Kind.TAPE, f"a program on {what}, {how}", (), tape, boot)
     if language := language_of([record.rstrip("|") for record in records]):
         return Recognition(Kind.TAPE, f"{what}, which holds {language.words}", (), tape)
@@ -35,7 +38,7 @@ def tape_holding(tape: Tape) -> Recognition:
 
 def boot_of(tape: Tape) -> str:
     """What must be typed to start a tape, or nothing if that is not known."""
-    return _boot_for(_text_of(tape.frames.partition(bytes([END_OF_LINE]))[0]))
+    return _boot_for(_text_of(tape.frames.partition(bytes([END_OF_LINE]))[0][:_TELLING_FRAMES]))
 
 
 def _text_of(record: bytes) -> str:
@@ -59,7 +62,7 @@ def _boot_for(record: str) -> str:
         is_diagnostic = _is_instruction(digits[_DIAGNOSTICS_ENTRY - address :])
         return f"36{address:05}0030049{_DIAGNOSTICS_ENTRY:05}" if is_diagnostic else ""
     is_numeric = re.match(r"[\dJ-R-]{14}", record)
-    return _READ_AT_ZERO if is_numeric and _is_instruction(digits[INSTRUCTION_LENGTH:]) else ""
+    return READ_AT_ZERO if is_numeric and _is_instruction(digits[INSTRUCTION_LENGTH:]) else ""
 
 
 def _is_instruction(digits: str) -> bool:

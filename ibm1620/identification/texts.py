@@ -87,6 +87,8 @@ def _as_fortran(lines: Sequence[str]) -> Recognition | None:
     sample = statements[:_SAMPLE]
     if len(sample) < 2 or _share(sample, is_statement) < 0.7 or not any(map(is_keyword, sample)):
         return None
+    if any(re.match(r"(PRINT|READ|PUNCH),|PLOT\(.*,.\)$", statement) for statement in sample):
+        return Recognition(Kind.GOTRAN, "probably a GOTRAN source", is_sure=False)
     return Recognition(Kind.FORTRAN, "a FORTRAN source")
 
 

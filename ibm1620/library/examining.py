@@ -77,6 +77,8 @@ def identify(path: FileName) -> Identification:
         result = _as_library_file(result, entry, role)
     sets_own_machine = found.kind is Kind.SPS or result.needs is _MONITOR
     options = result.needs.options() if result.needs and not sets_own_machine else []
+    if found.kind is Kind.SPS and result.needs is _MONITOR:
+        options = ["--monitor"]
     purpose, command = command_for(found, name, options)
     if result.faults and command:
         purpose += ", once it is mended"
@@ -139,7 +141,12 @@ def _translated(result: Identification, text: str) -> Identification:
     if result.kind is Kind.SPS:
         analysis = analyze(text, name=result.name)
         errors = [one for one in analysis.diagnostics if one.severity == "error"]
-        result = replace(result, needs=analysis.program and needs.of_program(analysis.program))
+        if analysis.program:
+            result = replace(result, needs=needs.of_program(analysis.program))
+        elif all(error.code == "unsupported" for error in errors):
+            return replace(
+                result, needs=_MONITOR, notes=("It uses IBM's macros, which Monitor has",)
+            )
     else:
         errors, result = [], replace(result, needs=_MONITOR)
         check = read_units if result.kind is Kind.FORTRAN else read_job_deck
@@ -171,9 +178,10 @@ def _in_library(hashes: set[str]) -> tuple[Entry | None, str]:
 
 
 def _as_library_file(result: Identification, entry: Entry, role: str) -> Identification:
-    """Add what the catalogue knows. Its files are known to run, so no guess at a fault stands."""
+    """Add what the catalogue knows. Its files are known to run, so a fault is only a note."""
     part = "" if role in ("program", *entry.source) else f"the {role.replace('-', ' ')} file of "
     notes = (
+        *(f"It runs in spite of this: {fault}" for fault in result.faults),
         f"It is {part}the library's {entry.name}: {entry.summary}",
         f"With the operator's steps done for you: ibm1620 library run {entry.name}",
     )

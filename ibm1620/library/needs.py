@@ -1,19 +1,20 @@
 """Estimating the machine that a program needs, from its instructions and from a short trial."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
-from assembler.disasm.decoding import Instruction, values
-from assembler.disasm.tracing import NOT_ADDRESSES, Trace
+from assembler.disasm.decoding import Instruction, number, values
+from assembler.disasm.tracing import NOT_ADDRESSES
+from assembler.parse.source import ORIGIN
 from assembler.program import Program
 from cards.code import FLAG
 from cards.media import Medium
 from ibm1620.console.startup import Build, machine_for, start
-from simulator.isa import INSTRUCTION_LENGTH, MEMORY_SIZES, STANDARD
+from simulator.isa import CALLS, INSTRUCTION_LENGTH, MEMORY_SIZES, STANDARD, Use
 from simulator.machine import TAPE_BOOT
 
-_TRIAL_STEPS = 300_000
+_TRIAL_STEPS = 100_000
 _TRIAL_STARTS = 3  # A loader's halt, and a halt or two of the program's own.
 
 _DEVICES = {
@@ -62,30 +63,52 @@ def of_program(program: Program) -> Needs:
 
 
 def of_core(medium: Medium, core: bytes, entry: int, least: Build, boot: str = TAPE_BOOT) -> Needs:
-    """What a deck, a tape or an image needs, given the core and the entry that it loads."""
-    trace = Trace(dict(enumerate(core.rstrip(b"\0") + bytes(INSTRUCTION_LENGTH))), entry)
-    code = [core[at : at + INSTRUCTION_LENGTH] for at in trace.code]
-    is_for_model_2 = any(one.operation.model_1 is None for one in trace.code.values())
-    least = Build(2 if is_for_model_2 else least.model, max(least.memory, len(core)))
+    """What a deck, a tape or an image needs, given the core and the entry that it loads.
+
+    The machine is the smallest on which the program's first moments bring no check stop.
+    """
+    least = Build(least.model, max(least.memory, len(core)))
     builds = [Build(*pair) for pair in product(range(least.model, 3), MEMORY_SIZES)]
-    working = (one for one in builds if one.memory >= least.memory and _runs(medium, one, boot))
-    return _with_equipment(next(working, least), code)
+    trials = ((one, _trial(medium, one, boot)) for one in builds if one.memory >= least.memory)
+    build, ran = next((trial for trial in trials if trial[1] is not None), (least, None))
+    starts = [entry, *(at for at in ran or () if at >= ORIGIN)]  # The loader is below that.
+    return _with_equipment(build, _reachable(core, starts))
 
 
-def _runs(medium: Medium, build: Build, boot: str) -> bool:
-    """Whether a program gets through its first moments on this machine with no check stop."""
+def _trial(medium: Medium, build: Build, boot: str) -> list[int] | None:
+    """The addresses of the instructions that a program begins by running; None after a check."""
     machine = machine_for(medium, build)
     start(machine, medium, boot)
+    machine.watch.profiling = True
     for _ in range(_TRIAL_STARTS):
         if (stop := machine.run(_TRIAL_STEPS)).reason != "halt":
             break
-    return stop.reason != "check"
+    return None if stop.reason == "check" else list(machine.watch.profile())
 
 
-def _with_equipment(build: Build, code: Iterable[bytes]) -> Needs:
+def _reachable(core: bytes, starts: list[int]) -> Iterator[bytes]:
+    """The instructions that direct branches lead to. Data may follow a call, so calls are ends."""
+    seen, pending = set(), list(starts)
+    while pending:
+        at = pending.pop()
+        instruction = Instruction(core[at : at + INSTRUCTION_LENGTH])
+        operation, p = instruction.operation, number(instruction.p)
+        if at in seen or at % 2 or len(instruction.digits) < INSTRUCTION_LENGTH:
+            continue
+        seen.add(at)
+        if not operation or p is None or (operation.p is not Use.NONE and p >= len(core)):
+            continue
+        yield instruction.digits
+        if operation.p is Use.BRANCH and p >= ORIGIN and instruction.p[-1] < FLAG:
+            pending.append(p)
+        if operation.mnemonic not in (*CALLS, "B", "BB", "BS", "H"):
+            pending.append(at + INSTRUCTION_LENGTH)
+
+
+def _with_equipment(build: Build, instructions: Iterable[bytes]) -> Needs:
     """Add the features and the devices that these instructions use."""
     features, devices = set(), set()
-    for digits in code:
+    for digits in instructions:
         instruction = Instruction(digits.ljust(INSTRUCTION_LENGTH, b"\0"))
         if not (operation := instruction.operation):
             continue
@@ -97,5 +120,5 @@ def _with_equipment(build: Build, code: Iterable[bytes]) -> Needs:
     if "07" in devices:
         features.add("disk")
     special = sorted(name for name in features if name and name != STANDARD)
-    used = (name for number, name in _DEVICES.items() if number in devices)
+    used = (name for code, name in _DEVICES.items() if code in devices)
     return Needs(build.model, build.memory, tuple(special), tuple(used))

@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Final
 
 from cards.deck_files import BINARY_CARD, is_binary_deck, read_binary_deck
+from cards.errors import UserError
 from cards.text import is_wide_text
-from ibm1620.storage.reading import is_source_name
+from ibm1620.identification import Kind, recognise
+from ibm1620.identification.decks import COLD_START_CARD, JOB_CARD
+from ibm1620.storage.reading import is_source_name, read_bytes
+from ibm1620.storage.sources import assemble_data
 
-#: A seek, and a read of the 113 sectors from 19636 that hold Monitor's supervisor.
-COLD_START_CARD: Final = re.compile(r"34\d{5}00701\d*1963611300102")
-_JOB_CARD = re.compile(r"(\|\||‡‡)JOB", re.IGNORECASE)
 _PACK_ENDINGS = (".pack", ".zip", ".dp")
 
 
@@ -23,29 +23,61 @@ def is_fortran_name(name: str) -> bool:
 
 def starts_job(text: str) -> bool:
     """Whether a deck's text begins with a cold-start card or a JOB card."""
-    return bool(COLD_START_CARD.match(text.lstrip()) or _JOB_CARD.match(text.lstrip()))
+    return bool(COLD_START_CARD.match(text.lstrip()) or JOB_CARD.match(text.lstrip()))
 
 
 def needs_monitor(names: Sequence[str], *, has_own_pack: bool) -> bool:
     """Whether the first of these files is FORTRAN, or is a job deck that cannot run as it stands.
 
-    A deck with a cold-start card does run as it stands, on a pack that the user gives.
+    A deck with a cold-start card does run as it stands, on a pack that the user gives. So does a
+    job deck that is named as SPS, if our assembler takes it.
     """
-    if not names or is_source_name(names[0]):
+    if not names:
         return False
-    start = _first_cards(names[0]).lstrip()
-    if COLD_START_CARD.match(start):
-        return not (has_own_pack or any(name.lower().endswith(_PACK_ENDINGS) for name in names))
-    return is_fortran_name(names[0]) or starts_job(start)
+    name, data = names[0], _content(names[0])
+    start = _first_card(data, name)
+    is_job, upper = starts_job(start), data.replace(b"\0", b"").upper()
+    is_plainly_sps = b"DEND" in upper and is_source_name(name)
+    may_be_fortran = b"END" in upper and not (is_plainly_sps or re.match(r"\d\S{11}|//", start))
+    if not (is_job or may_be_fortran or is_fortran_name(name)):
+        return False
+    found = recognise(data, name)
+    if found.kind is not Kind.JOB_DECK:
+        is_in_doubt = not found.is_sure or found.kind is Kind.TEXT
+        return found.kind is Kind.FORTRAN or (is_in_doubt and is_fortran_name(name))
+    if is_source_name(name) and found.holds_sps and _assembles(data, name):
+        return False
+    has_pack = has_own_pack or any(other.lower().endswith(_PACK_ENDINGS) for other in names[1:])
+    return is_source_name(name) or not (has_pack and COLD_START_CARD.match(start.lstrip()))
 
 
-def _first_cards(name: str) -> str:
-    """The beginning of a deck's file, as text. It is empty for a pipe, which a look would drain."""
-    data = b""
+def language_of(text: str, name: str) -> Kind | None:
+    """Whether a job's first file is SPS or FORTRAN: by its content or, in doubt, by its name."""
+    found = recognise(text.encode(), name)
+    if found.is_sure and found.kind in (Kind.SPS, Kind.FORTRAN):
+        return found.kind
+    return Kind.FORTRAN if is_fortran_name(name) else Kind.SPS if is_source_name(name) else None
+
+
+def _assembles(data: bytes, name: str) -> bool:
+    try:
+        assemble_data(data, name)
+    except UserError:
+        return False
+    return True
+
+
+def _content(name: str) -> bytes:
+    """A file's bytes. There are none for a pipe, which a look would drain."""
     with suppress(OSError, ValueError):
         if Path(name).is_file():
-            with Path(name).open("rb") as file:
-                data = file.read(BINARY_CARD)
+            return read_bytes(name)
+    return b""
+
+
+def _first_card(data: bytes, name: str) -> str:
+    """The beginning of a deck's file, as text."""
+    data = data[:BINARY_CARD]
     if is_binary_deck(data) and not is_wide_text(data):
         return read_binary_deck(data, name)[0]
     return data.replace(b"\0", b"").decode(errors="ignore").removeprefix("\ufeff")

@@ -10,9 +10,11 @@ from cards.deck_files import as_deck
 from cards.errors import MediaError
 from cards.folders import data_folder
 from cards.media import Deck, Medium, Tape
+from ibm1620.identification import Kind
+from ibm1620.identification.advice import naming_wrong_file
 from ibm1620.storage import streams
 from ibm1620.storage.locking import read_shared
-from ibm1620.storage.reading import FileName, file_errors, read_bytes, read_medium
+from ibm1620.storage.reading import FileName, file_errors, read_bytes
 from ibm1620.storage.writing import (
     GrowingFile,
     is_ordinary_file,
@@ -80,7 +82,13 @@ def read_lessons(deck: FileName) -> list[str]:
             return shipped_deck(name.lower())
         shipped = ", ".join(SHIPPED_DECKS)
         raise MediaError(name, f"there is no such file, and the shipped decks are {shipped}")
-    return lessons_in(read_medium(name), name)
+    return lessons_in_file(read_bytes(name), name)
+
+
+def lessons_in_file(data: bytes, name: str) -> list[str]:
+    """The lessons in a file's bytes. The error for another kind of file says what it is."""
+    with naming_wrong_file(data, name, "lessons", [Kind.LESSONS]):
+        return lessons_in(formats.read(data, name), name)
 
 
 class LessonFile:

@@ -13,6 +13,8 @@ from cards.archives import unpacked
 from cards.errors import MediaError, UserError
 from cards.media import Deck, DiskPack, Medium, Tape
 from cards.text import LARGEST_FILE, decode_text
+from ibm1620.identification import kinds
+from ibm1620.identification.advice import naming_wrong_file
 
 FileName: TypeAlias = str | os.PathLike[str]
 Kind = TypeVar("Kind", bound=Medium)
@@ -75,15 +77,28 @@ def read_medium(
     path: FileName, spelling: str = "standard", text_is: type[Medium] | None = None
 ) -> Medium:
     """Whatever medium a file holds. `text_is` says what to take plain text for."""
-    return formats.read(read_bytes(path), os.fspath(path), spelling, text_is)
+    return medium_in(read_bytes(path), os.fspath(path), spelling, text_is)
+
+
+def medium_in(
+    data: bytes, name: str, spelling: str = "standard", text_is: type[Medium] | None = None
+) -> Medium:
+    """The medium in a file's bytes. If it is a listing, prose or the like, the error says so."""
+    wanted = text_is.material if text_is else "cards, a tape or a pack"
+    with naming_wrong_file(data, name, wanted, kinds.PUNCHABLE):
+        return formats.read(data, name, spelling, text_is)
 
 
 def read_as(kind: type[Kind], path: FileName, spelling: str = "standard") -> Kind:
     """The medium in a file, which must be of this kind."""
-    is_new_pack = kind is DiskPack and path == BLANK_PACK
-    medium = DiskPack() if is_new_pack else read_medium(path, spelling, kind)
-    if not isinstance(medium, kind):
-        raise MediaError(os.fspath(path), f"this is {medium.description}, not {kind.material}")
+    if issubclass(kind, DiskPack) and path == BLANK_PACK:
+        return kind()
+    data, name = read_bytes(path), os.fspath(path)
+    right_kinds = [kinds.Kind.PACK] if kind is DiskPack else kinds.PUNCHABLE
+    with naming_wrong_file(data, name, kind.material, right_kinds):
+        medium = formats.read(data, name, spelling, kind)
+        if not isinstance(medium, kind):
+            raise MediaError(name, f"this is {medium.description}, not {kind.material}")
     return medium
 
 

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from assembler import assemble
-from ibm1620.storage.reading import FileName, read_text
+from cards.text import decode_text
+from ibm1620.identification import Kind
+from ibm1620.identification.advice import naming_wrong_file
+from ibm1620.storage.reading import FileName, read_bytes, read_text
 
 if TYPE_CHECKING:
     from assembler.program import Program
@@ -21,12 +24,18 @@ def assemble_file(
     memory: int | None = None,
 ) -> Program:
     """Assemble a source file, perhaps with a patch file. The options are those of `assemble`."""
-    return assemble(
-        read_text(path),
+    return assemble_data(
+        read_bytes(path),
+        os.fspath(path),
         origin=origin,
         patch=None if patch is None else read_text(patch),
         model=model,
         memory=memory,
-        name=os.fspath(path),
         patch_name=os.fspath(patch or ""),
     )
+
+
+def assemble_data(data: bytes, name: str, **options: Any) -> Program:
+    """Assemble a file's bytes. If it is no source, say what it is, in place of its many errors."""
+    with naming_wrong_file(data, name, "an SPS source", [Kind.SPS]):
+        return assemble(decode_text(data, name), name=name, **options)

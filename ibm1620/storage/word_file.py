@@ -4,8 +4,10 @@ import os
 import warnings
 from collections.abc import Callable
 
-from cards.text import split_lines
-from ibm1620.storage.reading import FileName, read_text
+from cards.text import decode_text, split_lines
+from ibm1620.identification import Kind
+from ibm1620.identification.advice import naming_wrong_file
+from ibm1620.storage.reading import FileName, read_bytes
 from programs.jotto.vocabulary import playable_words, shipped_words
 
 
@@ -13,4 +15,6 @@ def read_words(path: FileName | None, notify: Callable[[str], None] = warnings.w
     """The five-letter words of a text file; without one, those that are shipped."""
     if path is None:
         return shipped_words()
-    return playable_words(split_lines(read_text(path)), os.fspath(path), notify)
+    data, name = read_bytes(path), os.fspath(path)
+    with naming_wrong_file(data, name, "a list of words", [Kind.TEXT]):
+        return playable_words(split_lines(decode_text(data, name)), name, notify)

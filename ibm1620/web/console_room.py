@@ -13,9 +13,9 @@ from cards.media import CoreImage, Deck, Medium, Tape
 from ibm1620.console import startup
 from ibm1620.console.runner import Runner
 from ibm1620.storage.machine_file import encode_machine
-from ibm1620.storage.reading import is_source_name
+from ibm1620.storage.reading import is_source_name, medium_in
 from ibm1620.storage.saved_machine import SavedMachine
-from ibm1620.storage.startable import Startable, object_in, program_of
+from ibm1620.storage.startable import Startable, is_sps, object_in, program_of
 from ibm1620.web.protocol import Handler, Message, Replies, download, message, source_in, uploaded
 from ibm1620.web.views import Views
 from programs.game import GAMES, Game, shipped_program
@@ -120,7 +120,8 @@ class ConsoleRoom:
         """Start a file, or give it to a reader. With "any", it is data if a reader is waiting."""
         content, awaited = uploaded(name, data), self.machine.awaited_device
         reader = awaited if isinstance(awaited, InputDevice) else None
-        if to in ("any", "start") and is_source_name(name):
+        is_data = to == "any" and reader and not is_source_name(name)
+        if to in ("any", "start") and not is_data and is_sps(content, name):
             return self._start_source(source_in(content, name), name)
         if to == "start" or (to == "any" and not reader):
             item = object_in(content, name)
@@ -129,7 +130,7 @@ class ConsoleRoom:
                 self.debugger.set_run_target()
             return [message("notice", text="; ".join([f"Started {name}", *remarks]) + ".")]
         text_is = Tape if to == "tape" else reader.medium if reader and to == "any" else None
-        return self._supply(formats.read(content, name, text_is=text_is), name)
+        return self._supply(medium_in(content, name, text_is=text_is), name)
 
     def _start_source(self, text: str, name: str) -> Replies:
         """Start a source, and send it to the editor, which shows any errors."""

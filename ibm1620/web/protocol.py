@@ -14,6 +14,8 @@ from cards.code import holes_of
 from cards.errors import MediaError, UserError
 from cards.pictures import face
 from cards.text import decode_text
+from ibm1620.identification import Kind, recognise
+from ibm1620.identification.advice import wrong_file
 
 Message: TypeAlias = dict[str, Any]
 Replies: TypeAlias = Iterable[Message]
@@ -72,7 +74,10 @@ def uploaded(name: str, data: str) -> bytes:
 
 
 def source_in(content: bytes, name: str) -> str:
-    """Return the text of an uploaded source file, or refuse it if it is too long."""
+    """Return the text of an uploaded source file, or refuse one that is too long or is none."""
+    found = recognise(content, name)
+    if found.is_sure and not found.holds_sps and found.kind not in (Kind.SPS, Kind.TEXT):
+        raise wrong_file(found, name, "an SPS source")
     if len(text := decode_text(content, name)) > LONGEST_SOURCE:
         raise MediaError(name, f"a source may have at most {LONGEST_SOURCE:,} characters")
     return text

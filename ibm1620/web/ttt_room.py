@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Final
 
-from cards import formats
 from cards.deck_files import read_text_deck, write_text_deck
 from cards.errors import MediaError, UserError
-from cards.media import Deck, Medium
-from ibm1620.storage.lesson_file import lessons_in
+from cards.media import Deck
+from ibm1620.storage.lesson_file import lessons_in, lessons_in_file
 from ibm1620.web.protocol import Handler, Message, Replies, card_view, download, message, uploaded
 from programs.ttt import narration
 from programs.ttt.driver import TicTacToe
@@ -51,7 +50,7 @@ class TicTacToeRoom:
         """Load the program afresh, and feed it the cards that the page has kept."""
         name = "the kept lessons"
         self.cards, self._training = (
-            _checked_lessons(Deck(read_text_deck("\n".join(lessons), name)), name),
+            _checked_lessons(lessons_in(Deck(read_text_deck("\n".join(lessons), name)), name), name),
             None,
         )
         self.game = TicTacToe(self.cards)
@@ -98,7 +97,7 @@ class TicTacToeRoom:
 
     def feed(self, name: str, data: str) -> Replies:
         """Replace the machine's lessons with those of an uploaded file."""
-        if not (cards := _checked_lessons(formats.read(uploaded(name, data), name), name)):
+        if not (cards := _checked_lessons(lessons_in_file(uploaded(name, data), name), name)):
             raise MediaError(name, "it has no lessons")
         return self._replace_lessons(cards)
 
@@ -166,8 +165,8 @@ class TicTacToeRoom:
         return message("punched", lesson=lesson, ways=self._ways_to_win())
 
 
-def _checked_lessons(medium: Medium, name: str) -> list[str]:
-    cards = without_repeats(lessons_in(medium, name))
+def _checked_lessons(lessons: list[str], name: str) -> list[str]:
+    cards = without_repeats(lessons)
     if len(cards) > CAPACITY:
         raise MediaError(name, f"it has {len(cards):,} lessons, and core holds {CAPACITY:,}")
     return cards

@@ -204,7 +204,9 @@ def test_typing_and_printing_share_one_page():
         ("a.txt", "||job 5", True, True),
         ("a.txt", COLD_START, False, True),
         ("a.txt", COLD_START, True, False),
-        ("a.sps", COLD_START, False, False),
+        ("a.sps", COLD_START, False, True),
+        ("a.sps", f"{COLD_START}\n||JOB\n||SPS\n     GO    H\n           DENDGO\n", False, False),
+        ("a.txt", "      PRINT 1\n    1 FORMAT(2HHI)\n      END\n", False, True),
         ("a.txt", "360008000500", False, False),
     ],
 )

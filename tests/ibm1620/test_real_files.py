@@ -88,10 +88,9 @@ def test_the_wrong_thing_is_named(kind):
     assert (result.exit_code, "at most 32,000,000 bytes" in result.stderr) == (2, True)
 
 
-def test_a_curly_quote_and_a_source_given_as_a_deck_are_placed():
+def test_a_curly_quote_is_placed():
     result = use("source", ECHO.replace(".....", "IT’S.").encode())
     assert "plain.sps:5:20: error[bad-character]: '’' (U+2019" in result.stderr
-    assert "plain.txt, line 1: this is SPS source" in use("deck", ECHO.encode()).stderr
 
 
 PIECES = st.binary(max_size=3) | st.sampled_from(

@@ -179,7 +179,6 @@ def test_one_speed_governs_processor_and_devices(speed, monkeypatch):
     [
         (["missing.txt"], "missing.txt: cannot be read: no such file"),
         (["."], "it is a folder"),
-        (["source.txt"], "this is SPS source"),
         (["paper.pdf"], "a PDF document"),
         (["empty"], "the file is empty"),
         (["curly"], "curly, card 2, column 3: '“' (U+201C) is not a 1620 character"),
@@ -194,7 +193,7 @@ def test_one_speed_governs_processor_and_devices(speed, monkeypatch):
     ],
 )
 def test_wrong_calls(arguments, complaint):
-    files = {"hello.sps": HELLO, "source.txt": HELLO, "paper.pdf": "%PDF-1.4", "empty": ""}
+    files = {"hello.sps": HELLO, "paper.pdf": "%PDF-1.4", "empty": ""}
     for name, text in (files | {"curly": "41\n41“"}).items():
         saved(name, text)
     result = ibm1620("run", *arguments)

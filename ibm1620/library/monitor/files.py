@@ -8,12 +8,13 @@ from cards.errors import MediaError, UserError
 from cards.media import Deck, DiskPack, Medium
 from cards.text import decode_text
 from ibm1620.console.settings import RunSettings
+from ibm1620.identification import Kind
 from ibm1620.library.monitor import job as jobs
 from ibm1620.library.monitor import packs
 from ibm1620.library.monitor.job import Job, JobOptions
 from ibm1620.library.monitor.job_cards import SourceFile
 from ibm1620.storage import reading
-from ibm1620.storage.job_files import is_fortran_name, starts_job
+from ibm1620.storage.job_files import is_fortran_name, language_of, starts_job
 from simulator.devices.disk import Disk
 
 
@@ -28,7 +29,7 @@ def prepare_job(
     texts: list[SourceFile] = []
     media: list[Medium] = [file for file in settings.files if isinstance(file, Medium)]
     for name in names:
-        file = _read(name, settings.spelling)
+        file = _read(name, settings.spelling, is_data=bool(call or texts or media))
         if isinstance(file, SourceFile):
             texts.append(file)
         else:
@@ -45,11 +46,11 @@ def prepare_job(
     return job, settings._replace(files=media, other_inputs=inputs, build=options.build)
 
 
-def _read(name: str, spelling: str) -> SourceFile | Medium:
+def _read(name: str, spelling: str, is_data: bool) -> SourceFile | Medium:
     """The text of a source or a deck, or else the tape or pack that a file holds."""
     data = reading.read_bytes(name)
-    is_source = is_fortran_name(name) or reading.is_source_name(name)
-    if is_source or formats.detect_format(data, name) == "cards":
+    is_source = is_data and (is_fortran_name(name) or reading.is_source_name(name))
+    if is_source or formats.detect_format(data, name, None if is_data else Deck) == "cards":
         return SourceFile(name, decode_text(data, name))
     medium = formats.read(data, name, spelling)
     if isinstance(medium, Deck):
@@ -70,9 +71,12 @@ def _own_pack(settings: RunSettings, media: Sequence[Medium]) -> DiskPack | None
 
 def _job(files: list[SourceFile], options: JobOptions, call: str, spelling: str) -> Job:
     is_deck = not call and (not files or starts_job(files[0].text))
+    language = language_of(files[0].text, files[0].name) if files and not is_deck else None
     sources = [file for file in files if is_fortran_name(file.name)]
-    if not (is_deck or sources) and files and reading.is_source_name(files[0].name):
+    if language is Kind.SPS:
         sources = files[:1]
+    elif language is Kind.FORTRAN:
+        sources = [files[0], *(file for file in files[1:] if file in sources)]
     if call and sources:
         raise MediaError(sources[0].name, f"{call} is already compiled, and takes only data")
     if is_deck or not (call or sources):
@@ -87,6 +91,6 @@ def _job(files: list[SourceFile], options: JobOptions, call: str, spelling: str)
     data = [card for file in data_files for card in read_text_deck(file.text, file.name, spelling)]
     if call:
         return jobs.calling_job(call, data, options)
-    if is_fortran_name(sources[0].name):
+    if language is not Kind.SPS:
         return jobs.fortran_job(sources, data, options)
     return jobs.sps_job(sources[0], data, options)

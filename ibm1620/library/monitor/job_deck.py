@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from assembler.diagnostics import Diagnostic
 from cards.code import COLUMNS
 from cards.text import upper
+from ibm1620.identification.decks import COLD_START_CARD
 from ibm1620.library.monitor.job_cards import (
     CONTROL,
     JobCard,
@@ -15,7 +16,6 @@ from ibm1620.library.monitor.job_cards import (
     punchable_remark,
 )
 from ibm1620.library.monitor.sps_source import without_remark
-from ibm1620.storage.job_files import COLD_START_CARD
 
 _SPELLINGS = str.maketrans("‡≢\t", "|} ")
 _LAST_STATEMENT = re.compile(r"[\d ]{6} *END *$|.{11}DEND")
