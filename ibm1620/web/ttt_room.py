@@ -50,7 +50,9 @@ class TicTacToeRoom:
         """Load the program afresh, and feed it the cards that the page has kept."""
         name = "the kept lessons"
         self.cards, self._training = (
-            _checked_lessons(lessons_in(Deck(read_text_deck("\n".join(lessons), name)), name), name),
+            _checked_lessons(
+                lessons_in(Deck(read_text_deck("\n".join(lessons), name)), name), name
+            ),
             None,
         )
         self.game = TicTacToe(self.cards)

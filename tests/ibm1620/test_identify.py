@@ -107,7 +107,9 @@ def test_faults_are_named(file, cards, fault):
 
 
 def test_the_machine_is_the_smallest_that_runs_it(file):
-    source = "go bsba *+12\n fadd 30000,30000\n wncd 500\n h\n dorg 29990\n dc 8,1\n dc 2,1\n dend go\n"
+    source = (
+        "go bsba *+12\n fadd 30000,30000\n wncd 500\n h\n dorg 29990\n dc 8,1\n dc 2,1\n dend go\n"
+    )
     found = identify(file(text_of(assemble(source).deck())))
     assert found.command == "ibm1620 run unknown --model 2 --memory 40000"
     assert "floating" in found.needs.features
