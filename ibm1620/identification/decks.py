@@ -153,7 +153,8 @@ def order_faults(cards: Sequence[str]) -> Iterator[str]:
 
     Decks were often joined or patched, so only a swap, a repeat or a small gap counts.
     """
-    numbered = [(at, card[76:]) for at, card in enumerate(cards, 1) if card[76:].isdecimal()]
+    has_number = re.compile(r"(.[ \]-]|[\]-]0)[0-9]{4}").fullmatch  # A blank or a flag starts it.
+    numbered = [(at, card[76:]) for at, card in enumerate(cards, 1) if has_number(card[74:])]
     steps = [(at, int(one), int(two)) for (_, one), (at, two) in pairwise(numbered)]
     breaks = [(at, one, two) for at, one, two in steps if two != one + 1]
     if len(breaks) > max(5, len(steps) // 10) or len(steps) - len(breaks) < 2:

@@ -101,7 +101,7 @@ class LessonFile:
         data, name = b"", os.fspath(path)
         if is_ordinary_file(path):
             data = unpacked(read_shared(path), name)
-            self.cards = lessons_in(formats.read(data, name), name)
+            self.cards = lessons_in_file(data, name)
         elif os.path.lexists(path) and not streams.is_stream(path):
             self.cards = read_lessons(path)
         self._kind = formats.FORMATS[formats.detect_format(data, name)].medium
