@@ -126,7 +126,8 @@ LAYOUTS: Final = (
 
 def lines_of(text: str, most: int = 0) -> list[str]:
     """Divide a listing into lines, without form feeds or tabs. `most` limits how many."""
-    lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff").rstrip("\x1a"), maxsplit=most)
+    text = text.removeprefix("\ufeff").rstrip("\x1a").replace("\N{NO-BREAK SPACE}", " ")
+    lines = re.split(r"\r\n?|\n", text, maxsplit=most)
     return [line.replace("\f", "").expandtabs().rstrip() for line in lines[: most or None]]
 
 

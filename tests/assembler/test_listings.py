@@ -142,6 +142,12 @@ def test_a_listing_that_is_cut_short_says_so():
     assert "there is no DEND" in str(check_listing(without(sample("left-22"), "DEND")))
 
 
+@each_layout
+def test_a_listing_copied_from_a_web_page_is_read(layout):
+    text = sample(layout).replace(" ", "\N{NO-BREAK SPACE}").replace("\n", "\r\n")
+    assert check_listing(text) == check_listing(sample(layout))
+
+
 def test_a_mistyped_label_is_reported_once():
     (slip,) = check_listing(sample("left-23").replace("LEFT   DC", "LEFI   DC")).slips
     assert (slip.line, slip.also, slip.cause) == (1, (5, 13), "did you mean LEFI?")
