@@ -171,6 +171,6 @@ def order_faults(cards: Sequence[str]) -> Iterator[str]:
                 continue  # Another sequence starts here.
             yield f"its cards are probably out of order: {place}"
             return
-        elif one < two <= one + 10 and cards[at - 2][76:].isdecimal():
+        elif one < two <= one + 10 and has_number(cards[at - 2][74:]):
             yield f"{count(two - one - 1, 'card')} may be missing: {place}"
             return

@@ -80,7 +80,7 @@ def identify(path: FileName) -> Identification:
     if found.kind is Kind.SPS and result.needs is _MONITOR:
         options = ["--monitor"]
     purpose, command = command_for(found, name, options)
-    if result.faults and command:
+    if result.faults and command and result.needs in (None, _MONITOR):
         purpose += ", once it is mended"
     notes += filter(None, [*result.notes, use_of(found)])
     return replace(result, command=command, purpose=purpose, notes=tuple(notes))

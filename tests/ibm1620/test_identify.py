@@ -193,7 +193,7 @@ def test_every_file_of_the_corpus_is_named():
                 else:
                     assert found.kind in ENDINGS.get(path.suffix, {Kind.TEXT, Kind.FOREIGN}), path
     assert (texts[Kind.SELF_LOADING_DECK], texts[Kind.LISTING], texts[Kind.TAPE]) == (25, 8, 1)
-    assert set(faulty) == {"Winter-Pi-Object-Full.card", "tic3d.txt"}  # That has 142 before 141.
+    assert set(faulty) == {"Winter-Pi-Object-Full.card", "tic3d.txt", "cal.txt"}  # Two swaps.
 
 
 @pytest.mark.parametrize(
