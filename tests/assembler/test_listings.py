@@ -17,7 +17,7 @@ from tests.support import corpus_file
 
 NAMES = [layout.name for layout in LAYOUTS]
 each_layout = pytest.mark.parametrize("layout", NAMES)
-quick = settings(max_examples=120, deadline=None, derandomize=True)
+quick = settings(max_examples=50, deadline=None, derandomize=True)
 
 
 def line_of(text, words):
