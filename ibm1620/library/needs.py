@@ -81,8 +81,9 @@ def _trial(medium: Medium, build: Build, boot: str) -> list[int] | None:
     start(machine, medium, boot)
     machine.watch.profiling = True
     for _ in range(_TRIAL_STARTS):
-        if (stop := machine.run(_TRIAL_STEPS)).reason != "halt":
-            break
+        stop = machine.run(_TRIAL_STEPS)
+        if stop.reason != "halt" or not Instruction(machine.core.read(machine.ic, 2)).operation:
+            break  # A halt with no instruction after it is the program's end.
     return None if stop.reason == "check" else list(machine.watch.profile())
 
 

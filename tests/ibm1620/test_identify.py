@@ -214,3 +214,8 @@ def test_a_library_file_is_known_by_its_hash(tmp_path):
     path = corpus_file(RETRO, "software/demos/Winter-Pi/Winter-Pi-Object.card")
     found = identify(shutil.copy(path, tmp_path / "x"))
     assert (found.library_entry, found.needs.model) == ("pi", 2)
+
+
+def test_nothing_is_tried_beyond_the_last_halt(file):
+    deck = assemble("go rcty\n h\n dend go\n").deck()
+    assert identify(file(text_of(deck))).needs.model == 1
