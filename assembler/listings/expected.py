@@ -7,6 +7,7 @@ from typing import NamedTuple
 from assembler.assembled import Statement, as_columns
 from assembler.listings.layouts import OURS, Layout
 from assembler.listings.reading import FLAGGED, Row
+from assembler.parse.operations import AREAS
 from simulator.isa import INSTRUCTION_LENGTH
 
 UNFLAGGED = {flagged: digit for digit, flagged in FLAGGED.items()}
@@ -46,7 +47,7 @@ def label_offset(statement: Statement) -> int | None:
 
 def expected_address(statement: Statement, layout: Layout) -> int | None:
     """Return the address that belongs on a statement's first line, or None if none is known."""
-    offset = label_offset(statement) if layout.prints_lengths else 0
+    offset = label_offset(statement) if _prints_length(statement, layout) else 0
     if offset is None or statement.operation in ("HEAD", "SEND"):
         return None
     return statement.address + offset
@@ -88,6 +89,10 @@ def differences(statement: Statement, rows: list[Row], layout: Layout) -> list[D
     return found
 
 
+def _prints_length(statement: Statement, layout: Layout) -> bool:
+    return layout.prints_lengths or (layout.prints_area_lengths and statement.operation in AREAS)
+
+
 def _spelled(address: int, layout: Layout) -> str:
     text = f"{abs(address):05}"
     if address >= 0:
@@ -102,7 +107,7 @@ def _expected_rows(statement: Statement, layout: Layout) -> list[_Expected]:
     if address is None or not digits or (has_lengths and name not in ("DSA", "DDA")):
         return [_Expected(address, _lengths(statement, layout), "")]
     width = INSTRUCTION_LENGTH if statement.is_instruction else layout.digits_in_row
-    width = 5 if name == "DSA" else width
+    width = 5 if name == "DSA" and layout.divides_dsa else width
     starts = [*range(0, len(digits), width)]
     if name == "DDA" and has_lengths:
         starts = [*accumulate((0, 6, 3))]
@@ -115,7 +120,7 @@ def _expected_rows(statement: Statement, layout: Layout) -> list[_Expected]:
 def _lengths(statement: Statement, layout: Layout) -> tuple[int, ...]:
     """Return the lengths that may be printed. Assemblers differ on what they count."""
     name, length = statement.operation, statement.length
-    if not layout.prints_lengths:
+    if not _prints_length(statement, layout):
         return (length,) if layout is OURS and length and not statement.digits else ()
     if name in ("DORG", "DEND", "TCD"):
         return ()

@@ -36,6 +36,8 @@ class Layout(NamedTuple):
     #: If true, a constant or an area shows its label's value and its length. If false, it shows
     #: the address of its first digit, and a constant shows its digits.
     prints_lengths: bool = True
+    prints_area_lengths: bool = False  # Whether areas do so, though constants do not.
+    divides_dsa: bool = True  # Whether each address of a DSA has its own line.
     flagged_zero: str = "-"
     has_flags_above: bool = False  # Whether a flag is an underscore on the line above.
     flags_text: bool = True  # Whether a DAC shows the flag on its first digit.
@@ -98,14 +100,16 @@ LAYOUTS: Final = (
     Layout(
         "museum",
         "flags above the digits, as the IBM 1620 Jr. assembler prints them",
-        printed=_columns(10, 36),
-        number=_ABSENT,
+        printed=_columns(10, 31),
+        number=_columns(32, 36),
         label=_columns(38, 43),
         operation=_columns(45, 48),
         operands=_columns(50),
-        comment=_columns(38),
+        comment=_columns(37),
         prints_lengths=False,
         has_flags_above=True,
+        prints_area_lengths=True,
+        divides_dsa=False,
     ),
     Layout(
         "spread",

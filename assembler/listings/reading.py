@@ -121,8 +121,9 @@ def _entries(lines: list[str], layout: Layout) -> list[Entry]:
         has_address = sum(map(str.isdigit, printed.lstrip()[:6])) >= 3
         is_numbered = sequence.isdigit() and not line[layout.number.stop :][:1].strip()
         is_unnumbered = not sequence.strip() and line[layout.operation.start - 1 :][:1] == " "
-        if line[layout.comment].startswith("*") and re.fullmatch(r"[0-9OIl ]*", sequence):
-            entries.append(Entry(number, f"{sequence:{LABEL}}{line[layout.comment]}".rstrip()))
+        comment = line[layout.comment].removeprefix(" ")
+        if comment.startswith("*") and re.fullmatch(r"[0-9OIl ]*", sequence):
+            entries.append(Entry(number, f"{sequence:{LABEL}}{comment}".rstrip()))
             continue
         card = _card(line, layout)
         if card[LABEL:] and (

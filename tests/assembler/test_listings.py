@@ -148,6 +148,21 @@ def test_a_listing_copied_from_a_web_page_is_read(layout):
     assert check_listing(text) == check_listing(sample(layout))
 
 
+def test_the_museum_prints_an_area_by_its_label_and_a_dsa_on_one_line():
+    rows = [
+        ("", "* AREAS"),
+        ("00402 48 00000 00000", "GO     H"),
+        ("00418    00005", "N      DS   5"),
+        ("00421    00003 00002", "       DSB  3,2"),
+        ("      _    _", ""),
+        ("00425 0040200418", "       DSA  GO,N"),
+        ("00402", "       DEND GO"),
+    ]
+    text = "".join(f"{'':9}{numbers:28}{card}\n" for numbers, card in rows)
+    assert check_listing(text).slips == ()
+    assert listing_source(text).text.startswith("     * AREAS\n")
+
+
 def test_a_mistyped_label_is_reported_once():
     (slip,) = check_listing(sample("left-23").replace("LEFT   DC", "LEFI   DC")).slips
     assert (slip.line, slip.also, slip.cause) == (1, (5, 13), "did you mean LEFI?")
