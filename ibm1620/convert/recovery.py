@@ -63,6 +63,8 @@ def recover(
             if entry is None and (source := _with_front_cards(whole, medium, read)):
                 return Recovered(source, [])
     notes = list(found.notes)
+    if isinstance(medium, Tape) and boot != TAPE_BOOT:
+        notes.append(f"A tape made from this source takes the usual boot, {TAPE_BOOT}.")
     if entry is not None and entry != found.entry:
         source = _source(found, entry, exact)
         return Recovered(_commented(notes, source), [])

@@ -104,3 +104,23 @@ def test_a_recorded_run(case, tmp_path, monkeypatch):
             outcomes.append(results(result, punched, program))
         files.setdefault(recorded.get("punch"), punched)
         assert outcomes[0] == outcomes[1]
+
+
+@pytest.mark.parametrize(
+    ("path", "boot"),
+    [
+        ("software/diagnostics/CU03-1311_Indirect_Addressing.pt", "3600096003004900828"),
+        ("software/diagnostics/CU01-Mod2_General_Op-Codes.pt", "3600024003004900828"),
+    ],
+)
+def test_a_tape_with_a_boot_of_its_own(path, boot, tmp_path):
+    tape, source = corpus_file("pkimpel/retro-1620", path), tmp_path / "copy.sps"
+    assert ibm1620("disasm", tape, "--boot", boot, "--model", 2, "-o", source).stderr == ""
+    assert "USUAL BOOT" in source.read_text()
+    ibm1620("asm", source, "-o", tmp_path / "copy.pt")
+    original, copy = (
+        ibm1620("run", *start, "--model", 2, "--limit", 3_000_000, input="\n\n").stdout
+        for start in ([tape, "--boot", boot], [tmp_path / "copy.pt"])
+    )
+    assert original.strip()
+    assert copy == original
