@@ -80,6 +80,7 @@ def analyze(
     from assembler.analysis import Analysis
     from assembler.diagnostics import AssemblyError
     from assembler.parse import margins
+    from assembler.parse.control_cards import read_control_cards
     from assembler.parse.patch import merge
     from assembler.parse.source import read
     from assembler.resolve.directives import with_directives
@@ -88,14 +89,15 @@ def analyze(
     if not isinstance(text, str):
         raise TypeError("analyze takes the text of a source, not a path or bytes")
     source = read(text, name)
-    assembly = Assembly(source.origin if origin is None else origin, model, memory)
+    control, bad_controls = read_control_cards(source.lines, is_job=source.is_job)
+    assembly = Assembly(origin, model, memory, control)
     lines, files, errors = source.lines, [source.lines], source.errors
     if patch is not None:
         cards = read(patch, patch_name)
         lines, misplaced = merge(source.lines, cards.lines)
         files.append(cards.lines)
         errors = source.errors or cards.errors or misplaced
-    outcome = assembly.run(lines, name)
+    outcome = assembly.run(lines, name, bad_controls)
     if errors or outcome.code is None:
         errors = [error for file in files for error in margins.check(file)] or errors
     recipe = {

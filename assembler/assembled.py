@@ -2,14 +2,24 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cached_property
 
 from assembler.diagnostics import Diagnostic
+from assembler.parse.control_cards import ControlCards
 from assembler.parse.operations import INSTRUCTIONS
 from assembler.parse.source import Card, Line
 from cards.code import BY_DIGIT
 
 _CARD_TEXT = {digit: character.text for digit, character in BY_DIGIT.items()}
+
+
+class Relocation(Enum):
+    """How Monitor's loader changes a statement's digits when it moves a relocatable program."""
+
+    NONE = auto()  # They load as they are.
+    INSTRUCTIONS = auto()  # A flag on an instruction's digit 0 moves P, and one on digit 1 moves Q.
+    ADDRESSES = auto()  # The statement's `relocated_fields` move.
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +40,14 @@ class Statement:
     moves_counter: bool = field(repr=False, compare=False)
     #: Whether it is in a routine that the loader skips, for the program to read and relocate.
     is_relocatable: bool = field(repr=False, compare=False)
+    #: Whether `address` stays where it is when Monitor loads the program. Only a relocatable
+    #: assembly has statements that move. For a TCD or the DEND, the address is the entry.
+    is_absolute: bool = field(default=True, repr=False, compare=False)
+    #: NONE throughout an absolute assembly.
+    relocation: Relocation = field(default=Relocation.NONE, repr=False, compare=False)
+    #: Where each five-digit address that moves starts in `digits`, apart from any P and Q.
+    #: A macro has INSTRUCTIONS in its first 24 digits, and may have such addresses after them.
+    relocated_fields: tuple[int, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def is_instruction(self) -> bool:
@@ -68,6 +86,9 @@ class AssembledCode:
     #: For each symbol, the lines whose operands use it.
     lines_using: Mapping[str, list[Line]] = field(repr=False, compare=False)
     core_size: int = field(repr=False, compare=False)  # Loading wraps around at this address.
+    #: What its job card and control cards ask for.
+    control: ControlCards = field(default_factory=ControlCards, repr=False)
+    end: int = field(default=0, repr=False)  # The location counter at DEND, made even.
     #: Whether its deck or tape must leave no halt, and no other digit of the loader, in core.
     loads_exactly: bool = field(default=False, repr=False)
     #: Cards that run before the loader, and end by doing what LOAD does.

@@ -42,7 +42,7 @@ def assembled_loader() -> Loader:
 
     path = Path(__file__).with_name("loader.sps")
     source = read(path.read_text(encoding="ascii"), path.name)
-    program = Assembly(source.origin, model=1, memory=None).run(source.lines, path.name).code
+    program = Assembly(None, model=1, memory=None).run(source.lines, path.name).code
     assert program, "loader.sps has errors"
     loop, end, closing, control, last, start_up = (
         bytes(segment.digits.get(address, 0) for address in range(max(segment.digits) + 1))

@@ -93,10 +93,10 @@ class Card(NamedTuple):
 
 
 class Source(NamedTuple):
-    """A source's lines, its default origin, and the error for its first over-long line, if any."""
+    """A source's lines, whether it is a Monitor job, and the error for its first over-long line."""
 
     lines: list[Line]
-    origin: int
+    is_job: bool
     errors: list[Diagnostic]
 
 
@@ -123,14 +123,13 @@ def read(text: str, file: str) -> Source:
             message = f"a line may have at most {LONGEST_LINE:,} characters, not {len(row):,}"
             errors.append(start.diagnose("error", 0, 1, "long-line", message))
             rows[number] = typed[number - 1] = row[:LONGEST_LINE]
-    is_job = "||" in text and _SPS_JOB_CARD.search(text)
+    is_job = "||" in text and bool(_SPS_JOB_CARD.search(text))
     is_fixed = _is_fixed([upper(row) for row in rows.values() if row and row[0] != "*"])
     lines = [
         Line(file, number, row.expandtabs(), is_fixed, typed[number - 1].rstrip())
         for number, row in rows.items()
     ]
-    origin = MONITOR_ORIGIN if is_job else ORIGIN
-    return Source(lines or [Line(file, 1, "", is_fixed, "")], origin, errors[:1])
+    return Source(lines or [Line(file, 1, "", is_fixed, "")], is_job, errors[:1])
 
 
 def _without_fences(rows: dict[int, str]) -> dict[int, str]:

@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 
 from assembler.diagnostics import Diagnostic, Severity
 from assembler.parse import syntax
+from assembler.parse.control_cards import ControlCards
 from assembler.parse.source import Card
 from assembler.parse.syntax import BLANK, Operand, Term
 from assembler.resolve import symbols
@@ -57,6 +58,7 @@ class Layout(NamedTuple):
 class Findings:
     """What an assembly has found so far: symbols, diagnostics and unresolved names."""
 
+    control: ControlCards = field(default_factory=ControlCards)
     symbols: SymbolTable = field(default_factory=SymbolTable)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     #: Every card that is not a comment, even one that could not be assembled.
@@ -84,6 +86,11 @@ class Scope:
         self.shape = syntax.shape_of(card.operation)
         self.text_length = 0  # In a DAC or a DSAC, once its first operand has a value.
         self.uses_index = False
+
+    @property
+    def control(self) -> ControlCards:
+        """What the source's control cards ask for."""
+        return self.findings.control
 
     def parse(self) -> tuple[Operand, ...]:
         """Return the card's operands, or raise AssemblyError if their syntax is wrong."""

@@ -1,6 +1,6 @@
 """The two passes. The first gives each statement its address, and the second its digits."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from assembler.assembled import AssembledCode, Segment, Statement
 from assembler.diagnostics import AssemblyError, Diagnostic
 from assembler.parse import card_checks
+from assembler.parse.control_cards import ControlCards
 from assembler.parse.operations import DEFINE_NO_LABEL, INSTRUCTIONS
 from assembler.parse.source import OPERANDS, OPERATION, Card, Line, split
 from assembler.parse.syntax import BLANK, Operand
@@ -48,7 +49,15 @@ class Outcome(NamedTuple):
 class Assembly:
     """One run of the two passes over a source, for a given origin, model and core size."""
 
-    def __init__(self, origin: int, model: int | None, memory: int | None) -> None:
+    def __init__(
+        self,
+        origin: int | None,
+        model: int | None,
+        memory: int | None,
+        control: ControlCards | None = None,
+    ) -> None:
+        control = control or ControlCards()
+        origin = control.origin if origin is None else origin
         if not 0 <= origin <= LAST_ADDRESS:
             raise UserError(f"origin must be from 0 to {LAST_ADDRESS}, not {origin}")
         if model not in (None, 1, 2):
@@ -56,15 +65,16 @@ class Assembly:
         if memory not in (None, *MEMORY_SIZES):
             raise UserError(f"memory must be 20000, 40000 or 60000, not {memory}")
         self._model, self._memory = model, memory
-        self._findings = Findings()
+        self._findings = Findings(control)
         self._counter = origin
         self._region = ""
         self._model_needed = 1
         self._digits_needed = 0
         self._has_overflowed = False  # Reported only once after each DORG.
 
-    def run(self, lines: list[Line], name: str) -> Outcome:
-        """Assemble the lines. Errors are returned in the outcome, and not raised."""
+    def run(self, lines: list[Line], name: str, errors: Iterable[Diagnostic] = ()) -> Outcome:
+        """Assemble the lines. Errors are returned in the outcome, with any that are passed in."""
+        self._findings.diagnostics += errors
         placed, lines = self._first_pass(lines)
         segments = tuple(map(self._second_pass, _split_at_entries(placed)))
         for scope, operand, term in self._findings.missing:
@@ -96,6 +106,8 @@ class Assembly:
             lines=tuple(lines),
             lines_using=table.uses,
             core_size=self._memory or memory,
+            control=self._findings.control,
+            end=self._counter + self._counter % 2,
         )
         diagnostics += warnings.find(program, self._model)
         for segment in segments:
