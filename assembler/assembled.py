@@ -7,6 +7,7 @@ from functools import cached_property
 
 from assembler.diagnostics import Diagnostic
 from assembler.parse.control_cards import ControlCards
+from assembler.parse.macro_table import MACROS
 from assembler.parse.operations import INSTRUCTIONS
 from assembler.parse.source import Card, Line
 from cards.code import BY_DIGIT
@@ -48,11 +49,18 @@ class Statement:
     #: Where each five-digit address that moves starts in `digits`, apart from any P and Q.
     #: A macro has INSTRUCTIONS in its first 24 digits, and may have such addresses after them.
     relocated_fields: tuple[int, ...] = field(default=(), repr=False, compare=False)
+    #: Whether it is in one of the routines that the assembler adds for macros to call.
+    is_subroutine: bool = field(default=False, repr=False, compare=False)
 
     @property
     def is_instruction(self) -> bool:
-        """Whether the statement is a machine instruction."""
+        """Whether the statement is a machine instruction, or a macro that stands for some."""
         return self.operation in INSTRUCTIONS
+
+    @property
+    def is_macro(self) -> bool:
+        """Whether the statement calls a subroutine, which returns to the next even address."""
+        return self.operation in MACROS
 
 
 @dataclass(frozen=True)
@@ -96,6 +104,11 @@ class AssembledCode:
     #: The cards, or the frames of tape, that follow the program for it to read.
     data_cards: tuple[str, ...] = field(default=(), repr=False)
     data_tape: bytes = field(default=b"", repr=False)
+
+    @property
+    def mantissa_length(self) -> int:
+        """The number of digits in the mantissa of each floating number that a macro works on."""
+        return self.control.mantissa_length
 
     @cached_property
     def digits(self) -> dict[int, int]:

@@ -5,8 +5,10 @@ Digits are spelled as on cards: ] is a flagged 0, J to R a flagged 1 to 9, and |
 
 import re
 from collections.abc import Iterator
+from itertools import groupby, pairwise
 
 from assembler.assembled import AssembledCode, Statement, as_columns
+from assembler.parse.macro_table import OPERANDS_AT
 from assembler.parse.source import Line
 from simulator.isa import INSTRUCTION_LENGTH
 
@@ -17,7 +19,7 @@ _PATCH_MARK = "+"
 
 def make_listing(program: AssembledCode) -> str:
     """Return the listing as text: a heading, the source and the table of symbols."""
-    rows = (*_heading(program), "", *_source(program), "", *_symbols(program))
+    rows = (*_heading(program), "", *_source(program), "", *_routines(program), *_symbols(program))
     return "\n".join(map(str.rstrip, rows)) + "\n"
 
 
@@ -45,6 +47,17 @@ def _source(program: AssembledCode) -> Iterator[str]:
             yield _row("", "*****", text, "")
 
 
+def _routines(program: AssembledCode) -> Iterator[str]:
+    """Yield the core that each file of the macros' routines takes, if the program has any."""
+    routines = [s for s in program.statements if s.is_subroutine and s.moves_counter]
+    for file, group in groupby(routines, lambda statement: statement.file):
+        statements = list(group)
+        start, end = statements[0].address, statements[-1].address + statements[-1].length
+        yield _row("", _address(start), f"({end - start})", file)
+    if routines:
+        yield ""
+
+
 def _results(statement: Statement) -> list[tuple[str, str]]:
     """Return the address and the digits for each row that a statement takes."""
     if statement.operation in ("HEAD", "SEND"):
@@ -54,10 +67,15 @@ def _results(statement: Statement) -> list[tuple[str, str]]:
     text, is_instruction = as_columns(statement.digits), statement.is_instruction
     width = 5 if statement.operation == "DSA" else _DIGITS_WIDTH
     width = INSTRUCTION_LENGTH if is_instruction else width
+    starts = list(range(0, len(text), width))
+    code_length = len(text) if is_instruction else 0
+    if statement.is_macro:  # Two instructions, and then the addresses of its operands.
+        code_length = OPERANDS_AT
+        starts = [0, INSTRUCTION_LENGTH, *range(OPERANDS_AT, len(text) - 1, 5)]
     rows = []
-    for at in range(0, len(text), width):
-        row = text[at : at + width]
-        row = f"{row[:2]} {row[2:7]} {row[7:]}" if is_instruction else row
+    for at, end in pairwise([*starts, len(text)]):
+        row = text[at:end]
+        row = f"{row[:2]} {row[2:7]} {row[7:]}" if at < code_length else row
         rows.append((_address(statement.address + at), row))
     return rows
 

@@ -2,10 +2,11 @@
 
 from typing import Final
 
+from assembler.parse.macro_table import MACROS
 from simulator.isa import CARRIAGE_CODES, MNEMONICS
 
 NUMERIC: Final = tuple(f"{code:02}" for code in range(100))
-INSTRUCTIONS: Final = frozenset((*MNEMONICS, *CARRIAGE_CODES, *NUMERIC, "CALL", "TRA"))
+INSTRUCTIONS: Final = frozenset((*MNEMONICS, *CARRIAGE_CODES, *NUMERIC, *MACROS, "CALL", "TRA"))
 AREAS: Final = ("DS", "DSS", "DAS", "DSB")
 CONSTANTS: Final = ("DC", "DSC", "DAC", "DSAC", "DSA", "DNB", "DGM", "DDA", "DVLC", "DOT")
 CONTROLS: Final = ("DORG", "DEND", "HEAD", "TCD", "SEND")
@@ -25,6 +26,7 @@ UNSUPPORTED: Final = {
         ),
     )
     for name in names.split()
+    if name not in MACROS
 }
 
 OPERATIONS: Final = INSTRUCTIONS | {*AREAS, *CONSTANTS, *CONTROLS, *UNSUPPORTED}

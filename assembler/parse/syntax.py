@@ -13,6 +13,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
 
 from assembler.diagnostics import AssemblyError, Diagnostic
 from assembler.parse.card_checks import describe, foreign_character
+from assembler.parse.macro_table import MACROS
 from assembler.parse.source import Card
 from cards.code import BY_TEXT
 from cards.folders import cache_folder
@@ -46,6 +47,7 @@ _SHAPES = {
         ("DSB", Shape.THREE),
         ("DDA", Shape.FIVE),
         ("DSA DVLC", Shape.MANY),
+        (" ".join(MACROS), Shape.MANY),
         ("DC DSC", Shape.NUMERIC),
         ("DAC DSAC", Shape.ALPHAMERIC),
         ("HEAD CALL TRA SEND", Shape.WORD),  # TRA and SEND ignore what follows them.

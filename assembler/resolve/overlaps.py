@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from assembler.assembled import Segment, Statement
 from assembler.diagnostics import Diagnostic
+from assembler.resolve.macros import PLACEMENT_HINT
 from cards.code import VALUE
 from simulator.isa import MNEMONICS
 
@@ -31,7 +32,7 @@ def find(segment: Segment, memory: int) -> Iterator[Diagnostic]:
     for new in segment.statements:
         if new.operation == "DORG":
             dorg = new
-        if not new.length or new.is_relocatable:
+        if not new.length or new.is_relocatable or new.is_subroutine:
             continue
         start, end = new.address, new.address + new.length
         is_only_a_name = not (new.digits or new.moves_counter or _has_number_for_address(new))
@@ -48,6 +49,27 @@ def find(segment: Segment, memory: int) -> Iterator[Diagnostic]:
         else:
             owners[start:end] = [o if o and o.digits else new for o in owners[start:end]]
         highest = max(highest, end)
+
+
+def find_under_routines(statements: tuple[Statement, ...]) -> Iterator[Diagnostic]:
+    """Yield an error at the DEND if the macros' routines land on a statement of the program."""
+    routines = [s for s in statements if s.is_subroutine and s.moves_counter]
+    if not routines:
+        return
+    start, end = routines[0].address, routines[-1].address + routines[-1].length
+    dend = statements[-1].card
+    for old in statements:
+        if old.is_subroutine or old.is_relocatable:
+            continue
+        shared = range(max(start, old.address), min(end, old.address + old.length))
+        if any(not (old.is_instruction and old.digits) or _is_used(old, at) for at in shared):
+            message = (
+                f"the macros' routines take {start:05}-{end - 1:05}, "
+                f"and land on the {old.operation} on {old.card.line.cite(dend.line)}"
+            )
+            span = dend.operation_span
+            yield dend.line.diagnose("error", *span, "overlaid", message, PLACEMENT_HINT)
+            return
 
 
 def _distinct(owners: list[Statement | None]) -> list[Statement]:
@@ -98,6 +120,8 @@ def _value_at(statement: Statement, address: int) -> int:
 
 def _is_used(instruction: Statement, address: int) -> bool:
     """Return whether an instruction needs a digit. Zeros that lead an operand count as spare."""
+    if instruction.is_macro:
+        return True
     values = [digit & VALUE for digit in instruction.digits]
     position = address - instruction.address
     if position >= _DIGITS_USED.get(10 * values[0] + values[1], len(values)):

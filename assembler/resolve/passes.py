@@ -9,13 +9,14 @@ from assembler.assembled import AssembledCode, Segment, Statement
 from assembler.diagnostics import AssemblyError, Diagnostic
 from assembler.parse import card_checks
 from assembler.parse.control_cards import ControlCards
+from assembler.parse.macro_table import MACROS
 from assembler.parse.operations import DEFINE_NO_LABEL, INSTRUCTIONS
 from assembler.parse.source import OPERANDS, OPERATION, Card, Line, split
 from assembler.parse.syntax import BLANK, Operand
-from assembler.resolve import instructions, last_column, overlaps, requirements, warnings
+from assembler.resolve import instructions, last_column, macros, overlaps, requirements, warnings
 from assembler.resolve.declaratives import DECLARATIVES
 from assembler.resolve.expressions import Abandoned, Findings, Layout, Scope
-from assembler.resolve.symbols import Definition, full_name
+from assembler.resolve.symbols import Definition, SymbolTable, full_name
 from cards.errors import UserError
 from simulator.isa import MEMORY_SIZES, MNEMONICS
 
@@ -66,6 +67,8 @@ class Assembly:
             raise UserError(f"memory must be 20000, 40000 or 60000, not {memory}")
         self._model, self._memory = model, memory
         self._findings = Findings(control)
+        # The macros' routines have symbols of their own, but report errors with the program's.
+        self._routines = replace(self._findings, symbols=SymbolTable(), scopes=[])
         self._counter = origin
         self._region = ""
         self._model_needed = 1
@@ -80,6 +83,7 @@ class Assembly:
         for scope, operand, term in self._findings.missing:
             scope.explain_missing(operand, term)
         statements = tuple(s for segment in segments for s in segment.statements)
+        self._findings.diagnostics += overlaps.find_under_routines(statements)
         diagnostics = last_column.with_cut_operands(
             self._findings.diagnostics, self._findings.scopes
         )
@@ -123,6 +127,8 @@ class Assembly:
             if (card := split(line)) is None:
                 continue
             scope = self._scope_for(card)
+            if card.operation == "DEND":
+                placed += self._place_routines(scope)
             faults = card_checks.check(card)
             self._findings.diagnostics += faults
             if faults and faults[0].severity == "error":
@@ -135,6 +141,19 @@ class Assembly:
         if not may_have_ended:
             self._findings.diagnostics.append(_missing_dend(lines))
         return placed, lines
+
+    def _place_routines(self, dend: Scope) -> list[_Placed]:
+        """Return the statements of the routines that the program's macros call."""
+        program, region, first_new = self._findings, self._region, len(self._findings.diagnostics)
+        cards = macros.routine_cards((s.card.operation for s in program.scopes), program.control)
+        self._findings, self._region = self._routines, ""
+        placed = [self._place_or_report(self._scope_for(card)) for card in cards]
+        self._findings, self._region = program, region
+        if any(error.code == "outside-core" for error in program.diagnostics[first_new:]):
+            del program.diagnostics[first_new:]
+            message = f"the macros' routines reach {self._counter - 1:05}, past the end of core"
+            dend.report("error", BLANK, "outside-core", message, macros.PLACEMENT_HINT)
+        return [statement for statement in placed if statement]
 
     def _scope_for(self, card: Card) -> Scope:
         is_instruction = card.operation in INSTRUCTIONS
@@ -149,6 +168,11 @@ class Assembly:
         if card.operation in DEFINE_NO_LABEL:
             label = ""
         try:
+            if card.operation in MACROS:
+                # A routine that calls a macro always uses card SPS's linkage.
+                control = ControlCards() if scope.findings is self._routines else scope.control
+                layout = macros.lay_out(scope, self._routines.symbols, control)
+                return self._place(scope, label, layout)
             if card.operation in INSTRUCTIONS:
                 return self._place(scope, label, instructions.lay_out(scope))
             if card.operation in DECLARATIVES:
@@ -244,11 +268,12 @@ class Assembly:
             self._need_model_2(scope, card.operation)
         elif scope.uses_index:
             self._need_model_2(scope, "an index register")
+        is_subroutine = scope.findings is self._routines
         return Statement(
             file=card.line.file,
             line=card.line.number,
             text=card.line.text,
-            label=placed.label,
+            label="" if is_subroutine else placed.label,
             operation=card.operation,
             address=placed.address,
             length=placed.length,
@@ -256,6 +281,7 @@ class Assembly:
             card=card,
             moves_counter=placed.moves_counter,
             is_relocatable=is_relocatable,
+            is_subroutine=is_subroutine,
         )
 
     def _need_model_2(self, scope: Scope, what: str) -> None:
@@ -307,4 +333,6 @@ def _in_order(diagnostics: list[Diagnostic], lines: list[Line]) -> tuple[Diagnos
         return ()
     positions = {(line.file, line.number): position for position, line in enumerate(lines)}
     distinct = dict.fromkeys(diagnostics)
-    return tuple(sorted(distinct, key=lambda d: (positions[d.file, d.line], d.column)))
+    return tuple(
+        sorted(distinct, key=lambda d: (positions.get((d.file, d.line), len(lines)), d.column))
+    )

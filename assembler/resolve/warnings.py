@@ -35,7 +35,7 @@ class _Reference(NamedTuple):
 def find(program: AssembledCode, model: int | None) -> Iterator[Diagnostic]:
     """Yield the warnings for a program. `model` is the one that the user asked for, if any."""
     loaded = [s for s in program.statements if s.length and not s.is_relocatable]
-    references = list(_references(loaded))
+    references = list(_references([s for s in loaded if not s.is_subroutine]))
     stored = sorted(p for _, code, p in references if code in _STORE_AT_P)
     texts = _Texts(program, stored)
     tables = _tables_in_use(references, model or program.model)

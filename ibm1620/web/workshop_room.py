@@ -70,7 +70,8 @@ class WorkshopRoom:
         if len(program.segments) > 1:
             debugger.run_loader()
         for statement in program.statements:
-            if statement.is_instruction and statement.line in breakpoints:
+            is_own = statement.is_instruction and not statement.is_subroutine
+            if is_own and statement.line in breakpoints:
                 debugger.add_breakpoint(statement.address)
         for place in watches:
             with suppress(UserError):  # The field is no longer in the source.

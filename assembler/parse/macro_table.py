@@ -1,0 +1,18 @@
+"""The subroutine macros. To add one, give it a row here and a file in assembler/subroutines."""
+
+from typing import Final, NamedTuple
+
+#: The address of a linkage's first operand starts this many digits into it.
+OPERANDS_AT: Final = 19
+
+
+class Macro(NamedTuple):
+    """A macro, whose routine starts at the label that is the macro's name."""
+
+    name: str
+    number: int | None  # IBM's number for it, or None if the macro is our own.
+    operand_count: int  # 1, 2 or 4.
+    files: tuple[str, ...]  # Those in assembler/subroutines that it needs, without ".sps".
+
+
+MACROS: Final = {macro.name: macro for macro in (Macro("TFLS", 16, 2, ("tfls",)),)}
