@@ -8,7 +8,7 @@ from simulator.isa import CARRIAGE_CODES, MNEMONICS
 NUMERIC: Final = tuple(f"{code:02}" for code in range(100))
 INSTRUCTIONS: Final = frozenset((*MNEMONICS, *CARRIAGE_CODES, *NUMERIC, *MACROS, "CALL", "TRA"))
 AREAS: Final = ("DS", "DSS", "DAS", "DSB")
-CONSTANTS: Final = ("DC", "DSC", "DAC", "DSAC", "DSA", "DNB", "DGM", "DDA", "DVLC", "DOT")
+CONSTANTS: Final = ("DC", "DSC", "DAC", "DSAC", "DSA", "DNB", "DGM", "DDA", "DVLC", "DOT", "DFC")
 CONTROLS: Final = ("DORG", "DEND", "HEAD", "TCD", "SEND")
 DEFINE_NO_LABEL: Final = ("DEND", "HEAD", "TCD", "SEND")
 

@@ -32,6 +32,7 @@ class Shape(Enum):
     MANY = "expressions", 0  # Any number, and so no remark.
     NUMERIC = "numeric", 3
     ALPHAMERIC = "alphameric", 2
+    FLOATING = "floating", 2
     WORD = "word", 1
 
     def __init__(self, rule: str, count: int) -> None:
@@ -50,6 +51,7 @@ _SHAPES = {
         (" ".join(MACROS), Shape.MANY),
         ("DC DSC", Shape.NUMERIC),
         ("DAC DSAC", Shape.ALPHAMERIC),
+        ("DFC", Shape.FLOATING),
         ("HEAD CALL TRA SEND", Shape.WORD),  # TRA and SEND ignore what follows them.
     )
     for operation in operations.split()
@@ -241,7 +243,7 @@ class _Builder(Transformer[Token, list[Operand]]):
         return parts
 
     flags = literal = name = text = _as_written
-    instruction = masked = expressions = numeric = alphameric = word = _operands
+    instruction = masked = expressions = numeric = alphameric = floating = word = _operands
 
 
 @cache

@@ -12,6 +12,8 @@ from assembler.parse.card_checks import foreign_character
 from assembler.parse.syntax import BLANK, Operand, Shape
 from assembler.resolve.expressions import ADDRESS_DIGITS, PARTIAL_DIGITS, Layout, Scope, digits_of
 from cards.code import BY_TEXT, FLAG, GROUP_MARK, NUMERIC_BLANK, RECORD_MARK, is_mark
+from cards.errors import UserError
+from cards.floating import encode_float, parse_number
 from cards.text import count
 
 LONGEST_CONSTANT: Final = 50
@@ -74,6 +76,20 @@ def define_special_constant(scope: Scope) -> Layout:
     """DSC: digits without a field flag, named by the first."""
     digits, address = _numeric(scope)
     return Layout(len(digits), 0, lambda: digits, address)
+
+
+def define_floating_constant(scope: Scope) -> Layout:
+    """DFC, our extension: a floating number, named by its last digit. It is zero if left out."""
+    literal, address = scope.parse()
+    try:
+        number = parse_number(scope.word(literal) or "0")
+        digits = encode_float(number, scope.control.mantissa_length)
+    except UserError as error:
+        blank = scope.card.operands.find(" ", literal.start, literal.end)
+        hint = syntax.remark_hint(scope.card, scope.shape, blank) if blank >= 0 else ""
+        raise scope.abandon(literal, "bad-constant", str(error), hint) from None
+    scope.check_gap(literal)
+    return Layout(len(digits), len(digits) - 1, lambda: digits, _address(scope, address))
 
 
 def define_alphameric_constant(scope: Scope) -> Layout:
@@ -160,6 +176,7 @@ DECLARATIVES: Final[dict[str, Callable[[Scope], Layout]]] = {
     "DSB": define_symbolic_block,
     "DC": define_constant,
     "DSC": define_special_constant,
+    "DFC": define_floating_constant,
     "DAC": define_alphameric_constant,
     "DSAC": define_special_alphameric_constant,
     "DSA": define_symbolic_address,

@@ -80,6 +80,8 @@ def _expressions(card: Card, text_length: int) -> list[tuple[int, int]]:
             return operands[: shape.count - 1]
         case Shape.NUMERIC:  # Length, literal, address.
             return operands[:1] + operands[2:3]
+        case Shape.FLOATING:  # Number, address.
+            return operands[1:2]
         case Shape.ALPHAMERIC:  # Length, text, address.
             comma = _comma_after_text(card.operands, operands[0][1] + 1, text_length)
             return operands[:1] + [span for span in operands if span[0] - 1 == comma]
