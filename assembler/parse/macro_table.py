@@ -15,4 +15,15 @@ class Macro(NamedTuple):
     files: tuple[str, ...]  # Those in assembler/subroutines that it needs, without ".sps".
 
 
-MACROS: Final = {macro.name: macro for macro in (Macro("TFLS", 16, 2, ("tfls",)),)}
+MACROS: Final = {
+    macro.name: macro
+    for macro in (
+        Macro("TFLS", 16, 2, ("tfls",)),
+        Macro("WFTY", None, 1, ("write_number",)),
+        Macro("WFCD", None, 1, ("write_number",)),
+        Macro("WFPR", None, 1, ("write_number",)),
+        # These stay last: typing that overruns their input area then harms no other routine.
+        Macro("RFTY", None, 1, ("read_number",)),
+        Macro("RFCD", None, 1, ("read_number",)),
+    )
+}
