@@ -47,10 +47,18 @@ class Statement:
     #: NONE throughout an absolute assembly.
     relocation: Relocation = field(default=Relocation.NONE, repr=False, compare=False)
     #: Where each five-digit address that moves starts in `digits`, apart from any P and Q.
-    #: A macro has INSTRUCTIONS in its first 24 digits, and may have such addresses after them.
+    #: A macro has INSTRUCTIONS in its first 24 digits, and may have such addresses from digit 19.
     relocated_fields: tuple[int, ...] = field(default=(), repr=False, compare=False)
+    #: Whether a relocatable program puts it at an absolute address, or at a negative one, as it
+    #: does the header of a FORTRAN subroutine. Its digits are then not among the program's.
+    is_outside_program: bool = field(default=False, repr=False, compare=False)
     #: Whether it is in one of the routines that the assembler adds for macros to call.
     is_subroutine: bool = field(default=False, repr=False, compare=False)
+
+    @property
+    def is_in_place(self) -> bool:
+        """Whether `address` is its place among the digits of the program as that is loaded."""
+        return not (self.is_relocatable or self.is_outside_program)
 
     @property
     def is_instruction(self) -> bool:
@@ -96,6 +104,7 @@ class AssembledCode:
     core_size: int = field(repr=False, compare=False)  # Loading wraps around at this address.
     #: What its job card and control cards ask for.
     control: ControlCards = field(default_factory=ControlCards, repr=False)
+    relocatable_symbols: frozenset[str] = field(default=frozenset(), repr=False)
     end: int = field(default=0, repr=False)  # The location counter at DEND, made even.
     #: Whether its deck or tape must leave no halt, and no other digit of the loader, in core.
     loads_exactly: bool = field(default=False, repr=False)
@@ -140,7 +149,7 @@ class AssembledCode:
         one placed by an address operand.
         """
         owners: list[Statement | None] = [None] * self.memory
-        loaded = (s for s in self.statements if s.length and not s.is_relocatable)
+        loaded = (s for s in self.statements if s.length and s.is_in_place)
         for statement in sorted(loaded, key=lambda s: (bool(s.digits), s.moves_counter)):
             start = max(statement.address, 0)
             end = max(min(statement.address + statement.length, self.memory), start)
@@ -157,5 +166,6 @@ def digits_by_address(statements: Iterable[Statement]) -> dict[int, int]:
     """Return the digits of these statements by address. A later digit replaces an earlier one."""
     digits: dict[int, int] = {}
     for statement in statements:
-        digits.update(enumerate(statement.digits, statement.address))
+        if not statement.is_outside_program:
+            digits.update(enumerate(statement.digits, statement.address))
     return digits

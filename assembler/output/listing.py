@@ -25,6 +25,8 @@ def make_listing(program: AssembledCode) -> str:
 
 def _heading(program: AssembledCode) -> Iterator[str]:
     needs = f"Model {program.model}, {program.memory} digits"
+    if program.control.is_relocatable:
+        needs += ", relocatable"
     yield f"{program.name}: entry {program.entry:05}, {needs}"
     for file in {line.file for line in program.lines} - {program.name}:
         yield f"A line number with {_PATCH_MARK} is in {file}."
@@ -87,7 +89,8 @@ def _symbols(program: AssembledCode) -> Iterator[str]:
         defined = _number(program, program.definition(name).card.line)
         lines = sorted(set(program.lines_using.get(name, ())), key=order.__getitem__)
         uses = " ".join(_number(program, line) for line in lines)
-        start = f"{name:7} {_address(value):>6} {program.lengths[name]:6} {defined:>6}"
+        kind = "R" if name in program.relocatable_symbols else " "
+        start = f"{name:7} {_address(value):>6}{kind}{program.lengths[name]:6} {defined:>6}"
         for row in _ROW_OF_USES.findall(uses) or [""]:
             yield f"{start}  {row}"
             start = " " * len(start)

@@ -17,6 +17,7 @@ from assembler.output.loader import (
     store_address,
 )
 from cards.code import BY_DIGIT, END_OF_LINE, RECORD_MARK
+from simulator.isa import INSTRUCTION_LENGTH
 
 _DEVICE = 9  # The digit of a read that tells the card reader, 5, from the tape reader, 3.
 
@@ -62,7 +63,7 @@ def _with_tra_reading_tape(segment: Segment) -> Segment:
     """Return the segment with each TRA changed to read tape instead of cards."""
     statements = (
         replace(s, digits=s.digits[:_DEVICE] + b"\3" + s.digits[_DEVICE + 1 :])
-        if s.operation == "TRA"
+        if s.operation == "TRA" and s.length == 2 * INSTRUCTION_LENGTH  # Monitor's is longer.
         else s
         for s in segment.statements
     )

@@ -18,7 +18,7 @@ _SWITCHES: Final = {"ASSEMBLE RELOCATABLE": "is_relocatable", "NO SUBROUTINES": 
 _NUMBERS: Final = {
     "MANTISSA LENGTH": ("mantissa_length", 2, 45),
     "NOISE DIGIT": ("noise_digit", 0, 9),
-    "SUBROUTINE SET": ("subroutine_set", 0, 99),
+    "SUBROUTINE SET": ("subroutine_set", 0, 3),
 }
 
 

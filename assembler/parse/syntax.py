@@ -43,9 +43,9 @@ class Shape(Enum):
 _SHAPES = {
     operation: shape
     for operations, shape in (
-        ("DGM DORG DEND TCD", Shape.ONE),
-        ("DS DSS DAS DNB DOT", Shape.TWO),
-        ("DSB", Shape.THREE),
+        ("DGM DORG DEND TCD GET PUT SEEK", Shape.ONE),
+        ("DS DSS DAS DNB DOT DTN DPTN DCN DTA DPTA DCA DPRN DPRA", Shape.TWO),
+        ("DSB DD DDW", Shape.THREE),
         ("DDA", Shape.FIVE),
         ("DSA DVLC", Shape.MANY),
         (" ".join(MACROS), Shape.MANY),

@@ -11,6 +11,7 @@ from assembler.parse import syntax
 from assembler.parse.card_checks import foreign_character
 from assembler.parse.syntax import BLANK, Operand, Shape
 from assembler.resolve.expressions import ADDRESS_DIGITS, PARTIAL_DIGITS, Layout, Scope, digits_of
+from assembler.resolve.monitor import MONITOR_DECLARATIVES
 from cards.code import BY_TEXT, FLAG, GROUP_MARK, NUMERIC_BLANK, RECORD_MARK, is_mark
 from cards.errors import UserError
 from cards.floating import encode_float, parse_number
@@ -63,7 +64,7 @@ def define_symbolic_block(scope: Scope) -> Layout:
         raise scope.abandon(elements, "missing-operand", message, hint)
     length = scope.number(size, "a length", 0, LONGEST_AREA)
     total = length * scope.number(elements, "a count", 0, LONGEST_AREA)
-    return Layout(total, length - 1, address=_address(scope, address), field=length)
+    return Layout(total, length - 1, address=scope.given_address(address), field=length)
 
 
 def define_constant(scope: Scope) -> Layout:
@@ -89,7 +90,7 @@ def define_floating_constant(scope: Scope) -> Layout:
         hint = syntax.remark_hint(scope.card, scope.shape, blank) if blank >= 0 else ""
         raise scope.abandon(literal, "bad-constant", str(error), hint) from None
     scope.check_gap(literal)
-    return Layout(len(digits), len(digits) - 1, lambda: digits, _address(scope, address))
+    return Layout(len(digits), len(digits) - 1, lambda: digits, scope.given_address(address))
 
 
 def define_alphameric_constant(scope: Scope) -> Layout:
@@ -113,7 +114,8 @@ def define_symbolic_address(scope: Scope) -> Layout:
         raise scope.abandon(operands[MOST_ADDRESSES], "too-many-operands", message, hint)
 
     def digits() -> bytes:
-        return b"".join(_as_field(scope.address(operand)) for operand in operands)
+        fields = (scope.stored_address(o, ADDRESS_DIGITS * n) for n, o in enumerate(operands))
+        return b"".join(map(_as_field, fields))
 
     return Layout(ADDRESS_DIGITS * len(operands), ADDRESS_DIGITS - 1, digits, field=ADDRESS_DIGITS)
 
@@ -123,13 +125,13 @@ def define_numeric_blanks(scope: Scope) -> Layout:
     size, address = scope.parse()
     length = _length(scope, size)
     blanks = bytes([NUMERIC_BLANK]) * length
-    return Layout(length, length - 1, lambda: blanks, _address(scope, address))
+    return Layout(length, length - 1, lambda: blanks, scope.given_address(address))
 
 
 def define_group_mark(scope: Scope) -> Layout:
     """DGM: the digit that ends a disk record."""
     (address,) = scope.parse()
-    return Layout(1, 0, lambda: bytes([GROUP_MARK]), _address(scope, address))
+    return Layout(1, 0, lambda: bytes([GROUP_MARK]), scope.given_address(address))
 
 
 def define_disk_address(scope: Scope) -> Layout:
@@ -137,10 +139,12 @@ def define_disk_address(scope: Scope) -> Layout:
     address, drive, *fields = scope.parse()
 
     def digits() -> bytes:
+        if scope.is_relocatable(fields[-1]):  # The core address moves, but a sector never does.
+            scope.relocated_fields.append(9)
         rest = (_as_field(scope.field(f, n, n)) for f, n in zip(fields, (5, 3, 5), strict=True))
         return b"".join((scope.field(drive, 1, 1), *rest))
 
-    return Layout(14, 0, digits, _address(scope, address), is_even=True)
+    return Layout(14, 0, digits, scope.given_address(address), is_even=True)
 
 
 def define_variable_length_constant(scope: Scope) -> Layout:
@@ -158,7 +162,9 @@ def define_variable_length_constant(scope: Scope) -> Layout:
         fields = zip(pairs[1::2], lengths, strict=True)
         return b"".join(_as_field(scope.field(v, n, PARTIAL_DIGITS)) for v, n in fields)
 
-    return Layout(sum(lengths), lengths[0] - 1, digits, _address(scope, address), field=lengths[0])
+    return Layout(
+        sum(lengths), lengths[0] - 1, digits, scope.given_address(address), field=lengths[0]
+    )
 
 
 def define_octal_table(scope: Scope) -> Layout:
@@ -166,7 +172,7 @@ def define_octal_table(scope: Scope) -> Layout:
     power, address = scope.parse()
     powers = range(scope.number(power, "a power", 0, HIGHEST_POWER), -1, -1)
     table = b"".join(_as_field(digits_of(f"{8**n:02}")) for n in powers) + bytes([RECORD_MARK])
-    return Layout(len(table), len(table) - 1, lambda: table, _address(scope, address))
+    return Layout(len(table), len(table) - 1, lambda: table, scope.given_address(address))
 
 
 DECLARATIVES: Final[dict[str, Callable[[Scope], Layout]]] = {
@@ -185,11 +191,8 @@ DECLARATIVES: Final[dict[str, Callable[[Scope], Layout]]] = {
     "DDA": define_disk_address,
     "DVLC": define_variable_length_constant,
     "DOT": define_octal_table,
+    **MONITOR_DECLARATIVES,
 }
-
-
-def _address(scope: Scope, operand: Operand) -> int | None:
-    return None if operand.is_blank else scope.number(operand)
 
 
 def _length(scope: Scope, operand: Operand) -> int:
@@ -198,7 +201,7 @@ def _length(scope: Scope, operand: Operand) -> int:
 
 def _area(scope: Scope) -> tuple[int, int | None]:
     size, address = scope.parse()
-    return scope.number(size, "a length", 0, LONGEST_AREA), _address(scope, address)
+    return scope.number(size, "a length", 0, LONGEST_AREA), scope.given_address(address)
 
 
 def _as_field(digits: bytearray) -> bytearray:
@@ -211,7 +214,7 @@ def _as_field(digits: bytearray) -> bytearray:
 def _numeric(scope: Scope) -> tuple[bytearray, int | None]:
     """Return the digits and the address of a DC or a DSC."""
     size, literal, address = scope.parse()
-    if literal.is_blank:
+    if literal.is_blank and scope.card.operands.count(",") < 2:  # DC 2,, is two zeros.
         name = scope.card.operation
         hint = f"write {name} length,value; DS reserves digits without setting them"
         raise scope.abandon(literal, "missing-operand", f"{name} has no value", hint)
@@ -223,7 +226,7 @@ def _numeric(scope: Scope) -> tuple[bytearray, int | None]:
             message = f"{text} can be a constant only as DSC 1,{text}"
             hint = "a constant is a sign, digits and a final @; DSA takes an expression, DAC text"
             raise scope.abandon(literal, "bad-constant", message, hint)
-        return bytearray([ODD_DIGITS[text]]), _address(scope, address)
+        return bytearray([ODD_DIGITS[text]]), scope.given_address(address)
     figures = text.lstrip("+-").lstrip("0")
     if len(figures) > length:
         message = f"the constant {text} does not fit in {count(length, 'digit')}"
@@ -235,7 +238,7 @@ def _numeric(scope: Scope) -> tuple[bytearray, int | None]:
         digits[-1] |= FLAG
     if text.endswith("@"):
         digits.append(RECORD_MARK)
-    return digits, _address(scope, address)
+    return digits, scope.given_address(address)
 
 
 def _alphameric(scope: Scope) -> tuple[bytearray, int | None]:
@@ -265,7 +268,7 @@ def _alphameric(scope: Scope) -> tuple[bytearray, int | None]:
     # With the text blanked out, the address keeps its columns and parses like any lone operand.
     after_text = tail[1:].rjust(len(scope.card.operands))
     (address,) = syntax.parse(scope.card._replace(operands=after_text), Shape.ONE)
-    return digits, _address(scope, address)
+    return digits, scope.given_address(address)
 
 
 def _text_length_error(scope: Scope, rest: Operand, length: int) -> Exception:

@@ -76,7 +76,17 @@ def digits_of(text: str) -> bytearray:
 class Scope:
     """Evaluates the operands of one card, given its HEAD region and the value of `*` on it."""
 
-    __slots__ = ("card", "findings", "here", "region", "shape", "text_length", "uses_index")
+    __slots__ = (
+        "card",
+        "findings",
+        "here",
+        "is_absolute",
+        "region",
+        "relocated_fields",
+        "shape",
+        "text_length",
+        "uses_index",
+    )
 
     def __init__(self, card: Card, findings: Findings, region: str, here: int) -> None:
         self.card = card
@@ -86,6 +96,8 @@ class Scope:
         self.shape = syntax.shape_of(card.operation)
         self.text_length = 0  # In a DAC or a DSAC, once its first operand has a value.
         self.uses_index = False
+        self.is_absolute = not findings.control.is_relocatable  # Of the statement's own address.
+        self.relocated_fields: list[int] = []  # Where each starts in the statement's digits.
 
     @property
     def control(self) -> ControlCards:
@@ -151,6 +163,59 @@ class Scope:
                 digits[position] |= FLAG
         return digits
 
+    def stored_address(self, operand: Operand, at: int) -> bytearray:
+        """Return an address that is data, at this place in the statement's digits.
+
+        No flag can mark such an address for the loader, so a relocatable one is noted.
+        """
+        if self.is_relocatable(operand):
+            self.relocated_fields.append(at)
+        return self.address(operand)
+
+    def given_address(self, operand: Operand) -> int | None:
+        """Return the address that an operand gives its statement, or None if it is left out."""
+        if operand.is_blank:
+            return None
+        self.is_absolute = not self.is_relocatable(operand)
+        return self.number(operand)
+
+    def is_relocatable(self, operand: Operand) -> bool:
+        """Return whether an operand is an address that moves with a relocatable program."""
+        return self.control.is_relocatable and self._relocatable_count(operand) != 0
+
+    def _relocatable_count(self, operand: Operand) -> int:
+        """Return how many relocatable terms are added, less how many are subtracted."""
+        return sum(sign for sign, terms in operand.products if self._moves(terms[0]))
+
+    def _moves(self, term: Term) -> bool:
+        word = self.word(term)
+        symbol = self.findings.symbols.defined.get(symbols.full_name(word, self.region))
+        return word == "*" or (symbol is not None and symbol.is_relocatable)
+
+    def _checked_for_relocation(self, operand: Operand, value: Value) -> Value | None:
+        """Return the value, or report why the loader could not relocate it. II-D says ER 17."""
+        factors = [term for _, terms in operand.products if terms[1:] for term in terms]
+        count = self._relocatable_count(operand)
+        if factor := next(filter(self._moves, factors), None):
+            message = f"{self.word(factor)} is relocatable, so it cannot be multiplied"
+            hint = "the distance between two labels is absolute: name it with DS, and multiply that"
+        elif abs(count) > 1:
+            verb = "adds" if count > 0 else "subtracts"
+            message = f"this operand {verb} {abs(count)} relocatable addresses"
+            hint = "the loader can move only one; any others must cancel in pairs, as in A+B-C"
+        elif count == 1 and int(value) == self.here == -1:
+            return Value(10**ADDRESS_DIGITS - 1, is_negative=False)  # Addresses wrap around.
+        elif count == 1 and value.is_negative:
+            message = f"this relocatable address is -{value.magnitude}, before the program's start"
+            hint = "the loader would move it the wrong way"
+        elif count == -1 and not value.is_negative:
+            message = "this operand subtracts a relocatable address, so it must be negative"
+            hint = f"it comes to {value.magnitude}, which the loader would move the wrong way"
+        else:
+            return value
+        self.report("error", operand, "bad-relocation", message, hint)
+        return None
+
     def value(self, operand: Operand, limit: int = ADDRESS_DIGITS) -> Value | None:
         """Return an expression's value, or None after an error. A zero sum keeps its last sign."""
         if operand.register is not None:
@@ -175,6 +240,8 @@ class Scope:
             message = "a partial result of this operand has more than ten digits"
         elif abs(total) >= 10**limit:
             message = f"this operand comes to {total}, which does not fit in {limit} digits"
+        elif self.control.is_relocatable:
+            return self._checked_for_relocation(operand, Value(abs(total), is_negative))
         else:
             return Value(abs(total), is_negative)
         self.report("error", operand, "value-too-large", message)

@@ -6,6 +6,7 @@ from typing import Final
 
 from assembler.parse.operations import NUMERIC
 from assembler.parse.syntax import Operand, Shape
+from assembler.resolve import monitor
 from assembler.resolve.expressions import Layout, Scope, digits_of
 from cards.code import FLAG
 from simulator.isa import (
@@ -21,7 +22,6 @@ Q7: Final = 7
 
 #: TRA reads the next segment's first card to 00000, and goes there.
 _TRA = bytes(digits_of("360000000500" + "490000000000"))
-_CALL_EXIT = bytes(digits_of("4900796"))  # The way back into Monitor.
 
 _MNEMONICS = (
     MNEMONICS
@@ -36,22 +36,17 @@ _FLAG_BACKWARDS = re.compile(r"[01]1|[0-9]")
 def lay_out(scope: Scope) -> Layout:
     """Return an instruction's length, and the function that encodes it in the second pass."""
     name = scope.card.operation
+    if name == "TRA" and scope.control.is_for_monitor:
+        return monitor.load_next_overlay(scope)
     if name == "TRA":
         return Layout(len(_TRA), 0, lambda: _TRA, is_even=True)
     if name == "CALL":
-        return _call(scope)
+        return monitor.call(scope)
+    if name in ("GET", "PUT", "SEEK"):
+        return monitor.transfer(scope)
     mnemonic = _MNEMONICS[name]
     operands = scope.parse()
     return Layout(mnemonic.length, 0, partial(_encode, scope, mnemonic, operands), is_even=True)
-
-
-def _call(scope: Scope) -> Layout:
-    (routine,) = scope.parse()
-    name = scope.word(routine)
-    if name != "EXIT":
-        message = f"CALL {name} needs Monitor's routines, which are not included"
-        raise scope.abandon(routine, "unsupported", message, "only CALL EXIT can be assembled")
-    return Layout(len(_CALL_EXIT), 0, lambda: _CALL_EXIT, is_even=True)
 
 
 def _encode(scope: Scope, mnemonic: Mnemonic, operands: tuple[Operand, ...]) -> bytearray:
@@ -64,6 +59,9 @@ def _encode(scope: Scope, mnemonic: Mnemonic, operands: tuple[Operand, ...]) -> 
             digits[int(position[::-1])] |= FLAG
     elif mnemonic.code in _FLAGGED_IMMEDIATES:
         digits[Q7] |= FLAG
+    for position, operand in enumerate(operands[:2]):  # These flags tell the loader what to move.
+        if scope.is_relocatable(operand):
+            digits[position] |= FLAG
     return digits[: mnemonic.length]
 
 

@@ -72,8 +72,9 @@ def _expressions(card: Card, text_length: int) -> list[tuple[int, int]]:
     """Return where each operand that is an expression starts and ends in the operand field."""
     operands = [operand.span() for operand in _OPERAND.finditer(card.operands)]
     match shape := shape_of(card.operation):
-        case Shape.WORD:
-            return []
+        case Shape.WORD:  # Only CALL LINK and CALL LOAD have one: the address to load at.
+            loads = card.operation == "CALL" and card.operands.lstrip().startswith("L")
+            return operands[2:3] if loads else []
         case Shape.MANY:
             return operands
         case Shape.INSTRUCTION | Shape.MASKED:  # The last operand lists flags.

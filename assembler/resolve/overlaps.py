@@ -32,7 +32,7 @@ def find(segment: Segment, memory: int) -> Iterator[Diagnostic]:
     for new in segment.statements:
         if new.operation == "DORG":
             dorg = new
-        if not new.length or new.is_relocatable or new.is_subroutine:
+        if not new.length or not new.is_in_place or new.is_subroutine:
             continue
         start, end = new.address, new.address + new.length
         is_only_a_name = not (new.digits or new.moves_counter or _has_number_for_address(new))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from assembler.assembled import AssembledCode, Segment, Statement
+from assembler.assembled import AssembledCode, Relocation, Segment, Statement
 from assembler.diagnostics import AssemblyError, Diagnostic
 from assembler.parse import card_checks
 from assembler.parse.control_cards import ControlCards
@@ -13,7 +13,15 @@ from assembler.parse.macro_table import MACROS
 from assembler.parse.operations import DEFINE_NO_LABEL, INSTRUCTIONS
 from assembler.parse.source import OPERANDS, OPERATION, Card, Line, split
 from assembler.parse.syntax import BLANK, Operand
-from assembler.resolve import instructions, last_column, macros, overlaps, requirements, warnings
+from assembler.resolve import (
+    instructions,
+    last_column,
+    macros,
+    overlaps,
+    relocation,
+    requirements,
+    warnings,
+)
 from assembler.resolve.declaratives import DECLARATIVES
 from assembler.resolve.expressions import Abandoned, Findings, Layout, Scope
 from assembler.resolve.symbols import Definition, SymbolTable, full_name
@@ -111,9 +119,11 @@ class Assembly:
             lines_using=table.uses,
             core_size=self._memory or memory,
             control=self._findings.control,
+            relocatable_symbols=frozenset(n for n, s in table.defined.items() if s.is_relocatable),
             end=self._counter + self._counter % 2,
         )
         diagnostics += warnings.find(program, self._model)
+        diagnostics += relocation.find_warnings(program)
         for segment in segments:
             diagnostics += overlaps.find(segment, memory)
         program = replace(program, warnings=_in_order(diagnostics, lines))
@@ -182,7 +192,7 @@ class Assembly:
             self._findings.diagnostics += error.diagnostics
         except Abandoned:
             pass
-        self._define(card, label, None, 0)
+        self._define(scope, label, None, 0)
         return None
 
     def _place(self, scope: Scope, label: str, layout: Layout) -> _Placed:
@@ -193,7 +203,9 @@ class Assembly:
         else:
             first = layout.address - layout.label
         value = first + layout.label
-        self._define(scope.card, label, value, layout.field or layout.length)
+        # SPS II-D keeps no sign in its table of symbols.
+        symbol = abs(value) if scope.control.is_relocatable else value
+        self._define(scope, label, symbol, layout.field or layout.length)
         if not layout.length:
             return _Placed(scope, label, value)
         self._check_fits_in_core(scope, first, layout)
@@ -205,7 +217,7 @@ class Assembly:
         An area at a given address is exempt, because it may only give a name to a number.
         """
         end, size = first + layout.length, self._memory or MEMORY_SIZES[-1]
-        if first >= 0 and end <= size:
+        if (first >= 0 or scope.control.is_relocatable) and end <= size:
             self._digits_needed = max(self._digits_needed, end)
         elif layout.address is None and self._has_overflowed:
             pass
@@ -223,8 +235,12 @@ class Assembly:
             case "DORG":
                 (origin,) = scope.parse()
                 self._counter = scope.number(origin, "an address", 0, LAST_ADDRESS)
+                if scope.control.is_relocatable and not scope.is_relocatable(origin):
+                    message = "in a relocatable program, DORG needs a relocatable address"
+                    hint = "count from * or from a label, as in DORG *+100"
+                    scope.report("error", origin, "bad-relocation", message, hint)
                 self._has_overflowed = False
-                self._define(scope.card, label, self._counter, 0)
+                self._define(scope, label, self._counter, 0)
                 is_new = all(scope.word(t) != "*" for p in origin.products for t in p.terms)
                 return _Placed(scope, label, self._counter, new_origin=is_new)
             case "TCD" | "DEND":
@@ -238,23 +254,26 @@ class Assembly:
                     raise scope.abandon(operand, "bad-region", message)
         return _Placed(scope, label, self._counter)
 
-    def _define(self, card: Card, label: str, value: int | None, length: int) -> None:
-        defined = self._findings.symbols.defined
+    def _define(self, scope: Scope, label: str, value: int | None, length: int) -> None:
+        card, defined = scope.card, self._findings.symbols.defined
         if label in defined:
             message = f"{card.label} is already defined, on {defined[label].line.cite(card.line)}"
             hint = "give one of the two another name"
             error = card.line.diagnose("error", *card.label_span, "duplicate-label", message, hint)
             self._findings.diagnostics.append(error)
         elif label:
-            defined[label] = Definition(value, length, card.line)
+            defined[label] = Definition(value, length, card.line, not scope.is_absolute)
 
     def _second_pass(self, placed: list[_Placed]) -> Segment:
         entry, last = 0, placed[-1]
         if last.entry is not None:
             with suppress(Abandoned):
                 entry = last.scope.number(last.entry, "an entry", 0, LAST_ADDRESS)
+            if not last.entry.is_blank:
+                last.scope.is_absolute = not last.scope.is_relocatable(last.entry)
             placed[-1] = last._replace(address=entry)
-        relocatable = _relocatable(placed) if entry else set()
+        may_have_routines = entry and not self._findings.control.is_relocatable
+        relocatable = _relocatable(placed) if may_have_routines else set()
         statements = (self._statement(p, n in relocatable) for n, p in enumerate(placed))
         return Segment(entry, tuple(statements))
 
@@ -281,6 +300,11 @@ class Assembly:
             card=card,
             moves_counter=placed.moves_counter,
             is_relocatable=is_relocatable,
+            is_absolute=scope.is_absolute,
+            relocation=_relocation(scope),
+            relocated_fields=tuple(scope.relocated_fields),
+            is_outside_program=scope.control.is_relocatable
+            and (scope.is_absolute or placed.address < 0),
             is_subroutine=is_subroutine,
         )
 
@@ -289,6 +313,12 @@ class Assembly:
         if self._model == 1:
             message = f"{what} needs a Model 2, and this assembly is for a Model 1"
             scope.report("error", BLANK, "needs-model-2", message)
+
+
+def _relocation(scope: Scope) -> Relocation:
+    if scope.control.is_relocatable and scope.card.operation in INSTRUCTIONS:
+        return Relocation.INSTRUCTIONS
+    return Relocation.ADDRESSES if scope.relocated_fields else Relocation.NONE
 
 
 def _split_at_entries(placed: list[_Placed]) -> Iterator[list[_Placed]]:

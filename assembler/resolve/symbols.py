@@ -14,6 +14,7 @@ class Definition(NamedTuple):
     value: int | None  # None if its statement has an error. Its uses then report nothing.
     length: int
     line: Line
+    is_relocatable: bool = False
 
 
 def full_name(name: str, region: str) -> str:

@@ -34,11 +34,13 @@ class _Reference(NamedTuple):
 
 def find(program: AssembledCode, model: int | None) -> Iterator[Diagnostic]:
     """Yield the warnings for a program. `model` is the one that the user asked for, if any."""
-    loaded = [s for s in program.statements if s.length and not s.is_relocatable]
+    loaded = [s for s in program.statements if s.length and s.is_in_place]
     references = list(_references([s for s in loaded if not s.is_subroutine]))
+    tables = _tables_in_use(references, model or program.model)
+    if program.control.is_relocatable:  # It loads above the tables. Only a flagged P is its own.
+        references, tables = [r for r in references if r.statement.digits[0] & FLAG], range(0)
     stored = sorted(p for _, code, p in references if code in _STORE_AT_P)
     texts = _Texts(program, stored)
-    tables = _tables_in_use(references, model or program.model)
     restores_tables = any(map(_restores_tables, references))
 
     yield from _statements_in_tables(loaded, tables)

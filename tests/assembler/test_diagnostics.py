@@ -61,6 +61,7 @@ def test_the_printed_form():
         (" DC 5,1,60000", "outside-core", 12, "59999"),
         (" FA 1,2", "unsupported", 12, "subroutines"),
         (" CALL LINK", "unsupported", 16, "Monitor"),
+        (" DMES ,,HI", "unsupported", 12, "II-D"),
         (" WATT 1", "unknown-operation", 12, "did you mean WA"),
         ("123 H", "bad-label", 6, "number"),
     ],
