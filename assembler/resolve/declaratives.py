@@ -114,8 +114,9 @@ def define_symbolic_address(scope: Scope) -> Layout:
         raise scope.abandon(operands[MOST_ADDRESSES], "too-many-operands", message, hint)
 
     def digits() -> bytes:
-        fields = (scope.stored_address(o, ADDRESS_DIGITS * n) for n, o in enumerate(operands))
-        return b"".join(map(_as_field, fields))
+        for position, operand in enumerate(operands):
+            scope.note_address(operand, ADDRESS_DIGITS * position)
+        return b"".join(_as_field(scope.address(operand)) for operand in operands)
 
     return Layout(ADDRESS_DIGITS * len(operands), ADDRESS_DIGITS - 1, digits, field=ADDRESS_DIGITS)
 
@@ -139,8 +140,7 @@ def define_disk_address(scope: Scope) -> Layout:
     address, drive, *fields = scope.parse()
 
     def digits() -> bytes:
-        if scope.is_relocatable(fields[-1]):  # The core address moves, but a sector never does.
-            scope.relocated_fields.append(9)
+        scope.note_address(fields[-1], 9)  # The core address may move, but a sector never does.
         rest = (_as_field(scope.field(f, n, n)) for f, n in zip(fields, (5, 3, 5), strict=True))
         return b"".join((scope.field(drive, 1, 1), *rest))
 

@@ -163,14 +163,13 @@ class Scope:
                 digits[position] |= FLAG
         return digits
 
-    def stored_address(self, operand: Operand, at: int) -> bytearray:
-        """Return an address that is data, at this place in the statement's digits.
+    def note_address(self, operand: Operand, at: int) -> None:
+        """Note that the loader must move the address at this digit, if it is relocatable.
 
-        No flag can mark such an address for the loader, so a relocatable one is noted.
+        This is for an address that is data. A flag marks an instruction's P or Q.
         """
         if self.is_relocatable(operand):
             self.relocated_fields.append(at)
-        return self.address(operand)
 
     def given_address(self, operand: Operand) -> int | None:
         """Return the address that an operand gives its statement, or None if it is left out."""

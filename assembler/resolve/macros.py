@@ -51,6 +51,7 @@ def lay_out(scope: Scope, routines: SymbolTable, control: ControlCards) -> Layou
             flags = [7]
         for operand in operands:
             flags.append(len(call))
+            scope.note_address(operand, len(call))
             call += scope.field(operand, ADDRESS_DIGITS)
         for position in flags:
             call[position] |= FLAG

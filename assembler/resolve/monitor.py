@@ -107,7 +107,8 @@ def _call(entry: str, operands: int) -> bytearray:
 
 def _with_addresses(scope: Scope, digits: bytearray, operands: list[Operand]) -> bytearray:
     for operand in operands:
-        digits += _flagged(scope.stored_address(operand, len(digits)))
+        scope.note_address(operand, len(digits))
+        digits += _flagged(scope.address(operand))
     return digits
 
 

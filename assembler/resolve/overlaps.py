@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from assembler.assembled import Segment, Statement
 from assembler.diagnostics import Diagnostic
 from assembler.resolve.macros import PLACEMENT_HINT
-from cards.code import VALUE
+from cards.code import VALUE, is_mark
 from simulator.isa import MNEMONICS
 
 _OP_CODE, _P, _Q = range(2), range(2, 7), range(7, 12)
@@ -107,6 +107,8 @@ def _is_mistake(old: Statement, new: Statement, cause: Statement) -> bool:
     if old.is_instruction:
         if is_number or is_dorg:
             return any(_is_used(old, at) for at in changed)
+        if old.operation == "NOP" and is_mark(new.digits[0]):  # The NOP only keeps its place.
+            return False
         return any(at - old.address in _OP_CODE for at in changed)
     if is_number and (is_dorg or new.is_instruction):
         return bool(changed)
