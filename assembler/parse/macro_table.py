@@ -15,10 +15,20 @@ class Macro(NamedTuple):
     files: tuple[str, ...]  # Those in assembler/subroutines that it needs, without ".sps".
 
 
+#: In IBM's order, which is that of their entries in core. The file "errors" stands for
+#: errors_job in a Monitor job, and for errors_card elsewhere.
 MACROS: Final = {
     macro.name: macro
     for macro in (
+        Macro("DIV", 1, 4, ("div",)),
+        Macro("FS", 2, 2, ("float", "errors", "fa")),
+        Macro("FA", 3, 2, ("float", "errors", "fa")),
+        Macro("FM", 4, 2, ("float", "errors", "fm")),
+        Macro("FD", 5, 2, ("float", "errors", "fd")),
+        Macro("FSRS", 14, 2, ("fsrs",)),
+        Macro("FSLS", 15, 2, ("fsls",)),
         Macro("TFLS", 16, 2, ("tfls",)),
+        Macro("BTFS", 17, 2, ("btfs",)),
         Macro("WFTY", None, 1, ("write_number",)),
         Macro("WFCD", None, 1, ("write_number",)),
         Macro("WFPR", None, 1, ("write_number",)),

@@ -68,7 +68,7 @@ def routine_cards(operations: Iterable[str], control: ControlCards) -> list[Card
         called = [macro for macro in called if not _monitor_slot(macro, control)]
     if not called:
         return []
-    needed = _with_those_they_call(called)
+    needed = _with_those_they_call(called, control)
     rows = [f"MANT DS ,{control.mantissa_length}", f"NOISE DS ,{control.noise_digit}"]
     for macro in needed:
         rows += [f"{_entry(macro)} TFM ENTER+6,{macro.name}", f" B7 TAKE{macro.operand_count}"]
@@ -80,10 +80,15 @@ def routine_cards(operations: Iterable[str], control: ControlCards) -> list[Card
                 f" B7 {_entry(macro)}",
                 f" DVLC {slot},{ADDRESS_DIGITS},JOB.{macro.number}",
             ]
-    shared = ["pick", "errors_job" if control.is_for_monitor else "errors_card"]
-    files = dict.fromkeys(shared + [file for macro in needed for file in macro.files])
-    entries = _cards("\n".join(rows), "subroutines/entries")
-    return entries + [card for file in files for card in _file_cards(file)]
+    rows.append("STATUS DS ,401" if control.is_for_monitor else "STATUS DSC 1,0")
+    return _cards("\n".join(rows), "subroutines/entries") + _cards_of_files(needed, control)
+
+
+def _cards_of_files(macros: list[Macro], control: ControlCards) -> list[Card]:
+    """Return the statements of PICK and of each file that these macros need, once."""
+    errors = "errors_job" if control.is_for_monitor else "errors_card"
+    files = dict.fromkeys(["pick", *(file for macro in macros for file in macro.files)])
+    return [card for file in files for card in _file_cards(errors if file == "errors" else file)]
 
 
 def _macros_among(operations: Iterable[str]) -> list[Macro]:
@@ -92,10 +97,10 @@ def _macros_among(operations: Iterable[str]) -> list[Macro]:
     return [macro for macro in MACROS.values() if macro.name in names]
 
 
-def _with_those_they_call(macros: list[Macro]) -> list[Macro]:
-    cards = (card for macro in macros for file in macro.files for card in _file_cards(file))
+def _with_those_they_call(macros: list[Macro], control: ControlCards) -> list[Macro]:
+    cards = _cards_of_files(macros, control)
     more = _macros_among([*(m.name for m in macros), *(card.operation for card in cards)])
-    return macros if more == macros else _with_those_they_call(more)
+    return macros if more == macros else _with_those_they_call(more, control)
 
 
 def _monitor_slot(macro: Macro, control: ControlCards) -> int | None:

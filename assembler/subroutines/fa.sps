@@ -1,0 +1,56 @@
+* FA A,B ADDS B TO A, AND FS A,B SUBTRACTS IT, AS FADD AND FSUB DO.
+
+FS      TFM   FETCHX+6,FS1
+        B7    FETCH
+FS1     BNF   FS2,MANTB,,            CHANGE THE SIGN OF B, AND ADD
+        CF    MANTB
+        B7    FA1
+FS2     SF    MANTB
+        B7    FA1
+
+FA      TFM   FETCHX+6,FA1
+        B7    FETCH
+FA1     TFM   ERCODE,1,10
+        TF    FAGAP,EXPA
+        S     FAGAP,EXPB
+        BNN   FA2
+        TF    FASWAP,MANTA,,         LET A BE THE ONE WITH THE LARGER EXPONENT
+        TF    MANTA,MANTB
+        TF    MANTB,FASWAP
+        TF    EXPA,EXPB
+FA2     CF    FAGAP
+        CM    FAGAP,MANT,9
+        BNL   PUTA1,,,               B IS TOO SMALL TO COUNT
+
+* GIVE EACH MANTISSA A LEADING ZERO. THEN ADD ALL BUT THE LAST FAGAP DIGITS OF B.
+
+        TDM   MANTA-MANT,0,11
+        CF    MANTA-MANT+1
+        CF    MANTB-MANT+1
+        TFM   FA4+11,MANTB
+        S     FA4+11,FAGAP
+        BNF   FA4,MANTB
+        TF    FA3+6,FA4+11
+FA3     SF    *-*,,,                 THE LAST DIGIT THAT IS KEPT TAKES THE SIGN
+FA4     A     MANTA,*-*
+        BZ    PUTNIL
+        TD    SIGNA,MANTA
+        CF    MANTA
+        BD    FA6,MANTA-MANT
+
+* SHIFT OUT LEADING ZEROS. THE NOISE DIGIT COMES IN ON THE RIGHT.
+
+FA5     BD    PUTA,MANTA-MANT+1
+        TDM   MANTA+1,NOISE
+        TR    MANTA-MANT+1,MANTA-MANT+2
+        SM    EXPA,1,10
+        B7    FA5
+
+* THERE WAS A CARRY, SO SHIFT RIGHT.
+
+FA6     TF    MANTA,MANTA-1
+        AM    EXPA,1,10
+        B7    PUTA
+
+FAGAP   DC    3,0,,                  HOW FAR APART THE EXPONENTS ARE
+FASWAP  DC    MANT,0

@@ -1,0 +1,36 @@
+* FSLS A,B LENGTHENS A MANTISSA WITH ZEROS, AS THE INSTRUCTION FSL DOES.
+* A IS THE NEW PLACE OF ITS FIRST DIGIT, AND B IS ITS UNITS DIGIT.
+
+FSLS    TF    FSLS2+11,ADDRB,,       FIND THE FIRST DIGIT, AND CLEAR ITS FLAG
+FSLS1   SM    FSLS2+11,1,10
+FSLS2   BNF   FSLS1,*-*
+        TF    *+18,FSLS2+11
+        CF    *-*
+
+* MOVE THE DIGITS LEFT, WITH A FLAG ON THE FIRST ONLY.
+
+        TF    FSLS3+6,ADDRA
+        TF    FSLS3+11,FSLS2+11
+FSLS3   TD    *-*,*-*
+        TF    *+18,FSLS3+6
+        CF    *-*
+        AM    FSLS3+6,1,10
+        AM    FSLS3+11,1,10
+        C     FSLS3+11,ADDRB
+        BNH   FSLS3
+        TF    *+18,ADDRA
+        SF    *-*
+
+* STORE ZEROS AFTER THEM, UP TO A FLAG.
+
+        TF    FSLS4+6,FSLS3+6
+        B7    FSLS5
+FSLS4   TDM   *-*,0
+        AM    FSLS4+6,1,10
+FSLS5   TF    *+23,FSLS4+6
+        BNF   FSLS4,*-*
+        C     FSLS4+6,ADDRB
+        BNE   RETURN,,,              THE FLAG STARTS THE EXPONENT
+        TF    *+18,ADDRB
+        TDM   *-*,0,11,              THE FLAG IS THE SIGN, SO ITS DIGIT IS A ZERO TOO
+        B7    RETURN
