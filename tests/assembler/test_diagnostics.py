@@ -59,7 +59,7 @@ def test_the_printed_form():
         (" DS 2(3)", "bad-index", 16, "index register"),
         (" DC 5,1,2", "outside-core", 12, "-2"),
         (" DC 5,1,60000", "outside-core", 12, "59999"),
-        (" FA 1,2", "unsupported", 12, "subroutines"),
+        (" FA 1", "missing-operand", 12, "2 operands"),
         (" CALL LINK", "unsupported", 16, "Monitor"),
         (" DMES ,,HI", "unsupported", 12, "II-D"),
         (" WATT 1", "unknown-operation", 12, "did you mean WA"),

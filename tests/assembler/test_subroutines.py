@@ -159,7 +159,9 @@ def test_a_chain_of_indirect_operands_is_followed():
     assert machine.core[A - 9 : A + 1] == number("+30000000E+01")
 
 
-@pytest.mark.parametrize(("digit_401", "halts_on"), [(0, "135"), (1, ""), (16, "123456"), (17, "246")])
+@pytest.mark.parametrize(
+    ("digit_401", "halts_on"), [(0, "135"), (1, ""), (16, "123456"), (17, "246")]
+)
 @pytest.mark.parametrize(
     ("macro", "a", "b", "code"),
     [
