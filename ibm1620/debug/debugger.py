@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import MutableSet
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,6 +18,8 @@ from simulator.stops import Stop
 from simulator.watch import Branch
 
 if TYPE_CHECKING:
+    from decimal import Decimal
+
     from assembler.program import Program, Statement
 
 
@@ -117,17 +120,30 @@ class Debugger:
 
     def get(
         self, place: str | int, form: str | None = None, length: int | None = None
-    ) -> int | str:
+    ) -> int | Decimal | str:
         """Return the value of a field, in the form in which it was declared.
 
-        `form` may instead ask for "number", "text", "digits" or "instruction".
+        `form` may instead ask for "number", "float", "text", "digits" or "instruction".
+        A floating number is a `Decimal`.
         """
+        if form is None and self.names.is_exponent(place):
+            form = "number"
         return self.names.value(self.names.field(place, form, length))
 
-    def set(self, place: str | int, value: int | str, form: str | None = None) -> None:
+    def set(self, place: str | int, value: float | Decimal | str, form: str | None = None) -> None:
         """Store a value in a field. `form` is as for `get`."""
+        if form is None and self.sets_only_the_exponent(place, value):
+            form = "number"
         field = self.names.field(place, form)
         self.machine.core.write(field.first, self.names.encode(field, value))
+
+    def sets_only_the_exponent(self, place: str | int, value: object) -> bool:
+        """Return whether `set` would take a value as the exponent of a floating number.
+
+        It does if the exponent has a declaration of its own, and the value has no decimal point.
+        """
+        is_whole = not isinstance(value, float) and re.fullmatch("[-+]?[0-9~]+", str(value))
+        return bool(is_whole) and self.names.is_exponent(place)
 
     def step(self, count: int = 1) -> Stop:
         """Run `count` steps, or fewer if the machine stops first."""
@@ -135,7 +151,7 @@ class Debugger:
         return self.advance()
 
     def step_over(self, limit: int | None = None) -> Stop:
-        """Run one instruction. If it is a call, such as BT, run until the subroutine returns."""
+        """Run one instruction. If it is a call, such as BT, or a macro, run until it returns."""
         limit = step_limit(limit)
         self.set_run_target(steps=1, over=True)
         return self.advance(limit)
@@ -157,14 +173,26 @@ class Debugger:
         machine, old_return_to = self.machine, self._return_to
         self._last_step = None if steps is None else machine.steps + steps
         self._return_to = None
-        if over and self.names.instruction_text(machine.ic).partition(" ")[0] in CALLS:
+        if over and (length := self._length_of_call(machine.ic)):
             self._last_step = None
-            self._return_to = (machine.ic + INSTRUCTION_LENGTH) % machine.memory
+            self._return_to = (machine.ic + length) % machine.memory
         if self._return_to != old_return_to:
             self._update_watch()
         if steps is not None or not machine.stop.needs_operator:
             machine.watch.pass_breakpoint()
         self.running = True
+
+    def _length_of_call(self, address: int) -> int:
+        """Return how far beyond an address a call or macro there returns, or 0 if it is neither."""
+        if macro := self.macro_at(address):
+            return macro.length + macro.length % 2
+        is_call = self.names.instruction_text(address).partition(" ")[0] in CALLS
+        return INSTRUCTION_LENGTH if is_call else 0
+
+    def macro_at(self, address: int) -> Statement | None:
+        """Return the macro whose linkage starts at an address, if there is one."""
+        found = self.statement_at(address)
+        return found if found and found.is_macro and found.address == address else None
 
     def advance(self, limit: int | None = None, *, microseconds: int | None = None) -> Stop:
         """Run toward the target, for at most `limit` steps and about that much 1620 time."""

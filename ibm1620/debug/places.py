@@ -3,23 +3,33 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from assembler.disasm.decoding import Instruction, number, parse_digits, spelled, values
 from cards.code import BY_PAIR, BY_TEXT, FLAG, VALUE, is_mark
 from cards.errors import UserError
 from cards.text import show_character
+from ibm1620.debug.operands import floating_addresses
 from simulator.arguments import whole_number
 from simulator.isa import INSTRUCTION_LENGTH, Use
 from simulator.machine import Machine
 
 if TYPE_CHECKING:
+    from decimal import Decimal
+
     from assembler.program import Program
 
-FORMS: Final = ("number", "text", "digits", "instruction")
-LONGEST_SEARCH: Final = (
-    100  # How far to look for the flag or the mark that ends an undeclared field.
-)
+FORMS: Final = ("number", "float", "text", "digits", "instruction")
+# How far to look for the flag or the mark that ends an undeclared field.
+LONGEST_SEARCH: Final = 100
+_SHORTEST_FLOAT: Final = 4
+_USE_OF_FORM: Final = {
+    "number": Use.FIELD,
+    "float": Use.FLOAT,
+    "text": Use.TEXT,
+    "digits": Use.RECORD,
+}
 
 # For each declarative: the form of its data, and which digit of the data its label addresses.
 _LEFT, _SECOND, _RIGHT = 0, 1, -1
@@ -31,6 +41,7 @@ _LAYOUTS = {
     "DSC": ("digits", _LEFT),
     "DDA": ("digits", _LEFT),
     "DNB": ("digits", _RIGHT),
+    "DFC": ("float", _RIGHT),
 }
 
 
@@ -117,6 +128,8 @@ class Names:
             length = whole_number(length, "a length", least=1, most=self.machine.memory // 2)
         address, name = self.address(place), place_text(place)
         declared = self._declared_field(name, address)
+        if length is None and (form == "float" or (not form and address in self._floats)):
+            return self._float_field(address)._replace(name=name)
         if declared and length is None and form != "instruction":
             if form == "text" and declared.length % 2:
                 raise UserError(f"{name} has an odd number of digits, so it cannot be text")
@@ -124,8 +137,35 @@ class Names:
         form = form or (declared.form if declared else "number")
         if form == "instruction":
             return Field(name, address, INSTRUCTION_LENGTH, form)
-        use = {"number": Use.FIELD, "text": Use.TEXT, "digits": Use.RECORD}[form]
-        return self.operand(address, use, length)._replace(name=name)
+        return self.operand(address, _USE_OF_FORM[form], length)._replace(name=name)
+
+    @cached_property
+    def _floats(self) -> frozenset[int]:
+        return floating_addresses(self.program.statements) if self.program else frozenset()
+
+    def _float_field(self, address: int) -> Field:
+        """Return the floating field that ends at an address.
+
+        Its length is that of the statement that ends there, with the one before if this is only
+        the exponent. Failing that, the mantissa runs left to its flag.
+        """
+        length = self._declared_length(address)
+        if length == 2:
+            length += self._declared_length(address - 2)
+        is_declared = _SHORTEST_FLOAT <= length <= LONGEST_SEARCH
+        return self.operand(address, Use.FLOAT, length if is_declared else None)
+
+    def _declared_length(self, last: int) -> int:
+        """Return the length of the constant or area whose last digit is at an address, or 0."""
+        found = self.program.statement_at(last) if self.program else None
+        if found and found.operation in ("DC", "DS", "DFC"):
+            return found.length if found.address + found.length - 1 == last else 0
+        return 0
+
+    def is_exponent(self, place: str | int) -> bool:
+        """Return whether a place is a floating number's exponent that was declared on its own."""
+        address = self.address(place)
+        return address in self._floats and self._declared_length(address) == 2
 
     def _declared_field(self, name: str, address: int) -> Field | None:
         if not self.program:
@@ -155,19 +195,19 @@ class Names:
             return Field(name, address, length, "digits")
         if use is Use.DIGIT:
             return Field(name, address, 1, "digits")
-        shortest = 4 if use is Use.FLOAT else 2
+        shortest = _SHORTEST_FLOAT if use is Use.FLOAT else 2
         leftward = enumerate(core.read(address + 1 - LONGEST_SEARCH, LONGEST_SEARCH)[::-1], 1)
         length = length or next(
             (n for n, d in leftward if d & FLAG and n >= shortest), LONGEST_SEARCH
         )
-        form = "digits" if use is Use.FLOAT else "number"
+        form = "float" if use is Use.FLOAT else "number"
         return Field(name, (address + 1 - length) % len(core), length, form)
 
     def digits(self, field: Field) -> bytes:
         """Return the digits that are now in a field, with their flags."""
         return self.machine.core.read(field.first, field.length)
 
-    def value(self, field: Field) -> int | str:
+    def value(self, field: Field) -> int | Decimal | str:
         """Return the value of a field. A number that holds a mark or a blank is given as text."""
         digits = self.digits(field)
         if field.form == "text":
@@ -178,7 +218,21 @@ class Names:
             from decimal import Decimal  # Unlike int, it takes any number of digits.
 
             return int(Decimal(("-" if digits[-1] & FLAG else "") + values(digits)))
+        if field.form == "float":
+            from cards.floating import decode_float, is_float
+
+            if is_float(digits):
+                return decode_float(digits)
         return spelled(digits)
+
+    def value_text(self, field: Field) -> str:
+        """Return the value of a field as people write it."""
+        value = self.value(field)
+        if isinstance(value, int | str):
+            return str(value)
+        from cards.floating import EXPONENT_LENGTH, number_text
+
+        return number_text(value, field.length - EXPONENT_LENGTH)
 
     def instruction_text(self, address: int) -> str:
         """Return the instruction that is now in core at an address, written as SPS."""
@@ -205,8 +259,15 @@ class Names:
         index = f"({register})" if register and self.machine.band else ""
         return sign + self.name(address) + index
 
-    def encode(self, field: Field, value: int | str) -> bytes:
+    def encode(self, field: Field, value: float | Decimal | str) -> bytes:
         """Return the digits that give a field this value. Text and digits need not fill it."""
+        if field.form == "float" and "~" not in str(value):
+            return _float_digits(str(value), field)
+        if field.form == "number" and isinstance(value, str) and "." in value:
+            raise UserError(
+                f"{field.name} holds a whole number; if it is a floating one, "
+                f"write: set {field.name} float {value}"
+            )
         if not isinstance(value, str):
             value = str(whole_number(value, f"the value of {field.name}", least=None))
         if field.form == "instruction" and not re.fullmatch("[0-9~| ]{12,}", value):
@@ -264,6 +325,14 @@ def _number_digits(text: str, field: Field) -> bytes:
     digits[0] |= FLAG if field.length > 1 else 0
     digits[-1] |= FLAG if text.startswith("-") else 0
     return bytes(digits)
+
+
+def _float_digits(text: str, field: Field) -> bytes:
+    from cards.floating import EXPONENT_LENGTH, encode_float, parse_number
+
+    if not _SHORTEST_FLOAT <= field.length < LONGEST_SEARCH:
+        raise UserError(f"{field.name} has no flag or declaration to give its mantissa a length")
+    return encode_float(parse_number(text), field.length - EXPONENT_LENGTH)
 
 
 def _text_digits(text: str) -> bytes:

@@ -4,12 +4,12 @@ from typing import Final
 
 from assembler.disasm.decoding import Instruction, spelled
 from ibm1620.debug.debugger import Debugger
+from ibm1620.debug.operands import data_operands
 from ibm1620.debug.places import Field
 from simulator.isa import INSTRUCTION_LENGTH, MEMORY_SIZES, TABLES, TABLES_END, Indicator, Use
 from simulator.machine import Machine
 from simulator.stops import Cause
 
-_USES_THAT_ADDRESS_DATA: Final = (Use.DIGIT, Use.FIELD, Use.FLOAT, Use.RECORD, Use.TEXT)
 _UNITS = (("days", 86_400e6, 2), ("h", 3600e6, 2), ("min", 60e6, 2), ("s", 1e6, 1))
 _CAUSES_OF_BAD_TABLES = (Cause.NON_DIGIT_IN_ARITHMETIC, Cause.FIELD_WITHOUT_FLAG)
 _WIDEST = 64  # The most digits of a field that are also shown as a number.
@@ -57,16 +57,15 @@ def field_line(debugger: Debugger, field: Field) -> str:
         return f'{field.name} = "{names.value(field)}"   ({span})'
     if field.form == "digits" or field.length > _WIDEST or isinstance(names.value(field), str):
         return f"{field.name} = {digits}   ({span})"
-    return f"{field.name} = {names.value(field)}   ({digits} at {span})"
+    return f"{field.name} = {names.value_text(field)}   ({digits} at {span})"
 
 
 def operand_lines(debugger: Debugger, address: int) -> list[str]:
     """Return a line for each of an instruction's P and Q that addresses data, showing the data."""
     machine, lines = debugger.machine, []
-    operation = Instruction(machine.core.read(address, INSTRUCTION_LENGTH)).operation
-    for role, use, units in (("P", operation.p, 6), ("Q", operation.q, 11)) if operation else ():
-        target = machine.effective_address(address + units)
-        if use in _USES_THAT_ADDRESS_DATA and target is not None:
+    digits = machine.core.read(address, INSTRUCTION_LENGTH)
+    for role, use, units in data_operands(digits, debugger.macro_at(address)):
+        if (target := machine.effective_address(address + units)) is not None:
             field = debugger.names.operand(target, use)
             line = field_line(debugger, field)
             declared = debugger.program.lengths.get(field.name, 0) if debugger.program else 0

@@ -131,8 +131,8 @@ def _declared_fields(debugger: Debugger) -> list[Field]:
 
 def _value(names: Names, field: Field) -> str:
     """A field's value as text. A long one is cut short, and a long number is shown as digits."""
-    if field.length <= _VALUE_SHOWN:
-        return str(names.value(field))
+    if field.length <= _VALUE_SHOWN or field.form == "float":
+        return names.value_text(field)
     form = "digits" if field.form == "number" else field.form
     return f"{names.value(field._replace(length=_VALUE_SHOWN, form=form))}…"
 

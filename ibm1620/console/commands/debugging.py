@@ -112,7 +112,10 @@ class Debugging:
         form = form or ("text" if value.startswith('"') else None)
         field = self.debugger.names.field(place, form)
         self.debugger.set(place, unquoted(value), form)
-        return reports.field_line(self.debugger, field)
+        line = reports.field_line(self.debugger, field)
+        if not form and self.debugger.sets_only_the_exponent(place, value):
+            line += f"\nThat set the exponent. For the number, write: set {place} float {value}"
+        return line
 
     def _jump(self, place: str) -> str:
         self.machine.ic = self.debugger.names.address(place)
