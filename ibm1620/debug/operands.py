@@ -50,7 +50,7 @@ def floating_addresses(statements: Iterable[Statement]) -> frozenset[int]:
     addresses = (
         statement.digits[units + 1 - _ADDRESS_LENGTH : units + 1]
         for statement in statements
-        if statement.is_instruction or statement.is_macro
+        if statement.is_instruction and not statement.is_subroutine
         for _, use, units in data_operands(
             statement.digits, statement if statement.is_macro else None
         )

@@ -1,7 +1,5 @@
 """The debugger's reports, as text: stops, fields, source lines, branches and the profile."""
 
-from typing import Final
-
 from assembler.disasm.decoding import Instruction, spelled
 from ibm1620.debug.debugger import Debugger
 from ibm1620.debug.operands import data_operands
