@@ -15,6 +15,8 @@ class Macro(NamedTuple):
     files: tuple[str, ...]  # Those in assembler/subroutines that it needs, without ".sps".
 
 
+_FIXED_POINT = ("float", "errors", "fixed")  # The files that every function needs.
+
 #: In IBM's order, which is that of their entries in core. The file "errors" stands for
 #: errors_job in a Monitor job, and for errors_card elsewhere.
 MACROS: Final = {
@@ -25,6 +27,11 @@ MACROS: Final = {
         Macro("FA", 3, 2, ("float", "errors", "fa")),
         Macro("FM", 4, 2, ("float", "errors", "fm")),
         Macro("FD", 5, 2, ("float", "errors", "fd")),
+        Macro("FSQR", 6, 2, (*_FIXED_POINT, "fsqr")),
+        Macro("FEXT", 10, 2, (*_FIXED_POINT, "fex")),
+        Macro("FEX", 11, 2, (*_FIXED_POINT, "fex")),
+        Macro("FLOG", 12, 2, (*_FIXED_POINT, "fln")),
+        Macro("FLN", 13, 2, (*_FIXED_POINT, "fln")),
         Macro("FSRS", 14, 2, ("fsrs",)),
         Macro("FSLS", 15, 2, ("fsls",)),
         Macro("TFLS", 16, 2, ("tfls",)),

@@ -11,7 +11,7 @@ FETCH1  TF    EXPA,*-*
         TF    FETCH2+11,ADDRA
         SM    FETCH2+11,2,10
 FETCH2  TF    MANTA,*-*
-        TFM   EXPB,0,9
+FETCHB  TFM   EXPB,0,9,              ENTER HERE TO FETCH ONLY B
         TF    FETCH3+11,ADDRB
 FETCH3  TF    EXPB,*-*
         CF    EXPB-1
