@@ -5,6 +5,7 @@ import re
 from assembler.diagnostics import Diagnostic
 from assembler.listings.expected import Difference
 from assembler.listings.reading import FLAGGED, Entry
+from assembler.parse.macro_table import MACROS
 from assembler.parse.source import Card
 
 RELOCATION_NOTE = "flags on op codes, which mark the addresses to relocate"
@@ -12,6 +13,8 @@ RELOCATION_NOTE = "flags on op codes, which mark the addresses to relocate"
 
 def is_beyond_us(card: Card, entry: Entry, errors: list[Diagnostic]) -> bool:
     """Return whether a statement is a macro, Monitor's form of TRA, or a DC with no value."""
+    if card.operation in MACROS:  # Its digits depend on whose routines it calls.
+        return True
     if card.operation == "TRA":
         return any(row.rest.replace(" ", "").startswith("4900716") for row in entry.rows)
     if card.operation in ("DC", "DSC") and re.match("[^,]+, *,", card.operands):

@@ -51,7 +51,7 @@ class Draft:
     def statements(self) -> dict[int, Statement]:
         """Each entry that got an address."""
         analysis, positions = self._assembled
-        found = {positions[statement.line - 1]: statement for statement in analysis.statements}
+        found = {positions[s.line - 1]: s for s in analysis.statements if not s.is_subroutine}
         return {at: found[at] for at in found if at >= 0 and at not in self.stand_ins}
 
     @cached_property

@@ -4,11 +4,13 @@ The macros are listed in parse/macro_table.py, and the routines are in assembler
 Those that a program calls are assembled at its DEND, with a symbol table of their own.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Final
 
+from assembler.assembled import AssembledCode
+from assembler.diagnostics import Diagnostic
 from assembler.parse.control_cards import ControlCards
 from assembler.parse.macro_table import MACROS, OPERANDS_AT, Macro
 from assembler.parse.source import Card, read, split
@@ -18,6 +20,8 @@ from assembler.resolve.symbols import SymbolTable
 from cards.code import FLAG, RECORD_MARK
 from cards.text import count
 
+#: A declarative that only the routines have. It puts an entry's address in Monitor's table.
+SLOT: Final = "SLOT"
 PLACEMENT_HINT: Final = "they start where DEND stands; a DORG before it moves them"
 
 _FOLDER = Path(__file__).parent.parent / "subroutines"
@@ -48,7 +52,8 @@ def lay_out(scope: Scope, routines: SymbolTable, control: ControlCards) -> Layou
         else:
             link, entry = _value(routines, "PICK") + 11, _value(routines, _entry(macro))
             call = digits_of(f"16{link:05}{scope.here + OPERANDS_AT + 4:05}49{entry:05}")
-            flags = [7]
+            # In a relocatable program, a flag on an op code marks an address that moves.
+            flags = [0, 1, 7, 12] if scope.control.is_relocatable else [7]
         for operand in operands:
             flags.append(len(call))
             scope.note_address(operand, len(call))
@@ -59,6 +64,28 @@ def lay_out(scope: Scope, routines: SymbolTable, control: ControlCards) -> Layou
 
     length = OPERANDS_AT + ADDRESS_DIGITS * len(operands) + len(ending)
     return Layout(length, 0, digits, is_even=True)
+
+
+def lay_out_slot(scope: Scope) -> Layout:
+    """SLOT: an address that is stored at a given place, and is relocated as a DSA's is."""
+    place, entry, _ = scope.parse()
+
+    def digits() -> bytearray:
+        scope.note_address(entry, 0)
+        address = scope.address(entry)
+        address[0] |= FLAG
+        return address
+
+    return Layout(ADDRESS_DIGITS, ADDRESS_DIGITS - 1, digits, scope.given_address(place))
+
+
+def find_warnings(program: AssembledCode) -> Iterator[Diagnostic]:
+    """Warn of the first macro that is loaded, and so may run, before the routines are."""
+    early = (s for segment in program.segments[:-1] for s in segment.statements if s.is_macro)
+    if any(s.is_subroutine for s in program.statements) and (macro := next(early, None)):
+        card, message = macro.card, f"the routine for {macro.operation} is not loaded at the TCD"
+        hint = "routines load with the last segment, so this macro must not run before then"
+        yield card.line.diagnose("warning", *card.operation_span, "early-macro", message, hint)
 
 
 def routine_cards(operations: Iterable[str], control: ControlCards) -> list[Card]:
@@ -78,7 +105,7 @@ def routine_cards(operations: Iterable[str], control: ControlCards) -> list[Card
                 f"JOB.{macro.number} TF PICK+11,{_MONITOR_LINK}",
                 " AM PICK+11,4",
                 f" B7 {_entry(macro)}",
-                f" DVLC {slot},{ADDRESS_DIGITS},JOB.{macro.number}",
+                f" {SLOT} {slot},JOB.{macro.number}",
             ]
     rows.append("STATUS DS ,401" if control.is_for_monitor else "STATUS DSC 1,0")
     return _cards("\n".join(rows), "subroutines/entries") + _cards_of_files(needed, control)

@@ -59,7 +59,7 @@ def find_under_routines(statements: tuple[Statement, ...]) -> Iterator[Diagnosti
     start, end = routines[0].address, routines[-1].address + routines[-1].length
     dend = statements[-1].card
     for old in statements:
-        if old.is_subroutine or old.is_relocatable:
+        if old.is_subroutine or not old.is_in_place:
             continue
         shared = range(max(start, old.address), min(end, old.address + old.length))
         if any(not (old.is_instruction and old.digits) or _is_used(old, at) for at in shared):

@@ -123,6 +123,7 @@ class Assembly:
             end=self._counter + self._counter % 2,
         )
         diagnostics += warnings.find(program, self._model)
+        diagnostics += macros.find_warnings(program)
         diagnostics += relocation.find_warnings(program)
         for segment in segments:
             diagnostics += overlaps.find(segment, memory)
@@ -183,6 +184,8 @@ class Assembly:
                 control = ControlCards() if scope.findings is self._routines else scope.control
                 layout = macros.lay_out(scope, self._routines.symbols, control)
                 return self._place(scope, label, layout)
+            if card.operation == macros.SLOT:
+                return self._place(scope, label, macros.lay_out_slot(scope))
             if card.operation in INSTRUCTIONS:
                 return self._place(scope, label, instructions.lay_out(scope))
             if card.operation in DECLARATIVES:

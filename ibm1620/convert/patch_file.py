@@ -54,6 +54,9 @@ def _digits_of(name: str, source: Program | None) -> dict[int, int]:
     outcome = Assembly(ORIGIN, None, None).run(lines + read(" DEND", "<end>").lines, name)
     if errors or not outcome.code:
         raise AssemblyError(errors or outcome.diagnostics)
+    if macro := next((s for s in outcome.statements if s.is_macro), None):
+        cause = f"a patch cannot use the macro {macro.operation}, whose routines need room in core"
+        raise MediaError(name, cause, f"line {macro.line}")
     for statement in outcome.statements:
         if statement.operation == "DORG":
             break

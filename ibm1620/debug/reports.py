@@ -160,7 +160,10 @@ def source_report(debugger: Debugger, address: int, around: int = 5) -> str:
         following = range(address, address + 2 * around * INSTRUCTION_LENGTH, INSTRUCTION_LENGTH)
         wrapped = (at % debugger.machine.memory for at in following)
         return "\n".join(f"{margin(at)} {instruction_line(debugger, at)}" for at in wrapped)
-    statements = debugger.program.statements
+    if statement.is_subroutine:
+        statements = [s for s in debugger.program.statements if s.file == statement.file]
+    else:
+        statements = [s for s in debugger.program.statements if not s.is_subroutine]
     index = statements.index(statement)
     return "\n".join(
         f"{margin(s.address) if s.is_instruction else '  '} {s.address:05d} {s.line:4} | {s.text}"

@@ -91,7 +91,10 @@ class WorkshopRoom:
         statement, name = debugger.statement_at(address), debugger.names.name(address)
         text = f"{address:05d}{'' if name.isdigit() else ' ' + name}: "
         text += spelled(debugger.machine.core.read(address, INSTRUCTION_LENGTH))
-        return [message("place", text=text + (f"  (line {statement.line})" if statement else ""))]
+        if statement:
+            file = f" of {statement.file}" if statement.is_subroutine else ""
+            text += f"  (line {statement.line}{file})"
+        return [message("place", text=text)]
 
     def download(self, name: str, text: str, what: Literal["deck", "tape", "listing"]) -> Replies:
         """Send a source's deck, tape or listing as a file."""
