@@ -1,0 +1,117 @@
+* FSIN, FCOS: A = THE SINE OR THE COSINE OF B RADIANS.
+*
+* WHOLE QUARTER TURNS ARE TAKEN OFF B. WHAT IS LEFT GIVES AN ANGLE T
+* OF AT MOST PI/2, WHOSE SINE IS THE ANSWER BUT FOR ITS SIGN.
+*
+* THE QUARTER TURNS NEED PI/2 TO 3*MANT+7 PLACES. B CAN HAVE MANT
+* DIGITS BEFORE THE POINT, T CAN START WITH MANT+3 ZEROS (THE MOST, AT
+* ANY LENGTH UP TO 45), AND T MUST STILL HAVE MANT GOOD DIGITS.
+
+SLEN    DS    ,3*MANT+9,             TWO DIGITS ARE BEFORE THE POINT
+        DC    50,01570796326794896619231321691639751442098584699687
+        DSC   50,55291048747229615390820314310449931401741267105853
+        DSC   44,39910740432566411533235469223047752911158626
+SHALF   DS    ,*-144+SLEN,           PI/2, CUT TO THAT LENGTH
+SREST   DS    SLEN,,                 WHAT IS LEFT OF THE ANGLE
+        DC    1,@
+STENS   DS    ,SREST-SLEN+1,         ITS FIRST DIGIT
+STURNS  DS    3,,                    QUARTER TURNS TAKEN OFF
+SPHASE  DS    2,,                    QUARTER TURNS TO ADD TO THOSE
+SSUM    DS    WLEN
+SEXP    DS    4
+
+FCOS    TFM   SPHASE,1,10,           COS B = SIN(B + PI/2)
+        TFM   WBACK+6,SSIZE
+        B7    WLOAD
+FSIN    TFM   SPHASE,0,10
+        TFM   WBACK+6,*+20
+        B7    WLOAD
+        CM    WEXP,0,10
+        BNP   SERIES,,,              UNDER 1, B ITSELF IS T
+        BNF   SSIZE,WX
+        TFM   SPHASE,2,10,           SIN(-B) = SIN(B + PI)
+SSIZE   CM    WEXP,MANT,10
+        BH    SHUGE
+        CM    WEXP,3,10
+        BL    SLOAD
+        TDM   STATUS,0,,             WARN OF AN ANGLE OF 100 OR MORE
+SLOAD   TFM   WBACK+6,*+20
+        B7    WFIX
+        CF    WX
+        TF    SREST,SHALF,,          THIS GIVES THE FIELD ITS FLAG
+        S     SREST,SREST
+        A     STENS+WLEN,WX
+        TFM   STURNS,0,9
+
+* LONG DIVISION BY PI/2, ONE STEP FOR EACH DIGIT BEFORE THE POINT.
+SDIGIT  CM    WEXP,0,10
+        BZ    SFOLD
+        MM    STURNS,10,10
+        SF    98,,,                  HUNDREDS OF THEM ARE WHOLE TURNS
+        TFM   STURNS,0,9
+        A     STURNS,99
+        TFM   SBACK+6,STAKE
+* MULTIPLY SREST BY 10, TAKE 1 FROM WEXP, AND RETURN THROUGH SBACK.
+SLEFT   TR    STENS,STENS+1
+        SF    STENS
+        TDM   SREST,0,,              THE RECORD MARK WAS COPIED HERE
+        SM    WEXP,1,10
+SBACK   B7    *-*
+STAKE   C     SREST,SHALF
+        BL    SDIGIT
+        S     SREST,SHALF
+        AM    STURNS,1,10
+        B7    STAKE
+
+SFOLD   A     STURNS,SPHASE
+        MM    STURNS,25,10,          HUNDREDTHS OF A TURN
+        SF    98,,,                  DROP THE WHOLE TURNS
+        TF    SPHASE,99,,            00, 25, 50 OR 75
+        BD    SODD,SPHASE
+        B7    SSCALE
+SODD    S     SREST,SHALF,,          AFTER 25 OR 75, T = PI/2 - SREST
+        CF    SREST
+SSCALE  BD    SSIGN,STENS+1,,        SHIFT T TO D.DDD
+        CM    SREST,0,10
+        BZ    SZERO,,,               ONLY IF B WAS NOT NORMALIZED
+        TFM   SBACK+6,SSCALE
+        B7    SLEFT
+SSIGN   SF    STENS+1
+        TF    WX,STENS+WLEN
+        CM    SPHASE,50,10
+        BL    SERIES
+        SF    WX,,,                  THE SECOND HALF OF A TURN IS NEGATIVE
+        B7    SERIES
+
+SHUGE   TDM   STATUS,0,11,           B IS NOT KNOWN EVEN TO ONE RADIAN
+SZERO   TF    WX,WZERO
+        B7    WSTORE
+
+* SIN T = T - T**3/(2*3) + T**5/(2*3*4*5) - ...
+* T IS WX TIMES 10 TO THE WEXP. THE TERMS AND THEIR SUM KEEP THAT
+* SCALE, SO A TINY T LOSES NO DIGITS.
+SERIES  TF    SSUM,WX
+        TF    SEXP,WEXP
+        TFM   WBACK+6,*+20
+        B7    WFIX
+        TF    WY,WX
+        TFM   WBACK+6,*+20
+        B7    WMUL
+        TF    WY,WX
+        SF    WY,,,                  MINUS T SQUARED
+        TF    WX,SSUM
+        TFM   WN,1,9
+STERM   TFM   WBACK+6,*+20
+        B7    WMUL
+        AM    WN,1,10
+        TFM   WBACK+6,*+20
+        B7    WDIVN
+        AM    WN,1,10
+        TFM   WBACK+6,*+20
+        B7    WDIVN
+        A     SSUM,WX
+        CM    WX,0,10
+        BNZ   STERM
+        TF    WX,SSUM
+        TF    WEXP,SEXP
+        B7    WSTORE
