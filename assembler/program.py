@@ -5,9 +5,11 @@ Each writer is imported when it is first used, so that a game starts without the
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any, Self
 
 from assembler.assembled import AssembledCode, Segment, Statement
+from assembler.parse.source import MONITOR_ORIGIN
 
 __all__ = ["Program", "Segment", "Statement"]
 
@@ -27,6 +29,15 @@ class Program(AssembledCode):
         """Make a Program of what the two passes produced."""
         return cls(**{f.name: getattr(code, f.name) for f in fields(code)}, recipe=recipe)
 
+    @cached_property
+    def as_loaded(self) -> Self:
+        """The program as it runs: a relocatable one moved to 02402, and any other as it is."""
+        if not self.control.is_relocatable:
+            return self
+        from assembler.resolve.relocation import relocated
+
+        return self.from_code(relocated(self, MONITOR_ORIGIN), self.recipe)
+
     def listing(self) -> str:
         """Return each line beside its address and digits, then the symbols and their uses."""
         from assembler.output.listing import make_listing
@@ -37,16 +48,16 @@ class Program(AssembledCode):
         """Return a self-loading deck of 80-column cards. It halts after LOAD; START runs it."""
         from assembler.output.deck import make_deck
 
-        return make_deck(self)
+        return make_deck(self.as_loaded)
 
     def tape(self) -> bytes:
         """Return the frames of a self-loading paper tape. Typing 360000000300 boots it."""
         from assembler.output.tape import make_tape
 
-        return make_tape(self)
+        return make_tape(self.as_loaded)
 
     def image(self) -> bytes:
         """Return all of core, as it is after the deck loads into clear core. It runs from 00000."""
         from assembler.output.image import make_image
 
-        return make_image(self)
+        return make_image(self.as_loaded)

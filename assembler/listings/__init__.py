@@ -6,7 +6,6 @@ Importing this package loads only what `detect_layout` needs. Each part imports 
     source       `listing_source`: the source and its origin
     draft        the source with repairs, assembled and compared with the listing
     causes       the likely slip behind a difference
-    allowances   what IBM's SPS II-D assembles and ours does not
     expected     what a listing should print for a statement
     reading      from text to lines of source and rows of numbers
     layouts      the layouts, as data

@@ -10,11 +10,13 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 
 from assembler.diagnostics import Diagnostic
-from assembler.listings import allowances
 from assembler.listings.causes import likely_shift, likely_slip, symbol_offset
 from assembler.listings.draft import Draft
 from assembler.listings.expected import Difference, label_offset
+from assembler.listings.layouts import OURS
 from assembler.listings.reading import Listing, read_listing
+from assembler.parse.macro_table import MACROS
+from assembler.parse.source import Card
 from cards.text import count
 
 _MOST_REPAIRS = 300  # Each takes one more assembly.
@@ -99,7 +101,7 @@ class _Checker:
                 if at in draft.stand_ins:
                     if errors:  # Its label is at fault.
                         stand_ins[at] = None
-                elif allowances.is_beyond_us(card, self._entries[at], errors):
+                elif self._is_only_for_ibm(card, errors):
                     self._skipped.append(at)
                     stand_ins[at] = self._stand_in(at)
                 elif errors and at not in draft.statements:
@@ -108,6 +110,11 @@ class _Checker:
             if not stand_ins:
                 return
             self._draft = draft.with_stand_ins(stand_ins)
+
+    def _is_only_for_ibm(self, card: Card, errors: list[Diagnostic]) -> bool:
+        """Return whether we cannot assemble a statement, or it calls IBM's own subroutines."""
+        is_ibms_macro = card.operation in MACROS and self._layout is not OURS
+        return is_ibms_macro or any(error.code == "unsupported" for error in errors)
 
     def _stand_in(self, at: int) -> tuple[str, str] | None:
         """Return a DS that gives an entry's label the value that the listing shows, if it does."""
@@ -122,7 +129,7 @@ class _Checker:
             last = max(digits - 1, 0)
             is_text = name in ("DAC", "DAS")
             address += 1 if is_text else 0 if name in ("DSC", "DSS", "DDA") else last
-        return "DS", f",{address}"
+        return "DS", f",{self._draft.operand_for(address)}"
 
     def _follow_addresses(self) -> None:
         """Repair the draft at each wrong address that the rest of the listing bears out."""
@@ -177,7 +184,8 @@ class _Checker:
         if not (statement.label or statement.operation == "DORG") or at not in draft.differences:
             return False
         value = statement.address + (label_offset(statement) or 0) + drift
-        stand_in = ("DORG", f"{value}") if statement.operation == "DORG" else ("DS", f",{value}")
+        operand = str(value) if statement.is_absolute else draft.operand_for(value)
+        stand_in = ("DORG", operand) if statement.operation == "DORG" else ("DS", f",{operand}")
         repaired = draft.with_stand_ins({at: stand_in})
         mended = [n for n in draft.differences if n != at and n not in repaired.differences]
         is_better = len(repaired.differences) < len(draft.differences) - 1
@@ -235,8 +243,6 @@ class _Checker:
             notes.append("the values of constants and text, which this layout does not print")
         if not self._layout.flags_text:
             notes.append("the first flag of each DAC, which this layout does not print")
-        if draft.is_relocatable:
-            notes.append(allowances.RELOCATION_NOTE)
         if self._skipped:
             lines = _lines(sorted(self._entries[at].line for at in self._skipped))
             notes.append(f"{lines}, which only IBM's assemblers can assemble")

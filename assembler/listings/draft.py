@@ -9,13 +9,16 @@ from assembler import analyze
 from assembler.analysis import Analysis
 from assembler.assembled import Statement
 from assembler.diagnostics import Diagnostic
-from assembler.listings import allowances
 from assembler.listings.expected import Difference, differences, expected_address, printed_address
 from assembler.listings.layouts import OURS
-from assembler.listings.reading import Listing, source_of
+from assembler.listings.reading import RELOCATABLE, Listing, source_of
+from assembler.parse.macro_table import MACROS
 from assembler.parse.source import MONITOR_ORIGIN, ORIGIN, Card, read, split
 
 _LAST_ADDRESS = 99_999
+#: The operations that have another form in a job, and how that form starts.
+_CALLS, _MONITOR_CALL = ("TRA", *MACROS), re.compile("1O(00565|02375)")
+_ZERO = "=0="  # A symbol that a relocatable draft defines, for its address 00000.
 _STAR_OPERAND = re.compile(r"(^|,) *\*")
 
 
@@ -41,6 +44,17 @@ class Draft:
         is_at_zero = self.origin == 0 and self.listing.layout.prints_lengths
         return self.listing.says_relocatable or is_at_zero
 
+    @property
+    def control_cards(self) -> list[str]:
+        """The cards that must go before the statements, for them to assemble as they are listed."""
+        entries = self.listing.entries
+        if self.is_relocatable:
+            is_listed = any(RELOCATABLE.fullmatch(e.source.replace(" ", "")) for e in entries)
+            return [] if is_listed and self.listing.layout is OURS else ["*ASSEMBLE RELOCATABLE"]
+        calls = (entries[at] for at, card in self.cards.items() if card.operation in _CALLS)
+        printed = (entry.rows[0].rest.replace(" ", "") for entry in calls if entry.rows)
+        return ["||SPS"] if any(map(_MONITOR_CALL.match, printed)) else []
+
     @cached_property
     def cards(self) -> dict[int, Card]:
         """The fields of each entry that is not a comment."""
@@ -60,8 +74,7 @@ class Draft:
         analysis, positions = self._assembled
         errors: dict[int, list[Diagnostic]] = {}
         for error in analysis.diagnostics:
-            is_allowed = self.is_relocatable and allowances.is_relocatable_error(error)
-            if error.severity == "error" and error.code != "missing-dend" and not is_allowed:
+            if error.severity == "error" and error.code != "missing-dend":
                 errors.setdefault(positions[error.line - 1], []).append(error)
         return errors
 
@@ -71,8 +84,6 @@ class Draft:
         wrong = {}
         for at, statement in self.statements.items():
             found = differences(statement, self.listing.entries[at].rows, self.listing.layout)
-            if self.is_relocatable:
-                found = [*map(allowances.without_relocation_flags, found)]
             if at in self.errors:
                 found = [d for d in found if d.field == "address" and statement.length]
             if found := [d for d in found if d.printed != d.assembled]:
@@ -85,6 +96,12 @@ class Draft:
         address = printed_address(rows[0], self.listing.layout) if rows else None
         is_misread = address is not None and address < 0 and self.listing.layout is not OURS
         return None if is_misread and not self.is_relocatable else address  # It ends in O, say.
+
+    def operand_for(self, address: int) -> str:
+        """Return an operand with this value, which is relocatable if the program is."""
+        if not self.is_relocatable:
+            return str(address)
+        return f"{address}{'-' if address < 0 else '+'}{_ZERO}"
 
     def drift(self, at: int) -> int | None:
         """Return an entry's printed address minus its assembled one, if both are known."""
@@ -135,8 +152,11 @@ class Draft:
                 return f"     {label:6}{operation:4}{operands}"
             return f"{label} {operation} {operands}"
 
-        lines = []
+        lines = [(-1, card) for card in self.control_cards]
+        first = next(iter(self.cards), None)
         for at, entry in enumerate(self.listing.entries):
+            if at == first and self.is_relocatable:
+                lines.append((-1, line(_ZERO, "DS", f",*{1 - self.origin:+}")))
             if at in self.shifts:
                 lines.append((-1, line("", "DORG", f"*{self.shifts[at] + 1:+}")))
             if at not in self.stand_ins:

@@ -7,13 +7,16 @@ from typing import NamedTuple
 from assembler.assembled import Statement, as_columns
 from assembler.listings.layouts import OURS, Layout
 from assembler.listings.reading import FLAGGED, Row
-from assembler.parse.operations import AREAS
+from assembler.parse.macro_table import OPERANDS_AT
+from assembler.parse.operations import AREAS, DEVICE_CODES, MONITOR_CONSTANTS
 from simulator.isa import INSTRUCTION_LENGTH
 
 UNFLAGGED = {flagged: digit for digit, flagged in FLAGGED.items()}
 
 _NAMED_BY_LAST_DIGIT = ("DS", "DC", "DSAC", "DNB", "DOT")
 _TEXT = ("DAC", "DAS", "DSAC")
+#: By their total length: the operands of TRA, and of CALL with and without an address to load at.
+_LOADER_CALL_FIELDS = {sum(fields): fields for fields in ((2, 5, 1, 6, 3, 6), (7, 5, 1), (7, 1))}
 _INSTRUCTION_FIELDS = (("op code", slice(0, 2)), ("P", slice(2, 7)), ("Q", slice(7, None)))
 
 
@@ -84,7 +87,9 @@ def differences(statement: Statement, rows: list[Row], layout: Layout) -> list[D
                 nearest = min(spellings, key=lambda s: sum(map(str.__ne__, s, length)))
                 found.append(Difference(row.line, "length", length, nearest))
         if digits:
-            fields = _digit_fields(statement, printed, digits, layout)
+            fields = [("digits", printed, digits)]
+            if not (lengths and statement.is_instruction):  # Only a macro's operand has both.
+                fields = _digit_fields(statement, printed, digits, layout)
             found += (Difference(row.line, *field) for field in fields if field[1] != field[2])
     return found
 
@@ -104,8 +109,13 @@ def _expected_rows(statement: Statement, layout: Layout) -> list[_Expected]:
     name, digits = statement.operation, as_columns(statement.digits)
     address = expected_address(statement, layout)
     has_lengths = layout.prints_lengths and not statement.is_instruction
+    if has_lengths and digits and name in MONITOR_CONSTANTS:
+        lengths = (5, 3) if name in DEVICE_CODES else (2, *[5] * (len(digits) // 5), 1)
+        return _rows_of_fields(statement.address, digits, lengths)
     if address is None or not digits or (has_lengths and name not in ("DSA", "DDA")):
         return [_Expected(address, _lengths(statement, layout), "")]
+    if layout.prints_lengths and name in ("TRA", "CALL") and digits.startswith("1O"):
+        return _rows_of_loader_call(statement, digits)
     width = INSTRUCTION_LENGTH if statement.is_instruction else layout.digits_in_row
     width = 5 if name == "DSA" and layout.divides_dsa else width
     starts = [*range(0, len(digits), width)]
@@ -114,6 +124,26 @@ def _expected_rows(statement: Statement, layout: Layout) -> list[_Expected]:
     return [
         _Expected(address + start, (end - start,) if has_lengths else (), digits[start:end])
         for start, end in zip(starts, [*starts[1:], len(digits)], strict=True)
+    ]
+
+
+def _rows_of_loader_call(statement: Statement, digits: str) -> list[_Expected]:
+    """Return the rows of Monitor's TRA, CALL LINK or CALL LOAD: two instructions, then fields."""
+    address, operands = statement.address, digits[OPERANDS_AT:]
+    lengths = _LOADER_CALL_FIELDS[len(operands)]
+    return [
+        _Expected(address, (), digits[:INSTRUCTION_LENGTH]),
+        _Expected(address + INSTRUCTION_LENGTH, (), digits[INSTRUCTION_LENGTH:OPERANDS_AT]),
+        *_rows_of_fields(address + OPERANDS_AT, operands, lengths),
+    ]
+
+
+def _rows_of_fields(address: int, digits: str, lengths: tuple[int, ...]) -> list[_Expected]:
+    """Return a row for each field. SPS II-D prints a record mark as @, and a group mark as G."""
+    digits = digits.replace("|", "@").replace("}", "G")
+    return [
+        _Expected(address + start, (length,), digits[start : start + length])
+        for start, length in zip(accumulate((0, *lengths)), lengths, strict=False)
     ]
 
 

@@ -22,7 +22,7 @@ FLAGGED = dict(zip("0123456789|", "]JKLMNOPQR!", strict=True))
 
 _PAGE_HEADING = re.compile(r".{70} PAGE +[0-9]+$")
 _SYMBOL_TABLE = re.compile(r"SYMBOL +VALUE +LENGTH | *Symbol Cross-Reference")
-_RELOCATABLE = re.compile(r"\*ASSEMBLERELOCATABLE")
+RELOCATABLE = re.compile(r"\*ASSEMBLERELOCATABLE")
 _CONSTANT = re.compile(r"([^,]*, *-?)([^, ]*)(.*)")
 
 
@@ -67,7 +67,7 @@ def read_listing(text: str, name: str) -> Listing:
     entries = _our_entries(lines) if layout is OURS else _entries(lines, layout)
     if not entries:
         raise UserError(f"{name}: this listing has no statements")
-    says_relocatable = any(_RELOCATABLE.fullmatch(line.replace(" ", "")) for line in lines)
+    says_relocatable = any(RELOCATABLE.fullmatch(line.replace(" ", "")) for line in lines)
     return Listing(layout, entries, says_relocatable)
 
 

@@ -16,4 +16,6 @@ class ListingSource(NamedTuple):
 def listing_source(text: str, *, name: str = "<listing>") -> ListingSource:
     """Return the source in an SPS listing, or raise UserError if the text is not one."""
     listing = read_listing(text, name)
-    return ListingSource(source_of(listing.entries), Draft(listing).at_printed_origin().origin)
+    draft = Draft(listing).at_printed_origin()
+    control_cards = "".join(f"{card}\n" for card in draft.control_cards)
+    return ListingSource(control_cards + source_of(listing.entries), draft.origin)

@@ -43,6 +43,7 @@ class Debugger:
     def __init__(
         self, machine: Machine, program: Program | None = None, *, interval: int = 10_000
     ) -> None:
+        program = program and program.as_loaded
         self.machine, self.program = machine, program
         self.names = Names(machine, program)
         self._history = History(machine, whole_number(interval, "a snapshot interval", least=1))

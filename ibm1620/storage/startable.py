@@ -85,7 +85,7 @@ def _without_loader(deck: Deck, found: Recognition, name: str) -> Medium:
 
 
 def program_of(item: Startable | None) -> Program | None:
-    """The assembled source of something that is to be started, if it has one."""
+    """The assembled source of something that is to be started, if any, as it is in core."""
     if isinstance(item, SavedMachine):
-        return item.program
-    return None if isinstance(item, Medium) else item
+        return item.program and item.program.as_loaded
+    return None if item is None or isinstance(item, Medium) else item.as_loaded

@@ -179,16 +179,16 @@ def test_what_only_ibm_assembles_is_no_slip_and_is_named():
         ("00010 TOP    DS   ,*+101", "00100 00000"),
         ("00020        DC   6,987898,5-TOP", "0009N 00006"),
         ("00030 GO     TF   N,N", "00000 KO 00049 00049"),
-        ("00040        FA   N,N", "00012 J6 02375 -0031"),
+        ("00040 ADD    FA   N,N", "00012 J6 02375 -0031"),
         ("", "00024 49 02381 00000"),
-        ("00050        B    GO", "00036 M9 00000 00000"),
+        ("00050        B    ADD", "00036 M9 00012 00000"),
         ("00060 N      DC   2,,,", "00049 00002"),
         ("00070        DEND", "00000"),
     ]
     text = "".join(f"{card:81}{numbers}\n" for card, numbers in cards)
     result = check_listing(text)
     assert result.slips == ()
-    assert "flags on op codes" in str(result)
+    assert [slip.line for slip in check_listing(text.replace("KO", "K6")).slips] == [3]
     assert [slip.line for slip in check_listing(text.replace("M9 00000", "M9 00001")).slips] == [6]
 
 
