@@ -11,7 +11,6 @@ from assembler.parse.macro_table import MACROS
 from assembler.parse.operations import INSTRUCTIONS
 from assembler.parse.source import Card, Line
 from cards.code import BY_DIGIT
-from cards.errors import UserError
 
 _CARD_TEXT = {digit: character.text for digit, character in BY_DIGIT.items()}
 
@@ -128,8 +127,6 @@ class AssembledCode:
     @cached_property
     def loaded_digits(self) -> dict[int, int]:
         """The digits that the loader stores: all but those of relocatable routines."""
-        if self.control.is_relocatable:
-            raise UserError(f"{self.name} is relocatable, so load its `as_loaded` in its place")
         return digits_by_address(s for s in self.statements if not s.is_relocatable)
 
     def statement_at(self, address: int) -> Statement | None:

@@ -27,7 +27,7 @@ class Program(AssembledCode):
     @classmethod
     def from_code(cls, code: AssembledCode, recipe: Mapping[str, Any]) -> Self:
         """Make a Program of what the two passes produced."""
-        return cls(**{f.name: getattr(code, f.name) for f in fields(code)}, recipe=recipe)
+        return cls(**{f.name: getattr(code, f.name) for f in fields(AssembledCode)}, recipe=recipe)
 
     @cached_property
     def as_loaded(self) -> Self:

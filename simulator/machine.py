@@ -214,6 +214,7 @@ class Machine:
 
     def load(self, program: Loadable) -> None:
         """Put a program and the arithmetic tables straight into core, ready to run."""
+        program = getattr(program, "as_loaded", program)  # A relocatable one must be moved first.
         if (top := max(program.loaded_digits, default=0)) >= self.memory:
             raise UserError(f"the program reaches {top}, and core has {self.memory:,} digits")
         self.core.write(MULTIPLY_TABLE, TABLES + bytes([RECORD_MARK]))

@@ -67,7 +67,7 @@ def start(machine: Machine, item: Startable, boot: str = TAPE_BOOT) -> list[str]
                 f"{item.description} cannot be started; name a program first, and it after that"
             )
         case program if len(program.segments) == 1 and not program.front_cards:
-            machine.load(program.as_loaded)
+            machine.load(program)
             machine.add_cards(program.data_cards)
             if program.data_tape:
                 machine.supply(Tape(program.data_tape))

@@ -189,7 +189,7 @@ def test_what_only_ibm_assembles_is_no_slip_and_is_named():
     result = check_listing(text)
     assert result.slips == ()
     assert [slip.line for slip in check_listing(text.replace("KO", "K6")).slips] == [3]
-    assert [slip.line for slip in check_listing(text.replace("M9 00000", "M9 00001")).slips] == [6]
+    assert [slip.line for slip in check_listing(text.replace("M9 00012", "M9 00013")).slips] == [6]
 
 
 @quick

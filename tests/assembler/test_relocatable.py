@@ -10,7 +10,6 @@ from assembler.listings.check import check_listing
 from assembler.listings.source import listing_source
 from assembler.parse.control_cards import ControlCards
 from assembler.resolve.relocation import moved_fields, relocated
-from cards.errors import UserError
 from cards.object_decks import read_object_deck
 from simulator.machine import Machine
 from tests.assembler.helpers import cards, errors, spelled
@@ -147,10 +146,19 @@ def test_a_relocatable_program_runs_at_02402(tmp_path):
     text = RELOCATABLE + "P DSA T\nGO TF W+6,P\nW WATY 0\n H\nT DAC 3,OK@\n DEND GO"
     program = assemble(text)
     assert (program.entry, program.as_loaded.entry) == (6, 2408)
-    with pytest.raises(UserError, match="as_loaded"):
-        Machine().load(program)
+    (machine := Machine()).load(program)
+    assert machine.ic == 2408
     (source := tmp_path / "ok.sps").write_text(text)
     assert "OK" in ibm1620("run", source, "--limit", "100").stdout
+
+
+def test_a_relocatable_program_can_call_subroutines():
+    text = "GO FM A,B\n H\nA DFC 1.5\nB DFC -4\n DEND GO"
+    program = assemble(RELOCATABLE + text)
+    (machine := Machine()).load(program)
+    machine.run(10_000)
+    end = program.as_loaded.symbols["A"] + 1
+    assert (spelled(machine.core[end - 10 : end]), program.warnings) == ("O000000]]1", ())
 
 
 @pytest.mark.parametrize("start", [RELOCATABLE, "||SPS\n"])
