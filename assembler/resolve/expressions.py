@@ -202,8 +202,9 @@ class Scope:
             verb = "adds" if count > 0 else "subtracts"
             message = f"this operand {verb} {abs(count)} relocatable addresses"
             hint = "the loader can move only one; any others must cancel in pairs, as in A+B-C"
-        elif count == 1 and int(value) == self.here == -1:
-            return Value(10**ADDRESS_DIGITS - 1, is_negative=False)  # Addresses wrap around.
+        elif count == 1 and self.here == -1 and int(value) in (-1, 0):
+            # Before the first digit, * is 99999 and *+1 is a positive zero.
+            return Value(int(value) % 10**ADDRESS_DIGITS, is_negative=False)
         elif count == 1 and value.is_negative:
             message = f"this relocatable address is -{value.magnitude}, before the program's start"
             hint = "the loader would move it the wrong way"

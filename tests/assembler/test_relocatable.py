@@ -120,6 +120,11 @@ def test_symbols_have_a_kind_and_no_sign():
     assert "K        00012 " in program.listing()
 
 
+def test_the_address_before_the_first_is_99999():
+    program = assemble(RELOCATABLE + cards("X DS ,*", "Y DS ,*+1", "H DS ,*+101", " DEND"))
+    assert program.symbols == {"X": 99999, "Y": 0, "H": 100}
+
+
 def test_the_operands_of_monitors_macros_are_uses_of_symbols():
     analysis = analyze("A PUT D,RBC\n CALL LOAD,170,A\nD DTN ,A\n DEND")
     assert [o.name for o in analysis.occurrences if not o.is_definition] == ["D", "A", "A"]
