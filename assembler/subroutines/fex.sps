@@ -23,6 +23,8 @@ XPLACE  LD    *-*,WX,,               WEXP PLACES LEFT OF 99, TO MAKE B
         D     97,XSTEP
         TFM   WEXP,0,8
         A     WEXP,99-WLEN,,         THE QUOTIENT
+        CM    WEXP,-99,10
+        BNH   WUNDER,,,              1E-99 OR LESS IS ZERO, AS WITH IBM
         TF    WX,99,,                THE REMAINDER
         TFM   WBACK+6,*+20
         B7    WMUL

@@ -69,7 +69,7 @@ def check(macro, length, argument):
     if exact >= Decimal("1E99"):
         assert (result, status) == (Decimal(f".{'9' * length}E99"), STATUSES["J"])
         return 0
-    if exact and exact.adjusted() < -100:
+    if 0 < exact <= Decimal("1E-99") and macro in ("FEX", "FEXT"):
         assert (result, status) == (0, STATUSES["1"])
         return 0
     error = error_in_units(result, exact, length)
@@ -84,9 +84,6 @@ def recorded_number(text):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['op']} {case['b']}")
 def test_recorded_case(case):
-    if (case["op"], case["b"]) == ("FEXT", "-99000000E+02"):
-        # IBM's routine gives up here, although 1E-99 is ten times the smallest number.
-        case = {**case, "want": "+10000000E-98", "status": "|"}
     result, status = call(case["op"], case["length"], recorded_number(case["b"]))
     assert status == STATUSES[case["status"]]
     if "want" in case:
