@@ -114,7 +114,8 @@ def routine_cards(operations: Iterable[str], control: ControlCards) -> list[Card
 def _cards_of_files(macros: list[Macro], control: ControlCards) -> list[Card]:
     """Return the statements of PICK and of each file that these macros need, once."""
     errors = "errors_job" if control.is_for_monitor else "errors_card"
-    files = dict.fromkeys(["pick", *(file for macro in macros for file in macro.files)])
+    needed = dict.fromkeys(file for macro in macros for file in macro.files)
+    files = ["pick", *sorted(needed, key=lambda file: file != "errors")]  # It must follow PICK.
     return [card for file in files for card in _file_cards(errors if file == "errors" else file)]
 
 

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import re
+from itertools import pairwise
 
 import pytest
 
@@ -72,6 +74,8 @@ def test_all_macros_assemble_together(cards, length):
     calls = "\n ".join(f"{m.name} {','.join('X' * m.operand_count)}" for m in MACROS.values())
     program = assemble(source(calls, f"{cards}*MANTISSA LENGTH {length:02}\n"))
     assert (program.model, program.mantissa_length, program.warnings) == (1, length, ())
+    routines = [s for s in program.statements if s.is_subroutine and s.moves_counter]
+    assert all(one.address + one.length <= other.address for one, other in pairwise(routines))
 
 
 @pytest.mark.parametrize(("origin", "code"), [(402, "overlaid"), (19_900, "outside-core")])
@@ -113,9 +117,26 @@ def test_a_listing_names_the_routines_and_can_be_checked():
     assert not check_listing(listing).slips
 
 
-def test_fptest_assembles_to_the_digits_of_its_deck():
+def fptest():
     (key,) = json.loads((DATA / "corpus" / "macro-sources.json").read_text())
-    program = assemble(corpus_file(key["repo"], key["path"], key["sha256"]).read_text())
+    return key, assemble(corpus_file(key["repo"], key["path"], key["sha256"]).read_text())
+
+
+@pytest.mark.parametrize("which", [0, 1])
+def test_fptest_types_with_our_routines_what_it_types_with_ibms(which):
+    runs = json.loads((DATA / "corpus" / "runs.json").read_text())
+    run = next(entry for entry in runs if entry["name"] == "fptest")["runs"][which]
+    machine = Machine(model=2)
+    machine.load(fptest()[1])
+    for switch, position in enumerate(run["switches"], 1):
+        machine.indicators[switch] = position == "1"
+    assert machine.run(5_000_000).reason == "halt"
+    paper = re.sub("[^A-Z0-9]", "", machine.paper)
+    assert hashlib.sha256(paper.encode()).hexdigest() == run["typed_sha256"]
+
+
+def test_fptest_assembles_to_the_digits_of_its_deck():
+    key, program = fptest()
     addresses = [at for first, last in key["ranges"] for at in range(first, last + 1)]
     digits = bytes(program.digits[address] for address in addresses)
     assert hashlib.sha256(digits).hexdigest() == key["core_sha256"]
