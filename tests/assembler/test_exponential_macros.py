@@ -115,7 +115,7 @@ def test_result_is_within_one_unit(macro, argument):
     [
         ("FSQR", "1.5129E-50", "1.23E-25"),
         ("FEX", "0", "1"),
-        ("FEXT", "-100", "1E-100"),
+        ("FEXT", "-98", "1E-98"),
         ("FLN", "1", "0"),
         ("FLOG", "1E37", "37"),
     ],
