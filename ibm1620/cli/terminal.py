@@ -18,6 +18,7 @@ LONGEST_LINE = 100_000  # Bytes of standard input. A 1620 cannot hold so many ch
 _ASCII_FOR = dict(zip("‡≢Ж▮█●·│─┼└¶\u0336▁▂▃▄▅▆▇", "|}###o.|-++$<___####", strict=True))
 _FLAGGED = re.compile("(.)\u0305")
 _ERASE_LINE, _LINE_UP = "\r\x1b[2K", "\x1b[A"
+_SAVE_CURSOR, _RESTORE_CURSOR = "\x1b7", "\x1b8"
 
 
 def _ascii_substitutes(error: UnicodeError) -> tuple[str, int]:
@@ -150,8 +151,12 @@ class Terminal:
             return self.read_command(self._line, complete)
         self.status("")
         write(_ERASE_LINE)
+        if not self._line:
+            write("\n" + _LINE_UP + _SAVE_CURSOR)  # Scroll now, so that the saved place stays true.
         line = self._input(self._line, complete)
-        if line is not None:
+        if line == self._line == "":
+            write(_RESTORE_CURSOR + _ERASE_LINE)  # Only some readlines go down from an empty line.
+        elif line is not None:
             rows = 1 + len(self._line + line) // (os.get_terminal_size().columns or 80)
             write((_LINE_UP + _ERASE_LINE) * rows + self._line)
         self._line_interrupted = False

@@ -85,3 +85,11 @@ def test_play_draws_the_board_and_the_card():
         child.expect_exact("Q5246J‡")
         child.expect_exact("█")
         child.expect("YOUR PLAY $")
+
+
+def test_an_empty_answer_at_the_margin_does_not_erase_the_line_above():
+    with terminal("run", saved("ask.sps", "START RATY 1001\n H\n DEND START\n")) as child:
+        child.expect_exact("\x1b7")
+        child.sendline("")
+        child.expect_exact("halted")
+        assert "\x1b[A" not in child.before
