@@ -39,7 +39,8 @@ def assemble(
 ) -> Program:
     """Assemble SPS in card columns or in free form, or raise AssemblyError with every error.
 
-    `origin` is where the location counter starts: 00402 unless given, or 02402 in a Monitor job.
+    `origin` is where the location counter starts: 00402 unless given, 02402 in a Monitor job, and
+    00000 in a relocatable program.
     `patch` holds cards to merge into the source by sequence number. `model` and `memory` refuse
     what such a machine lacks; left out, they accept anything, and the Program says what it needs.
     `name` and `patch_name` are the file names that diagnostics and statements carry.

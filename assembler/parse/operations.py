@@ -25,21 +25,7 @@ MONITOR_CONSTANTS: Final = (*DEVICE_CODES, "DD", "DDW")
 CONTROLS: Final = ("DORG", "DEND", "HEAD", "TCD", "SEND")
 DEFINE_NO_LABEL: Final = ("DEND", "HEAD", "TCD", "SEND")
 
-#: Operations that other SPS processors have, each with what it would take to assemble it.
-UNSUPPORTED: Final = {
-    name: need
-    for names, need in (
-        (
-            "FA FS FM FD DIV FSQR FSIN FCOS FATN FEX FEXT FLN FLOG FSRS FSLS TFLS BTFS",
-            "IBM's deck of arithmetic subroutines",
-        ),
-        (
-            "DMES SAVE RSTR",
-            "a part of IBM's SPS II-D",
-        ),
-    )
-    for name in names.split()
-    if name not in MACROS
-}
+#: Operations that only IBM's SPS II-D can assemble.
+UNSUPPORTED: Final = ("DMES", "SAVE", "RSTR")
 
 OPERATIONS: Final = INSTRUCTIONS | {*AREAS, *CONSTANTS, *MONITOR_CONSTANTS, *CONTROLS, *UNSUPPORTED}
