@@ -88,7 +88,10 @@ def differences(statement: Statement, rows: list[Row], layout: Layout) -> list[D
                 found.append(Difference(row.line, "length", length, nearest))
         if digits:
             fields = [("digits", printed, digits)]
-            if not (lengths and statement.is_instruction):  # Only a macro's operand has both.
+            # A row of a macro's operands has a length, or is shorter than any of its instructions.
+            is_operand = statement.is_instruction and bool(lengths)
+            is_operand |= statement.is_macro and len(digits) < OPERANDS_AT - INSTRUCTION_LENGTH
+            if not is_operand:
                 fields = _digit_fields(statement, printed, digits, layout)
             found += (Difference(row.line, *field) for field in fields if field[1] != field[2])
     return found
@@ -119,6 +122,8 @@ def _expected_rows(statement: Statement, layout: Layout) -> list[_Expected]:
     width = INSTRUCTION_LENGTH if statement.is_instruction else layout.digits_in_row
     width = 5 if name == "DSA" and layout.divides_dsa else width
     starts = [*range(0, len(digits), width)]
+    if statement.is_macro:  # Two instructions, and then the addresses of its operands.
+        starts = [0, INSTRUCTION_LENGTH, *range(OPERANDS_AT, len(digits) - 1, 5)]
     if name == "DDA" and has_lengths:
         starts = [*accumulate((0, 6, 3))]
     return [

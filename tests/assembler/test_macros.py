@@ -110,8 +110,9 @@ def test_a_relocatable_program_runs_its_macros_where_it_is_loaded():
     assert "3.75" in machine.paper
 
 
-def test_a_listing_names_the_routines_and_can_be_checked():
-    listing = assemble(source("FA X,Y")).listing()
+@pytest.mark.parametrize("cards", ["", "||SPS\n", RELOCATABLE, "*MANTISSA LENGTH 12\n"])
+def test_a_listing_names_the_routines_and_can_be_checked(cards):
+    listing = assemble(source("FA X,Y\n WFTY X", cards)).listing()
     assert "subroutines/fa.sps" in listing
     assert "ADDRA" not in listing
     assert not check_listing(listing).slips
