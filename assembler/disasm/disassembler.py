@@ -56,11 +56,12 @@ def disassemble(digits: Mapping[int, int] | bytes, entry: int = 0) -> str:
     for address, digit in by_address.items():
         if not 0 <= digit <= FLAG | VALUE:
             raise UserError(f"a digit of core is 0x00 to 0x1F, not {digit:#x} (at {address:05})")
-    return _Writer(Trace(by_address, entry), entry).source()
+    trace = Trace(by_address, entry)
+    return Writer(trace, entry, pieces_of(trace)).source()
 
 
 @dataclass
-class _Piece:
+class Piece:
     """The digits of one statement."""
 
     first: int
@@ -80,11 +81,16 @@ class _Piece:
 # Dividing the digits among statements.
 
 
-def _pieces(trace: Trace) -> Iterator[_Piece]:
+def pieces_of(trace: Trace) -> list[Piece]:
+    """Divide all of a program's digits, and the areas that it uses, among statements."""
+    return _with_areas(trace, list(_pieces(trace)))
+
+
+def _pieces(trace: Trace) -> Iterator[Piece]:
     end = 0
     for at in sorted(trace.digits):
         if at >= end:
-            piece = _instruction(trace, at) if at in trace.code else _constant(trace, at)
+            piece = _instruction(trace, at) if at in trace.code else constant_at(trace, at)
             end = piece.end
             yield piece
 
@@ -95,26 +101,27 @@ def _up_to_code(trace: Trace, at: int, most: int) -> bytes:
     return digits[: next((n for n in range(1, len(digits)) if at + n in trace.code), most)]
 
 
-def _instruction(trace: Trace, at: int) -> _Piece:
+def _instruction(trace: Trace, at: int) -> Piece:
     """Make the piece for an instruction. B and BB are cut short if the rest is in use."""
     code, digits = trace.code[at], _up_to_code(trace, at, INSTRUCTION_LENGTH)
     is_whole = len(trace.read(at, INSTRUCTION_LENGTH)) == INSTRUCTION_LENGTH
     if code.name in SHORT_FORMS and (not is_whole or any(digits[code.digits_read :])):
         digits = digits[: code.digits_read]
-    return _Piece(at, len(digits), code.name, code=code)
+    return Piece(at, len(digits), code.name, code=code)
 
 
-def _constant(trace: Trace, at: int) -> _Piece:
+def constant_at(trace: Trace, at: int) -> Piece:
+    """Make the piece for the constant that starts at an address."""
     digits = _up_to_code(trace, at, 2 * LONGEST_CONSTANT)
     if digits[0] == NUMERIC_BLANK:
         length = min(len(digits) - len(digits.lstrip(digits[:1])), LONGEST_CONSTANT)
-        return _Piece(at, length, "DNB", str(length), length - 1)
+        return Piece(at, length, "DNB", str(length), length - 1)
     if digits[0] & VALUE > 9:
-        return _Piece(at, 1, *_one_digit(digits[0]))
+        return Piece(at, 1, *one_digit(digits[0]))
     return _text(trace, at, digits) or _number(trace, at, digits[:LONGEST_CONSTANT])
 
 
-def _one_digit(digit: int, address: str = "") -> tuple[str, str]:
+def one_digit(digit: int, address: str = "") -> tuple[str, str]:
     """Return the operation and the operands that define any one digit."""
     if digit == GROUP_MARK:
         return "DGM", address
@@ -123,7 +130,7 @@ def _one_digit(digit: int, address: str = "") -> tuple[str, str]:
     return "DSC", f"1,{_ODD_SPELLINGS.get(digit, digit)},{address}".rstrip(",")
 
 
-def _text(trace: Trace, at: int, digits: bytes) -> _Piece | None:
+def _text(trace: Trace, at: int, digits: bytes) -> Piece | None:
     """Make a DAC, if the program uses these digits as text or they look like text."""
     if at % 2:
         return None
@@ -140,7 +147,7 @@ def _text(trace: Trace, at: int, digits: bytes) -> _Piece | None:
         return None
     # A comma keeps trailing blanks from being lost.
     operands = f"{len(text)},{text}" + ("," if text.endswith(" ") else "")
-    return _Piece(at, 2 * len(text), "DAC", operands, anchor=1)
+    return Piece(at, 2 * len(text), "DAC", operands, anchor=1)
 
 
 def _reads_like_text(text: str, digits: bytes) -> bool:
@@ -155,7 +162,7 @@ def _reads_like_text(text: str, digits: bytes) -> bool:
     return re.search(pattern, text) is not None
 
 
-def _number(trace: Trace, at: int, digits: bytes) -> _Piece:
+def _number(trace: Trace, at: int, digits: bytes) -> Piece:
     """Make a field from its flag to its units digit, or else a constant with no flags."""
     is_field, length = digits[0] >= FLAG, 1
     while length < len(digits) and digits[length] & VALUE <= 9:
@@ -175,17 +182,17 @@ def _number(trace: Trace, at: int, digits: bytes) -> _Piece:
     sign = "-" if length > 1 and digits[length - 1] >= FLAG else ""
     is_address = at + 4 in trace.pointers or int(figures) in trace.code
     if is_field and length == 5 and is_address and int(figures) >= ORIGIN:
-        return _Piece(at, length, "DSA", anchor=4)
+        return Piece(at, length, "DSA", anchor=4)
     is_marked = digits[length : length + 1] == bytes([RECORD_MARK])
     if is_marked and at + length not in trace.uses and at + length - 1 not in trace.uses:
         figures, length = figures + "@", length + 1
     operation, anchor = ("DC", length - 1) if is_field else ("DSC", 0)
-    return _Piece(at, length, operation, f"{length},{sign}{figures}", anchor)
+    return Piece(at, length, operation, f"{length},{sign}{figures}", anchor)
 
 
-def _with_areas(trace: Trace, pieces: list[_Piece]) -> list[_Piece]:
+def _with_areas(trace: Trace, pieces: list[Piece]) -> list[Piece]:
     """Add a DS for each address that the program uses and does not load."""
-    areas: list[_Piece] = []
+    areas: list[Piece] = []
     ends = {piece.end for piece in pieces}
     for address, use in sorted(trace.uses.items()):
         is_area = use is not Use.BRANCH and address + 1 not in trace.subroutines
@@ -193,7 +200,7 @@ def _with_areas(trace: Trace, pieces: list[_Piece]) -> list[_Piece]:
             nearby = range(address, max(address - LONGEST_CONSTANT, ORIGIN - 1), -1)
             first = next((start for start in nearby if start in ends), address)
             length = address + 1 - first
-            areas.append(_Piece(first, length, "DS", str(length), length - 1))
+            areas.append(Piece(first, length, "DS", str(length), length - 1))
             ends.add(address + 1)
     return sorted(pieces + areas, key=lambda piece: piece.first)
 
@@ -201,20 +208,24 @@ def _with_areas(trace: Trace, pieces: list[_Piece]) -> list[_Piece]:
 # Writing them out.
 
 
-class _Writer:
+class Writer:
     """Writes the pieces of a traced program as SPS, and gives labels to those that need them."""
 
-    def __init__(self, trace: Trace, entry: int) -> None:
+    def __init__(self, trace: Trace, entry: int, pieces: list[Piece]) -> None:
         self._trace, self._entry = trace, entry
-        self._pieces = _with_areas(trace, list(_pieces(trace)))
+        self._pieces = pieces
         self._owners = {at: piece for piece in self._pieces for at in range(piece.first, piece.end)}
         self._has_indexing = any(c.operation.code in INDEX_OPERATIONS for c in trace.code.values())
 
     def source(self) -> str:
         """Return the whole source."""
+        entry = self.name(self._entry) if self._entry in self._trace.code else str(self._entry)
+        return "\n".join([*self.lines(), source_line("DEND", entry), ""])
+
+    def lines(self) -> list[str]:
+        """Return the lines for the pieces."""
         # A statement has a label only if an operand names it, so all operands come first.
         statements = [list(self._statements(piece)) for piece in self._pieces]
-        entry = self._name(self._entry) if self._entry in self._trace.code else str(self._entry)
         lines: list[str] = []
         previous = None
         for piece, (first, *amendments) in zip(self._pieces, statements, strict=True):
@@ -223,25 +234,29 @@ class _Writer:
             is_aligned = piece.code or piece.operation == "DAC"
             counter = previous and previous.end + (previous.end % 2 if is_aligned else 0)
             if piece.first != counter:
-                lines.append(_line("DORG", str(piece.first)))
-            lines.append(_line(*first, label=piece.label, address=f"{piece.first:05}"))
-            lines += (_line(*amendment) for amendment in amendments)
+                lines.append(source_line("DORG", self._place(piece.first)))
+            lines.append(source_line(*first, label=piece.label, address=f"{piece.first:05}"))
+            lines += (source_line(*amendment) for amendment in amendments)
             previous = piece
-        return "\n".join([*lines, _line("DEND", entry), ""])
+        return lines
 
-    def _statements(self, piece: _Piece) -> Iterator[tuple[str, ...]]:
+    def _place(self, address: int, is_negative: bool = False) -> str:
+        """Return the operand for an address that has no label."""
+        return str(-address if is_negative else address)
+
+    def _statements(self, piece: Piece) -> Iterator[tuple[str, ...]]:
         """Yield a piece's statement, then one for each digit that the statement cannot express."""
         digits = self._trace.read(piece.first, piece.length)
         if piece.code:
             yield from self._instruction(piece, piece.code)
         elif piece.operation == "DSA":
-            yield "DSA", self._name(number(digits) or 0, is_negative=digits[-1] >= FLAG)
+            yield "DSA", self.name(number(digits) or 0, is_negative=digits[-1] >= FLAG)
         else:
             yield piece.operation, piece.operands
             if piece.operation == "DAC" and digits[0] < FLAG:
-                yield *_one_digit(digits[0], _back(piece.length - 1)), "WITHOUT ITS FLAG"
+                yield *one_digit(digits[0], _back(piece.length - 1)), "WITHOUT ITS FLAG"
 
-    def _instruction(self, piece: _Piece, code: Code) -> Iterator[tuple[str, ...]]:
+    def _instruction(self, piece: Piece, code: Code) -> Iterator[tuple[str, ...]]:
         short = SHORT_FORMS.get(code.name)
         if short and piece.length > short.length:
             short = None
@@ -264,7 +279,7 @@ class _Writer:
             free = "".join(digit if fixed == "." else "0" for digit, fixed in pairs)
             operands.append(self._operand(code, code.q, free, flags))
 
-        if _has_automatic_flag(code):
+        if has_automatic_flag(code):
             if not flags:  # Any flag operand cancels the automatic flag, so give one if possible.
                 flags = {n for n in (P_UNITS, Q_UNITS) if plain[n] >= FLAG}
             if not flags and _Q7 not in amended and piece.length > _Q7:
@@ -277,7 +292,7 @@ class _Writer:
         remark = self._remark(code)
         yield (name, text + ",", remark) if remark else (name, text.rstrip(","))
         for position in amended:
-            yield _one_digit(actual[position], _back(length - 1 - position))
+            yield one_digit(actual[position], _back(length - 1 - position))
         if piece.length < length:
             yield "DORG", _back(length - 1 - piece.length)
 
@@ -296,7 +311,7 @@ class _Writer:
             flags.difference_update(range(units - 3, units))
             index = f"({register})" if register else ""
         if value and self._is_address(code, address, value):
-            return self._name(value, is_negative) + index
+            return self.name(value, is_negative) + index
         if value or address.use not in (Use.NONE, Use.CODE):
             is_filled_in = not value and address.units in self._trace.uses
             return ("*-*" if is_filled_in else str(-value if is_negative else value)) + index
@@ -310,13 +325,13 @@ class _Writer:
         is_switch = code.name == "NOP" and address is code.p and value in self._trace.code
         return is_switch or address.use not in NOT_ADDRESSES
 
-    def _name(self, address: int, is_negative: bool = False) -> str:
+    def name(self, address: int, is_negative: bool = False) -> str:
         """Return an address as a label and an offset, and label the statement that holds it."""
         sign = -1 if is_negative else 1
         is_argument = address + 1 in self._trace.subroutines and address + 1 in self._trace.code
         piece = self._owners.get(address + 1 if is_argument else address)
         if not piece:
-            return str(sign * address)
+            return self._place(address, is_negative)
         anchor = piece.first + piece.anchor
         if piece.code and anchor == self._entry:
             piece.label = "START"
@@ -338,13 +353,13 @@ class _Writer:
         return " ".join(text.removesuffix("@").split())
 
 
-def _has_automatic_flag(code: Code) -> bool:
+def has_automatic_flag(code: Code) -> bool:
     """Return whether SPS flags this instruction's Q7 when it has no flag operand."""
     is_exempt = code.name == "TDM" or code.operation.code in INDEX_OPERATIONS
     return code.q.use is Use.IMMEDIATE and not is_exempt
 
 
-def _starts_paragraph(previous: _Piece, piece: _Piece) -> bool:
+def _starts_paragraph(previous: Piece, piece: Piece) -> bool:
     if previous.code and piece.code:
         return not previous.code.falls_through or piece.label.startswith("S")
     return bool(previous.code or piece.code)
@@ -355,9 +370,10 @@ def _back(distance: int) -> str:
     return f"*-{distance}" if distance else "*"
 
 
-def _line(
+def source_line(
     operation: str, operands: str, remark: str = "", *, label: str = "", address: str = ""
 ) -> str:
+    """Lay out one statement in card columns."""
     line = f"{address:5}{label:6}{operation:4} {operands}"
     if remark:
         line = f"{line if line.endswith(',') else line + ',':{_REMARKS - 1}} {remark}"[:END]

@@ -100,7 +100,8 @@ class Trace:
         is_five_digits = max(self.read(code.at + 8, 3)) < FLAG
         return self.pointers.get(field) if is_five_digits else None
 
-    def _decode(self, at: int) -> Code | None:
+    def decode(self, at: int) -> Code | None:
+        """Return the instruction at an address, or None if the digits there cannot be one."""
         digits = self.read(at, INSTRUCTION_LENGTH)
         whole = Instruction(digits.ljust(INSTRUCTION_LENGTH, b"\0"))
         if at % 2 or not (operation := whole.operation):
@@ -114,7 +115,7 @@ class Trace:
         pending = [start]
         while pending:
             at = pending.pop()
-            if at in self.code or not (code := self._decode(at)):
+            if at in self.code or not (code := self.decode(at)):
                 continue
             self.code[at] = code
             self._is_for_model_2 |= code.operation.model_1 is None
@@ -183,7 +184,7 @@ class Trace:
 
     def _consecutive(self, start: int, most: int = MEMORY_SIZES[-1]) -> Iterator[Code]:
         for at in range(start, start + most * INSTRUCTION_LENGTH, INSTRUCTION_LENGTH):
-            if not (code := self._decode(at)) or not self._is_plausible(code):
+            if not (code := self.decode(at)) or not self._is_plausible(code):
                 return
             yield code
 

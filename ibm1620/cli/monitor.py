@@ -22,6 +22,7 @@ class JobFlags(NamedTuple):
     listing: str | None = None
     store: str | None = None
     call: str | None = None
+    entry: int | None = None
     stats: bool = False
 
 
@@ -37,7 +38,11 @@ def run_job_at_terminal(settings: RunSettings, flags: JobFlags) -> int:
 def _run_job(settings: RunSettings, flags: JobFlags) -> int:
     store, call = ("" if name is None else program_name(name) for name in (flags.store, flags.call))
     options = JobOptions(
-        settings.build, with_listing=bool(flags.listing), store_as=store, notify=notice
+        settings.build,
+        with_listing=bool(flags.listing),
+        store_as=store,
+        entry=flags.entry,
+        notify=notice,
     )
     job, settings = prepare_job(settings, options, call)
     if flags.listing:

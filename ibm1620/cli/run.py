@@ -17,7 +17,7 @@ from ibm1620.cli.terminal import Terminal, notice
 from ibm1620.console.settings import RunSettings, open_run
 from ibm1620.identification import decks
 from ibm1620.storage import job_files, reading
-from simulator.isa import TABLES_END
+from simulator.isa import MEMORY_SIZES, TABLES_END
 
 _JOB_OPTIONS = (
     click.option(
@@ -29,6 +29,12 @@ _JOB_OPTIONS = (
         "--store", metavar="NAME", help="Store the program on Monitor's pack; do not run."
     ),
     click.option("--call", metavar="NAME", help="Run a program that is stored on the --disk pack."),
+    click.option(
+        "--entry",
+        type=click.IntRange(0, MEMORY_SIZES[-1] - 1),
+        metavar="N",
+        help="Where a Monitor object deck starts: the address that its DEND named.",
+    ),
 )
 
 
@@ -57,8 +63,8 @@ def run(**options: Any) -> None:
     is mounted. Each line of input is typed at a read. At a halt, an empty line is START and any
     other an action: type help for a list.
 
-    FORTRAN sources (.f, .for, .ftn) and job decks run under IBM's Monitor I, by default on a
-    Model 2 with 60,000 digits.
+    FORTRAN sources (.f, .for, .ftn), job decks and Monitor object decks run under IBM's Monitor I,
+    by default on a Model 2 with 60,000 digits.
     """
     sys.exit(_run(options, debugging=False))
 
@@ -83,6 +89,8 @@ def _run(options: dict[str, Any], *, debugging: bool) -> int:
     if not _is_for_monitor(options):
         if options["verbose"] or options["listing"]:
             raise UserError("--verbose and --listing are for FORTRAN, job decks and --monitor")
+        if options["entry"] is not None:
+            raise UserError("--entry is only for a Monitor object deck that has no job cards")
         return run_at_terminal(settings, options["stats"])
     from ibm1620.cli.monitor import JobFlags, run_job_at_terminal
     from ibm1620.library.monitor.job import MONITOR_BUILD

@@ -15,6 +15,7 @@ from ibm1620.identification.tapes import READ_AT_ZERO
 _COMMANDS = {
     Kind.SELF_LOADING_DECK: ("run it", "run FILE"),
     Kind.JOB_DECK: ("run it", "run --monitor FILE"),
+    Kind.OBJECT_DECK: ("run it", "run FILE"),
     Kind.CORE_IMAGE: ("run it", "run FILE"),
     Kind.SAVED_MACHINE: ("go on with it", "run FILE"),
     Kind.SPS: ("run it", "run FILE"),
@@ -27,8 +28,6 @@ _COMMANDS = {
 }
 # How to use the kinds of file that need another file.
 _USES = {
-    Kind.OBJECT_DECK: "Monitor I loads it from a job deck: a card ||JOB 5, then a card ||XEQ with "
-    "the entry's address in columns 22-26 and 5 in column 27, then this deck, then ||||",
     Kind.DATA: "To give it to a program, name it after the program",
     Kind.TAPE: "To give it to a program, use --tape; to start it, give --boot what to type",
     Kind.PACK: "To mount it for a program, use --disk",
@@ -43,9 +42,13 @@ def command_for(found: Recognition, name: str, options: Sequence[str] = ()) -> t
     if found.boot:
         purpose, command = "run it", "run FILE"
         options = options if found.boot == READ_AT_ZERO else [*options, "--boot", found.boot]
+    if found.subprogram:
+        purpose = "store it, for FORTRAN programs to call"
+        command = f"run FILE --store {found.subprogram} --save-disk PACK"
     if not command:
         return "", ""
-    files = {"FILE": name, "SOURCE": _unused_name(PurePath(name).stem, ".sps")}
+    stem = PurePath(name).stem
+    files = {"FILE": name, "SOURCE": _unused_name(stem, ".sps"), "PACK": _unused_name(stem, ".zip")}
     words = [_quoted(files[word]) if word in files else word for word in command.split()]
     return purpose, " ".join(["ibm1620", *words, *options])
 

@@ -7,7 +7,9 @@ from itertools import pairwise
 from typing import Final
 
 from cards.code import BY_COLUMN, VALUE
+from cards.errors import MediaError
 from cards.media import Deck
+from cards.object_decks import is_object_card, read_object_deck
 from cards.text import count
 from ibm1620.identification.kinds import Kind, Recognition
 from simulator.isa import INSTRUCTION_LENGTH, OPERATIONS
@@ -85,12 +87,8 @@ def program_in(deck: Deck) -> Recognition | None:
         if is_double_spaced(deck.cards[titles:]):
             words += ", and double-spaced"
         return Recognition(Kind.SELF_LOADING_DECK, words, tuple(_faults(deck.cards, titles)), deck)
-    if _is_object_card(filled[0]):
-        faults = list(order_faults(deck.cards))
-        if not any(card.startswith("R9999") for card in filled):
-            faults.append("it is cut short: its last card, which begins R9999, is missing")
-        words = f"a Monitor object deck of {size}, which has no loader of its own"
-        return Recognition(Kind.OBJECT_DECK, words, tuple(faults), deck)
+    if is_object_card(filled[0]):
+        return _object_deck(deck)
     if sum(1 for card in filled if re.match(_LESSON, card)) > len(filled) / 2:
         words = f"the tic-tac-toe learner's lessons, on {count(len(filled), 'card')}"
         return Recognition(Kind.LESSONS, words, medium=deck)
@@ -116,9 +114,23 @@ def job_in(lines: Sequence[str]) -> Recognition | None:
     return Recognition(Kind.JOB_DECK, words, holds_sps="SPS" in calls)
 
 
-def _is_object_card(card: str) -> bool:
-    """Whether a card has a flagged address, the code of an item, and a flagged card number."""
-    return bool(re.fullmatch(r"[\]J-R-]\d{3}[\dJ-R\]-][1-4K-M][\]J-P-].{68}[\]-]\d{4}", card))
+def _object_deck(deck: Deck) -> Recognition:
+    """What a Monitor object deck holds, or where it is damaged."""
+    words = f"a Monitor object deck of {count(len(deck.cards), 'card')}"
+    try:
+        program = read_object_deck(deck.cards, "")
+    except MediaError as error:
+        fault = f"{error.place}: {error.cause}" if error.place else error.cause
+        return Recognition(Kind.OBJECT_DECK, words, (fault,), deck)
+    words += ": relocatable" if program.is_relocatable else ": absolute"
+    if items := program.program_items:
+        first, end = min(item.address for item in items), max(item.end for item in items)
+        words += f", from {first:05} to {end - 1:05}"
+    if program.subprogram_name:
+        words += f", the FORTRAN subprogram {program.subprogram_name}"
+    if program.needs_subroutines:
+        words += ", needing Monitor's SPS subroutines"
+    return Recognition(Kind.OBJECT_DECK, words, medium=deck, subprogram=program.subprogram_name)
 
 
 def _faults(cards: Sequence[str], titles: int) -> Iterator[str]:

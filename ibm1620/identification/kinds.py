@@ -61,3 +61,5 @@ class Recognition(NamedTuple):
     is_sure: bool = True
     #: Whether it is a job deck with an SPS source in it, which our assembler also takes.
     holds_sps: bool = False
+    #: If it is the object deck of a FORTRAN subprogram, the name that it is called by.
+    subprogram: str = ""

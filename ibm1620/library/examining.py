@@ -105,7 +105,8 @@ def _examined(found: Recognition, data: bytes, name: str) -> Identification:
                 )
                 return _translated(result, text)
             case (Kind.OBJECT_DECK, _):
-                return replace(result, needs=_MONITOR)
+                note = "It does not say where it starts: `run` guesses, unless you give --entry"
+                return replace(result, needs=_MONITOR, notes=() if found.subprogram else (note,))
             case (Kind.SAVED_MACHINE, _):
                 from ibm1620.storage.machine_file import machine_in
 

@@ -5,9 +5,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from cards import formats
+from cards.code import COLUMNS
 from cards.deck_files import BINARY_CARD, is_binary_deck, read_binary_deck
 from cards.errors import UserError
-from cards.text import is_wide_text
+from cards.media import Deck
+from cards.object_decks import is_object_card
+from cards.text import decode_text, is_wide_text, split_lines
 from ibm1620.identification import Kind, recognise
 from ibm1620.identification.decks import COLD_START_CARD, JOB_CARD
 from ibm1620.storage.reading import is_source_name, read_bytes
@@ -27,10 +31,10 @@ def starts_job(text: str) -> bool:
 
 
 def needs_monitor(names: Sequence[str], *, has_own_pack: bool) -> bool:
-    """Whether the first of these files is FORTRAN, or is a job deck that cannot run as it stands.
+    """Whether the first of these files is FORTRAN, an object deck, or a job that cannot run alone.
 
-    A deck with a cold-start card does run as it stands, on a pack that the user gives. So does a
-    job deck that is named as SPS, if our assembler takes it.
+    A deck with a cold-start card does run as it stands, on a pack that the user gives, unless its
+    remarks must be cut to fit. So does a job deck that is named as SPS, if our assembler takes it.
     """
     if not names:
         return False
@@ -39,22 +43,26 @@ def needs_monitor(names: Sequence[str], *, has_own_pack: bool) -> bool:
     is_job, upper = starts_job(start), data.replace(b"\0", b"").upper()
     is_plainly_sps = b"DEND" in upper and is_source_name(name)
     may_be_fortran = b"END" in upper and not (is_plainly_sps or re.match(r"\d\S{11}|//", start))
-    if not (is_job or may_be_fortran or is_fortran_name(name)):
+    may_be_object = is_object_card(start.lstrip()[:COLUMNS])
+    if not (is_job or may_be_object or may_be_fortran or is_fortran_name(name)):
         return False
     found = recognise(data, name)
+    if found.kind is Kind.OBJECT_DECK:
+        return True
     if found.kind is not Kind.JOB_DECK:
         is_in_doubt = not found.is_sure or found.kind is Kind.TEXT
         return found.kind is Kind.FORTRAN or (is_in_doubt and is_fortran_name(name))
     if is_source_name(name) and found.holds_sps and _assembles(data, name):
         return False
     has_pack = has_own_pack or any(other.lower().endswith(_PACK_ENDINGS) for other in names[1:])
-    return is_source_name(name) or not (has_pack and COLD_START_CARD.match(start.lstrip()))
+    starts_itself = has_pack and COLD_START_CARD.match(start.lstrip())
+    return is_source_name(name) or not starts_itself or _has_long_line(data, name)
 
 
 def language_of(text: str, name: str) -> Kind | None:
-    """Whether a job's first file is SPS or FORTRAN: by its content or, in doubt, by its name."""
+    """Whether a job's first file is SPS, FORTRAN or an object deck. In doubt, its name decides."""
     found = recognise(text.encode(), name)
-    if found.is_sure and found.kind in (Kind.SPS, Kind.FORTRAN):
+    if found.is_sure and found.kind in (Kind.SPS, Kind.FORTRAN, Kind.OBJECT_DECK):
         return found.kind
     return Kind.FORTRAN if is_fortran_name(name) else Kind.SPS if is_source_name(name) else None
 
@@ -65,6 +73,13 @@ def _assembles(data: bytes, name: str) -> bool:
     except UserError:
         return False
     return True
+
+
+def _has_long_line(data: bytes, name: str) -> bool:
+    """Whether a deck is text with a line that would not fit on a card."""
+    if formats.detect_format(data, name, Deck) != "cards":
+        return False
+    return any(len(line.rstrip()) > COLUMNS for line in split_lines(decode_text(data, name)))
 
 
 def _content(name: str) -> bytes:

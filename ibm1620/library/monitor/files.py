@@ -13,6 +13,7 @@ from ibm1620.library.monitor import job as jobs
 from ibm1620.library.monitor import packs
 from ibm1620.library.monitor.job import Job, JobOptions
 from ibm1620.library.monitor.job_cards import SourceFile
+from ibm1620.library.monitor.object_program import read_object_program
 from ibm1620.storage import reading
 from ibm1620.storage.job_files import is_fortran_name, language_of, starts_job
 from simulator.devices.disk import Disk
@@ -73,7 +74,9 @@ def _job(files: list[SourceFile], options: JobOptions, call: str, spelling: str)
     is_deck = not call and (not files or starts_job(files[0].text))
     language = language_of(files[0].text, files[0].name) if files and not is_deck else None
     sources = [file for file in files if is_fortran_name(file.name)]
-    if language is Kind.SPS:
+    if options.entry is not None and (call or language is not Kind.OBJECT_DECK):
+        raise UserError("--entry is only for a Monitor object deck that has no job cards")
+    if language in (Kind.SPS, Kind.OBJECT_DECK):
         sources = files[:1]
     elif language is Kind.FORTRAN:
         sources = [files[0], *(file for file in files[1:] if file in sources)]
@@ -91,6 +94,10 @@ def _job(files: list[SourceFile], options: JobOptions, call: str, spelling: str)
     data = [card for file in data_files for card in read_text_deck(file.text, file.name, spelling)]
     if call:
         return jobs.calling_job(call, data, options)
+    if language is Kind.OBJECT_DECK:
+        name, text = sources[0]
+        program = read_object_program(read_text_deck(text, name, spelling), name, options.entry)
+        return jobs.object_job(program, data, options)
     if language is not Kind.SPS:
         return jobs.fortran_job(sources, data, options)
     return jobs.sps_job(sources[0], data, options)

@@ -13,6 +13,7 @@ from ibm1620.library.monitor import packs
 from ibm1620.library.monitor.fortran_source import Unit, read_units
 from ibm1620.library.monitor.job_cards import CONTROL, END_OF_JOB, JobCard, JobError, SourceFile
 from ibm1620.library.monitor.job_deck import read_job_deck
+from ibm1620.library.monitor.object_program import ObjectProgram
 from ibm1620.library.monitor.sps_source import read_sps
 
 #: The machine that suits Monitor best.
@@ -37,7 +38,9 @@ class JobOptions(NamedTuple):
     with_listing: bool = False
     #: A name to store the program under, in place of running it.
     store_as: str = ""
-    #: This is told of any download.
+    #: Where an object deck starts, if the user has said.
+    entry: int | None = None
+    #: This is told of any download or guess.
     notify: Callable[[str], None] = lambda _: None
 
 
@@ -95,6 +98,20 @@ def sps_job(file: SourceFile, data: Sequence[str], options: JobOptions) -> Job:
     control = _cards(_JOB, "||SPS 5" if options.store_as else "||SPSX5")
     cards = control + assembler_cards + statements + _cards(*data)
     preparing += _adding_op_codes(statements, options)
+    return _job(preparing, cards, is_wrapped=True)._replace(kept_names=[name])
+
+
+def object_job(program: ObjectProgram, data: Sequence[str], options: JobOptions) -> Job:
+    """The job that loads an object deck and runs it on the data, or else stores it."""
+    name = options.store_as
+    control = [_DUP, program.storing_card(name)] if name else [program.running_card()]
+    if program.entry is None and not program.deck.subprogram_name:
+        options.notify(
+            f"{program.name} does not say where it starts, so {program.start:05} is taken. "
+            "If its DEND named another address, give that with --entry."
+        )
+    preparing = _defining(options.build) + _deleting([name], options)
+    cards = _cards(_JOB, *control, *program.cards, *data)
     return _job(preparing, cards, is_wrapped=True)._replace(kept_names=[name])
 
 
