@@ -50,6 +50,12 @@ class Program(AssembledCode):
 
         return make_deck(self.as_loaded)
 
+    def monitor_deck(self) -> list[str]:
+        """Return an object deck for Monitor I to load. It does not hold `entry`."""
+        from assembler.output.monitor_deck import make_monitor_deck
+
+        return make_monitor_deck(self)
+
     def tape(self) -> bytes:
         """Return the frames of a self-loading paper tape. Typing 360000000300 boots it."""
         from assembler.output.tape import make_tape

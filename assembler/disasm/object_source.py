@@ -22,7 +22,7 @@ from assembler.disasm.tracing import Code as Instruction
 from assembler.resolve.declaratives import LONGEST_CONSTANT
 from cards.code import FLAG, VALUE
 from cards.object_decks import LOAD_ADDRESS, Code, Item, ObjectDeck
-from simulator.isa import Use
+from simulator.isa import INSTRUCTION_LENGTH, Use
 
 _BASE = "BASE"  # The label of a relocatable program's first digit.
 _NO_ENTRY = -1
@@ -35,7 +35,10 @@ def likely_entry(deck: ObjectDeck) -> int:
     if deck.is_relocatable:
         return next((item.address for item in items if item.code is Code.INSTRUCTIONS), 0)
     digits = _digits_of(items)
-    return min(Trace(digits, _NO_ENTRY).code, default=min(digits, default=LOAD_ADDRESS))
+    trace = Trace(digits, _NO_ENTRY)
+    first = min(trace.code, default=min(digits, default=LOAD_ADDRESS))
+    before = trace.decode(first - INSTRUCTION_LENGTH)  # Tracing overlooks a lone branch.
+    return before.at if before and before.p.use is Use.BRANCH and before.p.value == first else first
 
 
 def object_source(deck: ObjectDeck, entry: int) -> str:

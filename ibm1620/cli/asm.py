@@ -3,16 +3,21 @@
 import click
 
 from assembler.diagnostics import report
+from assembler.disasm.object_source import likely_entry
+from assembler.parse.source import MONITOR_ORIGIN
 from assembler.program import Program
 from cards import formats
 from cards.code import TAPE_FEED
-from cards.media import Tape
+from cards.media import Deck, Tape
+from cards.object_decks import read_object_deck
 from ibm1620.cli import examples
 from ibm1620.cli.terminal import notice
 from ibm1620.convert.objects import medium_of
 from ibm1620.storage.sources import assemble_file
 from ibm1620.storage.writing import refuse_overwriting, write_all
 from simulator.isa import MEMORY_SIZES
+
+_MONITOR = "monitor"
 
 
 @click.command(
@@ -31,9 +36,9 @@ from simulator.isa import MEMORY_SIZES
 @click.option(
     "--format",
     "form",
-    type=click.Choice(formats.PROGRAM_FORMATS),
+    type=click.Choice([*formats.PROGRAM_FORMATS, _MONITOR]),
     help="By default .pt is tape, .pt.txt ascii-tape, .cmem core, .crd binary-cards, "
-    ".cb column-binary, and any other name cards.",
+    ".cb column-binary, and any other name cards. monitor is an object deck for Monitor I.",
 )
 @click.option("--listing", metavar="FILE", help="Write a listing; - is standard output.")
 @click.option("--patch", metavar="FILE", help="Merge in these statements, by sequence number.")
@@ -52,12 +57,16 @@ def asm(
     model: int | None,
     memory: int | None,
 ) -> None:
-    """Assemble SPS into a self-loading deck or tape.
+    """Assemble SPS into a self-loading deck or tape, or an object deck for Monitor I.
 
     With no output, it only checks the source. After an error, no file is written.
     """
     refuse_overwriting([output, listing], [source, patch])
     program = assemble_file(source, origin=origin, patch=patch, model=model, memory=memory)
+    if form == _MONITOR and origin is None and not program.control.is_for_monitor:
+        program = assemble_file(
+            source, origin=MONITOR_ORIGIN, patch=patch, model=model, memory=memory
+        )
     if program.warnings:
         notice(report(program.warnings))
     contents = []
@@ -67,12 +76,29 @@ def asm(
     if listing:
         contents.append((listing, program.listing().encode()))
     write_all(contents)
+    if output and form == _MONITOR:
+        _tell_entry(program, output)
     if not contents:
         notice(f"{source} has no errors. Use -o FILE to keep the object program.")
 
 
+def _tell_entry(program: Program, name: str) -> None:
+    """Say how to start an object deck, if `run` would not guess its entry."""
+    deck = read_object_deck(program.monitor_deck(), name)
+    if not deck.subprogram_name and likely_entry(deck) != program.entry:
+        notice(
+            f"An object deck does not hold its entry. Run it with --entry {program.entry}, "
+            f"or put {program.entry:05} in columns 22-26 of its XEQ card."
+        )
+
+
 def object_file(program: Program, name: str, form: str) -> bytes:
     """The bytes of a file that holds a program in the format `form`."""
+    if form == _MONITOR:
+        is_for_cards = formats.FORMATS[by_name := formats.format_by_name(name)].medium is Deck
+        return formats.encode(
+            Deck(program.monitor_deck()), name, by_name if is_for_cards else "cards"
+        )
     medium = medium_of(program, formats.FORMATS[form].medium)
     if form == "ascii-tape":  # The leader shows that the text is tape, whatever the file's name.
         medium = Tape(bytes([TAPE_FEED] * len(formats.TEXT_LEADER)) + program.tape())

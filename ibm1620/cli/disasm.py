@@ -1,14 +1,20 @@
 """ibm1620 disasm"""
 
+from collections.abc import Sequence
+
 import click
 
+from cards import formats
 from cards.errors import MediaError
-from cards.media import Medium
+from cards.media import Deck, Medium
+from cards.object_decks import object_cards
 from ibm1620.cli import examples
 from ibm1620.cli.cards import spelling_option
 from ibm1620.cli.terminal import notice, write
 from ibm1620.console.startup import Build
+from ibm1620.convert.object_recovery import recover_object_deck
 from ibm1620.convert.recovery import recover
+from ibm1620.identification import Kind, recognise
 from ibm1620.storage.reading import read_bytes
 from ibm1620.storage.startable import is_sps, object_in
 from ibm1620.storage.writing import refuse_overwriting, write_bytes
@@ -55,6 +61,8 @@ def disasm(
 ) -> None:
     """Turn a deck, a tape or a core image back into SPS.
 
+    The deck may be a Monitor object deck, with or without its job cards.
+
     The SPS assembles to a program that behaves as the original does, or a warning says why not.
     Data that follows the program is kept after DEND.
 
@@ -62,10 +70,14 @@ def disasm(
     its address: L in code, S for a subroutine, T for text and D for other data.
     """
     refuse_overwriting([output], [file], are_sources=True)
-    medium, least = _read(file, spelling), Build(model, memory)
-    source, differences = recover(
-        medium, file, least, boot, entry=entry, exact=exact, last_overlay=last_overlay
-    )
+    data = read_bytes(file)
+    if cards := _cards_with_object_deck(data, file, spelling):
+        source, differences = recover_object_deck(cards, file, entry)
+    else:
+        medium, least = _read(data, file, spelling), Build(model, memory)
+        source, differences = recover(
+            medium, file, least, boot, entry=entry, exact=exact, last_overlay=last_overlay
+        )
     for difference in differences:
         notice(f"{file}: warning: the source will not behave as the original does: {difference}")
     if output:
@@ -74,8 +86,15 @@ def disasm(
         write(source)
 
 
-def _read(file: str, spelling: str) -> Medium:
-    data = read_bytes(file)
+def _cards_with_object_deck(data: bytes, file: str, spelling: str) -> Sequence[str]:
+    """The cards of a Monitor object deck, or of a job that holds one. Other files give none."""
+    if recognise(data, file).kind not in (Kind.OBJECT_DECK, Kind.JOB_DECK):
+        return ()
+    medium = formats.read(data, file, spelling, Deck)
+    return medium.cards if isinstance(medium, Deck) and object_cards(medium.cards) else ()
+
+
+def _read(data: bytes, file: str, spelling: str) -> Medium:
     if is_sps(data, file):
         raise MediaError(file, "this is SPS source already; give a deck, a tape or a core image")
     item = object_in(data, file, spelling)

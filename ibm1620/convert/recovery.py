@@ -67,7 +67,7 @@ def recover(
         notes.append(f"A tape made from this source takes the usual boot, {TAPE_BOOT}.")
     if entry is not None and entry != found.entry:
         source = _source(found, entry, exact)
-        return Recovered(_commented(notes, source), [])
+        return Recovered(commented(notes, source), [])
 
     source = _source(found, found.entry, exact)
     differences = list(_differences(source, found, medium, exact))
@@ -80,7 +80,7 @@ def recover(
         stops = ",".join(map(str, medium.tabs))
         differences.append(f"a source cannot set tab stops, and the image sets them at {stops}")
     notes += (f"Not as the original: {difference}." for difference in differences)
-    return Recovered(_commented(notes, source), differences)
+    return Recovered(commented(notes, source), differences)
 
 
 def _with_front_cards(whole: Contents, deck: Deck, read: int) -> str | None:
@@ -93,11 +93,12 @@ def _with_front_cards(whole: Contents, deck: Deck, read: int) -> str | None:
         lines = (f"{directives.FRONT} {card}".rstrip() + "\n" for card in deck.cards[:end])
         source = statements + "".join(lines)
         if not any(_differences(source, whole, deck, exact=True)):
-            return _commented([*whole.notes, note], source)
+            return commented([*whole.notes, note], source)
     return None
 
 
-def _commented(notes: list[str], source: str) -> str:
+def commented(notes: list[str], source: str) -> str:
+    """The source, with these notes in front of it as comments."""
     lines = (line for note in notes for line in textwrap.wrap(note.upper(), 68))
     return "".join(f"     * {line}\n" for line in lines) + source
 
