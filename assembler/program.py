@@ -10,6 +10,8 @@ from typing import Any, Self
 
 from assembler.assembled import AssembledCode, Segment, Statement
 from assembler.parse.source import MONITOR_ORIGIN
+from assembler.parse.operations import MONITOR_MACROS
+from simulator.isa import INSTRUCTION_LENGTH
 
 __all__ = ["Program", "Segment", "Statement"]
 
@@ -37,6 +39,11 @@ class Program(AssembledCode):
         from assembler.resolve.relocation import relocated
 
         return self.from_code(relocated(self, MONITOR_ORIGIN), self.recipe)
+
+    @property
+    def needs_monitor(self) -> bool:
+        """Whether it calls Monitor I's routines for input and output."""
+        return any(map(_calls_monitor, self.statements))
 
     def listing(self) -> str:
         """Return each line beside its address and digits, then the symbols and their uses."""
@@ -67,3 +74,10 @@ class Program(AssembledCode):
         from assembler.output.image import make_image
 
         return make_image(self.as_loaded)
+
+
+def _calls_monitor(statement: Statement) -> bool:
+    """Whether this is a macro that needs Monitor. CALL EXIT and the card loader's TRA do not."""
+    without_monitor = {"CALL": INSTRUCTION_LENGTH, "TRA": 2 * INSTRUCTION_LENGTH}
+    is_macro = statement.operation in MONITOR_MACROS
+    return is_macro and statement.length > without_monitor.get(statement.operation, 0)

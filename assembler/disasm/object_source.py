@@ -27,6 +27,7 @@ from simulator.isa import INSTRUCTION_LENGTH, Use
 _BASE = "BASE"  # The label of a relocatable program's first digit.
 _NO_ENTRY = -1
 _Q7 = 7
+_DDA_CORE_ADDRESS = 9  # Where that field starts among the digits of a DDA.
 
 
 def likely_entry(deck: ObjectDeck) -> int:
@@ -50,7 +51,7 @@ def object_source(deck: ObjectDeck, entry: int) -> str:
         start = ending.address if ending.code is Code.RUN else entry
         placed = [item for item in items if item.address < 0 or item.is_absolute]
         if deck.is_relocatable:
-            parts += (list(_placed_constants(item)) for item in placed)
+            parts.append(list(_placed_statements(placed)))
             layers = _layers(item for item in items if item not in placed)
             parts += (_RelocatableLayer(layer, entry, owners) for layer in layers)
         else:
@@ -65,7 +66,7 @@ def object_source(deck: ObjectDeck, entry: int) -> str:
     start_name = layers_written[0].name(entry) if layers_written else str(entry)
     lines = ["||SPS"]
     if deck.is_relocatable:
-        lines += "*ASSEMBLE RELOCATABLE", source_line("DS", ",*+1", label=_BASE)
+        lines += "*ASSEMBLE RELOCATABLE", source_line("DSS", "1", label=_BASE)
     for part in parts:
         lines += part.lines() if isinstance(part, _Layer) else part
     lines.append(source_line("DORG", _place(deck.items[-1].address, deck.is_relocatable)))
@@ -193,8 +194,23 @@ def _constants(digits: dict[int, int], uses: dict[int, Use]) -> Iterator[Piece]:
             yield piece
 
 
+def _placed_statements(items: Sequence[Item]) -> Iterator[str]:
+    """Yield statements with address operands, for a header and for digits that are absolute.
+
+    A DSA cannot be placed so. A DDA serves for it, and constants overwrite the rest of that.
+    """
+    constants = [item for item in items if item.code is not Code.ADDRESSES]
+    defined = _digits_of(constants).keys()
+    for item in items:
+        first = item.address - _DDA_CORE_ADDRESS
+        if item.code is Code.ADDRESSES and defined >= set(range(first, item.address)):
+            target = _place(number(item.digits) or 0, is_relocatable=True)
+            yield source_line("DDA", f"{_place(first, not item.is_absolute)},0,0,1,{target}")
+    for item in constants:
+        yield from _placed_constants(item)
+
+
 def _placed_constants(item: Item) -> Iterator[str]:
-    """Yield statements with address operands, for a header or for digits that are absolute."""
     at = 0
     while at < len(item.digits):
         rest = item.digits[at : at + LONGEST_CONSTANT]

@@ -142,7 +142,9 @@ def _translated(result: Identification, text: str) -> Identification:
     if result.kind is Kind.SPS:
         analysis = analyze(text, name=result.name)
         errors = [one for one in analysis.diagnostics if one.severity == "error"]
-        if analysis.program:
+        if analysis.program and analysis.program.needs_monitor:
+            result = replace(result, needs=_MONITOR)
+        elif analysis.program:
             result = replace(result, needs=needs.of_program(analysis.program))
         elif all(error.code == "unsupported" for error in errors):
             return replace(

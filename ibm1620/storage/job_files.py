@@ -18,6 +18,10 @@ from ibm1620.storage.reading import is_source_name, read_bytes
 from ibm1620.storage.sources import assemble_data
 
 _PACK_ENDINGS = (".pack", ".zip", ".dp")
+# An SPS source with none of these does not need Monitor, so it is not assembled to find out.
+_MONITOR_WORDS = re.compile(
+    rb"(?m)RELOCATABLE|\|\|SPS|CALL *(LINK|LOAD)|^(.{11}|\w*[ \t]+)(GET|PUT|SEEK)"
+)
 
 
 def is_fortran_name(name: str) -> bool:
@@ -31,7 +35,7 @@ def starts_job(text: str) -> bool:
 
 
 def needs_monitor(names: Sequence[str], *, has_own_pack: bool) -> bool:
-    """Whether the first of these files is FORTRAN, an object deck, or a job that cannot run alone.
+    """Whether the first file is FORTRAN, an object deck, or SPS or a job that cannot run alone.
 
     A deck with a cold-start card does run as it stands, on a pack that the user gives, unless its
     remarks must be cut to fit. So does a job deck that is named as SPS, if our assembler takes it.
@@ -44,6 +48,9 @@ def needs_monitor(names: Sequence[str], *, has_own_pack: bool) -> bool:
     is_plainly_sps = b"DEND" in upper and is_source_name(name)
     may_be_fortran = b"END" in upper and not (is_plainly_sps or re.match(r"\d\S{11}|//", start))
     may_be_object = is_object_card(start.lstrip()[:COLUMNS])
+    if not is_job and b"DEND" in upper and _MONITOR_WORDS.search(upper):
+        with suppress(UserError):
+            return assemble_data(data, name).needs_monitor
     if not (is_job or may_be_object or may_be_fortran or is_fortran_name(name)):
         return False
     found = recognise(data, name)
@@ -52,7 +59,7 @@ def needs_monitor(names: Sequence[str], *, has_own_pack: bool) -> bool:
     if found.kind is not Kind.JOB_DECK:
         is_in_doubt = not found.is_sure or found.kind is Kind.TEXT
         return found.kind is Kind.FORTRAN or (is_in_doubt and is_fortran_name(name))
-    if is_source_name(name) and found.holds_sps and _assembles(data, name):
+    if is_source_name(name) and found.holds_sps and _runs_alone(data, name):
         return False
     has_pack = has_own_pack or any(other.lower().endswith(_PACK_ENDINGS) for other in names[1:])
     starts_itself = has_pack and COLD_START_CARD.match(start.lstrip())
@@ -67,12 +74,11 @@ def language_of(text: str, name: str) -> Kind | None:
     return Kind.FORTRAN if is_fortran_name(name) else Kind.SPS if is_source_name(name) else None
 
 
-def _assembles(data: bytes, name: str) -> bool:
+def _runs_alone(data: bytes, name: str) -> bool:
     try:
-        assemble_data(data, name)
+        return not assemble_data(data, name).needs_monitor
     except UserError:
         return False
-    return True
 
 
 def _has_long_line(data: bytes, name: str) -> bool:

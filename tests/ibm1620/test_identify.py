@@ -200,7 +200,7 @@ def test_every_file_of_the_corpus_is_named():
     ("path", "advice"),
     [
         ("diagnostics/CU03-1311_Indirect_Addressing.pt", "--boot 3600096003004900828"),
-        ("demos/Winter-Pi/Winter-Pi-SPS-IID-Object.card", "a Monitor object deck"),
+        ("demos/Winter-Pi/Winter-Pi-SPS-IID-Object.card", "--entry"),
         ("demos/Winter-Pi/Winter-Pi-Object-Full.card", "its loader cards are doubled"),
     ],
 )

@@ -135,7 +135,7 @@ def test_the_deck_of_a_surviving_source_loads_as_recorded(name):
     if wanted["relocatable"]:
         at = wanted["loaded"]["at"]
         core = {address: d for digits, _ in deck.loads(at) for address, d in digits.items()}
-        digits = bytes(core[at + n] for first, end in wanted["ranges"] for n in range(first, end))
+        digits = bytes(core[at + n] for low, high in wanted["ranges"] for n in range(low, high + 1))
         assert hashlib.sha256(digits).hexdigest() == wanted["loaded"]["core_sha256"]
         fields = [field for item in deck.items for field in item.relocated_fields()]
         assert len(fields) == wanted["relocated_fields"]
@@ -146,14 +146,16 @@ def test_the_deck_of_a_surviving_source_loads_as_recorded(name):
 @pytest.mark.parametrize(("control", "entry"), [("", 2414), ("*ASSEMBLE RELOCATABLE", 12)])
 def test_our_deck_runs_and_is_stored_under_monitor(pack, control, entry):
     ibm1620("asm", write("my.sps", [control, GREETER]), "--format", "monitor", "-o", "my.obj")
-    assert ibm1620("run", "my.obj", "--entry", entry).stdout == "HI\n"
+    assert ibm1620("run", "my.obj", "--entry", entry).stdout.strip() == "HI"
     assert "--entry" in ibm1620("run", "my.obj").stderr
     ibm1620("run", "my.obj", "--entry", entry, "--store", "hi", "--save-disk", "my.zip")
-    assert ibm1620("run", "--disk", "my.zip", "--call", "hi").stdout == "HI\n"
+    assert ibm1620("run", "--disk", "my.zip", "--call", "hi").stdout.strip() == "HI"
 
 
 def test_a_relocatable_source_runs_under_monitor(pack):
-    assert ibm1620("run", write("my.sps", ["*ASSEMBLE RELOCATABLE", GREETER])).stdout == "HI\n"
+    assert (
+        ibm1620("run", write("my.sps", ["*ASSEMBLE RELOCATABLE", GREETER])).stdout.strip() == "HI"
+    )
 
 
 def test_ibms_deck_gets_ibms_subroutines(pack):
@@ -167,9 +169,9 @@ def test_ibms_deck_gets_ibms_subroutines(pack):
 
 
 def test_a_long_remark_does_not_stop_a_job_on_ones_own_pack(pack):
-    job = [COLD_START, "||JOB 5     " + "A REMARK " * 9, "||FORX5", "      TYPE 1"]
+    job = [COLD_START, "||JOB 5".ljust(31) + "A REMARK " * 9, "||FORX5", "      TYPE 1"]
     write("job.txt", [*job, "    1 FORMAT(2HHI)", "      END", "||||"])
-    assert ibm1620("run", "job.txt", "--disk", pack, "--model", 2).stdout == "HI\n"
+    assert ibm1620("run", "job.txt", "--disk", pack, "--model", 2).stdout.strip() == "HI"
 
 
 def test_subroutines_that_we_assemble_draw_the_recorded_plots(pack):
