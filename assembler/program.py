@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import Any, Self
 
 from assembler.assembled import AssembledCode, Segment, Statement
-from assembler.parse.source import MONITOR_ORIGIN
 from assembler.parse.operations import MONITOR_MACROS
+from assembler.parse.source import MONITOR_ORIGIN
 from simulator.isa import INSTRUCTION_LENGTH
 
 __all__ = ["Program", "Segment", "Statement"]
@@ -42,7 +42,9 @@ class Program(AssembledCode):
 
     @property
     def needs_monitor(self) -> bool:
-        """Whether it calls Monitor I's routines for input and output."""
+        """Whether it calls Monitor I for input or output, or is relocatable and exits to it."""
+        if self.control.is_relocatable:
+            return any(statement.operation in MONITOR_MACROS for statement in self.statements)
         return any(map(_calls_monitor, self.statements))
 
     def listing(self) -> str:

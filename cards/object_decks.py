@@ -27,13 +27,15 @@ from cards.errors import MediaError
 #: Where Monitor puts a relocatable program, unless it is told otherwise.
 LOAD_ADDRESS: Final = 2402
 ADDRESS_DIGITS: Final = 5
+#: The first digits of a program that needs IBM's SPS subroutines.
+SUBROUTINES_HEADER: Final = "514842"
 
 _ITEMS_END = 75  # The number of columns before the card's number.
 _ITEM_HEAD = 3  # The code and the length.
 _MOST_BLANKS = 50  # In one item that we punch.
 _LAST_CARD = "R9999"
 _END_OF_CARD = FLAG | RECORD_MARK
-_FORTRAN_HEADER, _SUBROUTINES_HEADER = "987898", "514842"
+_FORTRAN_HEADER = "987898"
 _HEADER_DIGITS = 67
 
 
@@ -112,13 +114,13 @@ class ObjectDeck:
     def header(self) -> bytes:
         """The digits of a first card that describes the program to Monitor, if there is one."""
         first = self.items[0].digits
-        is_marked = _figures(first).startswith((_FORTRAN_HEADER, _SUBROUTINES_HEADER))
+        is_marked = _figures(first).startswith((_FORTRAN_HEADER, SUBROUTINES_HEADER))
         return first if is_marked and len(first) == _HEADER_DIGITS else b""
 
     @property
     def needs_subroutines(self) -> bool:
         """Whether Monitor must load IBM's SPS subroutines with the program."""
-        return _figures(self.header).startswith(_SUBROUTINES_HEADER)
+        return _figures(self.header).startswith(SUBROUTINES_HEADER)
 
     @property
     def subprogram_name(self) -> str:

@@ -27,6 +27,7 @@ from simulator.isa import INSTRUCTION_LENGTH, Use
 _BASE = "BASE"  # The label of a relocatable program's first digit.
 _NO_ENTRY = -1
 _Q7 = 7
+_MACRO_OPERANDS = (19, 23)  # Where the TFM that starts a macro points, from its first digit.
 _DDA_CORE_ADDRESS = 9  # Where that field starts among the digits of a DDA.
 
 
@@ -37,6 +38,9 @@ def likely_entry(deck: ObjectDeck) -> int:
         return next((item.address for item in items if item.code is Code.INSTRUCTIONS), 0)
     digits = _digits_of(items)
     trace = Trace(digits, _NO_ENTRY)
+    opening = trace.decode(min(digits, default=_NO_ENTRY))
+    if opening and opening.name == "TFM" and (opening.q.value or 0) - opening.at in _MACRO_OPERANDS:
+        return opening.at  # Tracing overlooks the linkage of a macro.
     first = min(trace.code, default=min(digits, default=LOAD_ADDRESS))
     before = trace.decode(first - INSTRUCTION_LENGTH)  # Tracing overlooks a lone branch.
     return before.at if before and before.p.use is Use.BRANCH and before.p.value == first else first

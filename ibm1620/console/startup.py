@@ -67,7 +67,7 @@ def start(machine: Machine, item: Startable, boot: str = TAPE_BOOT) -> list[str]
                 f"{item.description} cannot be started; name a program first, and it after that"
             )
         case program if program.needs_monitor:
-            cause = "this program is relocatable or calls on Monitor I, and cannot run without it"
+            cause = "this program calls on Monitor I, and cannot run without it"
             raise UserError(f"{program.name}: {cause}. Use: ibm1620 run --monitor {program.name}")
         case program if len(program.segments) == 1 and not program.front_cards:
             machine.load(program)

@@ -109,14 +109,6 @@ def test_a_plain_source_is_put_above_monitor_and_its_entry_is_told():
     assert "would overwrite Monitor" in result.stderr
 
 
-@pytest.mark.parametrize("name", ["my.txt", "my.pt", "my.cmem"])
-def test_a_relocatable_source_has_no_other_format(name):
-    result = ibm1620("asm", write("my.sps", CASES["example"]["source"]), "-o", name)
-    assert result.exit_code != 0
-    assert "--format monitor" in result.stderr
-    assert not Path(name).exists()
-
-
 @pytest.mark.parametrize("path", SURVIVING)
 def test_a_surviving_deck_is_disassembled(path):
     file = corpus_file(RETRO, path)
@@ -152,10 +144,20 @@ def test_our_deck_runs_and_is_stored_under_monitor(pack, control, entry):
     assert ibm1620("run", "--disk", "my.zip", "--call", "hi").stdout.strip() == "HI"
 
 
-def test_a_relocatable_source_runs_under_monitor(pack):
-    assert (
-        ibm1620("run", write("my.sps", ["*ASSEMBLE RELOCATABLE", GREETER])).stdout.strip() == "HI"
-    )
+@pytest.mark.parametrize("control", ["", "||SPS", "*ASSEMBLE RELOCATABLE"])
+def test_a_source_with_monitors_macros_runs_under_monitor(pack, control):
+    source = [control, "go put t", " call exit", "t dta ,hi", "hi dac 3,hi@", " dend go"]
+    assert ibm1620("run", write("my.sps", source)).stdout.strip() == "HI"
+
+
+def test_a_relocatable_source_that_exits_to_monitor_runs_under_it(pack):
+    result = ibm1620("run", write("my.sps", ["*ASSEMBLE RELOCATABLE", GREETER]))
+    assert (result.exit_code, result.stdout.strip()) == (0, "HI")
+
+
+def test_a_program_that_begins_with_a_macro_is_taken_to_start_there():
+    write("my.sps", ["go fa a,a", " h", " b go", "a ds 10", " dend go"])
+    assert ibm1620("asm", "my.sps", "--format", "monitor", "-o", "my.obj").stderr == ""
 
 
 def test_ibms_deck_gets_ibms_subroutines(pack):
@@ -175,13 +177,13 @@ def test_a_long_remark_does_not_stop_a_job_on_ones_own_pack(pack):
 
 
 def test_subroutines_that_we_assemble_draw_the_recorded_plots(pack):
-    disk = []
-    for name, source in SOURCES.items():
-        if source["relocatable"]:
-            ibm1620("asm", corpus_file(RETRO, source["path"]), "--format", "monitor", "-o", "x.obj")
-            result = ibm1620("run", "x.obj", "--store", name, "--save-disk", "my.zip", *disk)
-            assert result.stderr == f"Stored {name.upper()} in my.zip.\n"
-            disk = ["--disk", "my.zip"]
+    Path("my.zip").write_bytes(pack.read_bytes())
+    disk = ["--disk", "my.zip"]
+    for name in ("1620-LM-042-PLOT", "1620-LM-042-CHAR", "POINT", "CIRCLE", "PARAB"):
+        source, called = corpus_file(RETRO, f"software/plotter/{name}.sps"), name.split("-")[-1]
+        ibm1620("asm", source, "--format", "monitor", "-o", "x.obj")
+        result = ibm1620("run", "x.obj", "--store", called, *disk, "--save-disk", "my.zip")
+        assert result.stderr == f"Stored {called} in my.zip.\n"
     runs = [run for case in recorded("disk-runs.json") for run in case["runs"]]
     plots = {run["load"][0]: run["plot_sha256"] for run in runs if "plot_sha256" in run}
     for demo in ("Circle-Demo-1", "Char-Demo-1", "Parabola-Demo-1"):

@@ -117,9 +117,9 @@ def object_job(program: ObjectProgram, data: Sequence[str], options: JobOptions)
 
 def calling_job(name: str, data: Sequence[str], options: JobOptions) -> Job:
     """The job that runs a stored program on the data."""
-    cards = _cards(_JOB, f"||XEQS{name}", *data)
-    job = _job(_defining(options.build), cards, is_wrapped=True)
     pack = options.own_pack
+    control = "||XEQS" if pack and packs.needs_subroutines(pack, name) else "||XEQ "
+    job = _job(_defining(options.build), _cards(_JOB, control + name, *data), is_wrapped=True)
     return job._replace(uses_plotter=bool(pack and packs.holds_program(pack, "PLOT")))
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from assembler.disasm.object_source import likely_entry
 from cards.errors import MediaError
-from cards.object_decks import LOAD_ADDRESS, ObjectDeck, object_cards, read_object_deck
+from cards.object_decks import ObjectDeck, object_cards, read_object_deck
 
 
 class ObjectProgram(NamedTuple):
@@ -34,12 +34,9 @@ class ObjectProgram(NamedTuple):
         return f"{'||XEQS' if self.deck.needs_subroutines else '||XEQ':21}{self.start:05}5"
 
     def storing_card(self, name: str) -> str:
-        """The card that has the disk utility read the deck (C) and store it as it is (M)."""
+        """The card that has the disk utility read the deck (C) and store it as it is (S)."""
         subroutines = "S" if self.deck.needs_subroutines else ""
-        entry = self.start
-        if self.deck.is_relocatable and not self.deck.subprogram_name:
-            entry += LOAD_ADDRESS  # Unlike the XEQ card, this one takes an address of core.
-        return f"{'*DLOAD' + name:43}{entry:05}{'CM':11}{subroutines}"
+        return f"{'*DLOAD' + name:43}{self.start:05}{'CS':11}{subroutines}"
 
 
 def read_object_program(cards: Sequence[str], name: str, entry: int | None) -> ObjectProgram:

@@ -1,11 +1,12 @@
 """Monitor's packs, and the library's jobs that add subroutines and op codes to one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Final
 
 from cards.code import BY_TEXT, VALUE
 from cards.media import DiskPack
+from cards.object_decks import SUBROUTINES_HEADER
 from ibm1620.library.catalogue import find_entry
 from ibm1620.library.fetching import fetch
 from ibm1620.library.monitor.job_cards import END_OF_JOB, JobCard, SourceFile
@@ -15,6 +16,9 @@ from ibm1620.storage.reading import read_text
 PLOTTER_SUBROUTINES: Final = ("PLOT", "CHAR", "POINT", "CIRCLE", "PARAB")
 
 _SUPERVISOR = 19_636
+_SECTORS = 20_000
+_MAP, _MAP_ENTRY_DIGITS = range(4800, 5000), 20  # An entry starts with a drive and a sector.
+_HEADER_WITHIN = 20  # Digits. The loader's own address and code may come first.
 _NAME_TABLE = range(5000, 5080)
 _NAME_DIGITS, _ENTRY_DIGITS = 12, 16
 # Nobody would read these listings, nor want these cards, and no old copy needs deleting.
@@ -34,11 +38,35 @@ def holds_monitor(pack: DiskPack) -> bool:
 
 def holds_program(pack: DiskPack, name: str) -> bool:
     """Whether Monitor's table of names on a pack has this one."""
-    table = b"".join(pack.sector(number)[DiskPack.ADDRESS_DIGITS :] for number in _NAME_TABLE)
-    digits = bytes(digit & VALUE for digit in table)
-    wanted = bytes(half for letter in f"{name:6}" for half in divmod(BY_TEXT[letter].pair, 16))
-    starts = range(0, len(digits), _ENTRY_DIGITS)
-    return any(digits[start : start + _NAME_DIGITS] == wanted for start in starts)
+    return _program_number(pack, name) is not None
+
+
+def needs_subroutines(pack: DiskPack, name: str) -> bool:
+    """Whether a stored program starts with the header that asks for IBM's SPS subroutines."""
+    number = _program_number(pack, name)
+    if number is None:
+        return False
+    entry = _figures(pack, _MAP)[number * _MAP_ENTRY_DIGITS :][:_MAP_ENTRY_DIGITS]
+    if not entry[1:6].isdigit() or (first := int(entry[1:6])) >= _SECTORS:
+        return False
+    return SUBROUTINES_HEADER in _figures(pack, [first])[:_HEADER_WITHIN]
+
+
+def _program_number(pack: DiskPack, name: str) -> int | None:
+    """The number of a stored program's entry in Monitor's map of the pack."""
+    table = _figures(pack, _NAME_TABLE)
+    wanted = "".join(f"{BY_TEXT[letter].pair:02X}" for letter in f"{name:6}")
+    for start in range(0, len(table), _ENTRY_DIGITS):
+        number = table[start + _NAME_DIGITS : start + _ENTRY_DIGITS]
+        if table[start : start + _NAME_DIGITS] == wanted and number.isdigit():
+            return int(number)
+    return None
+
+
+def _figures(pack: DiskPack, sectors: Iterable[int]) -> str:
+    """The digits of some sectors as text, without their flags."""
+    digits = b"".join(pack.sector(number)[DiskPack.ADDRESS_DIGITS :] for number in sectors)
+    return "".join(f"{digit & VALUE:X}" for digit in digits)
 
 
 def plotter_job(name: str, notify: Callable[[str], None]) -> list[JobCard]:
