@@ -10,6 +10,7 @@ from assembler.listings.check import check_listing
 from assembler.listings.source import listing_source
 from assembler.parse.control_cards import ControlCards
 from assembler.resolve.relocation import moved_fields, relocated
+from cards.object_decks import read_object_deck
 from simulator.machine import Machine
 from tests.assembler.helpers import cards, errors, spelled
 from tests.commandline import ibm1620
@@ -53,6 +54,22 @@ def test_surviving_sources(case):
         at = case["loaded"]["at"]
         loaded = {a: digit for a, digit in relocated(program, at).digits.items() if a >= at}
         assert summary(loaded, at) == (case["ranges"], case["loaded"]["core_sha256"])
+
+
+@pytest.mark.parametrize("case", recorded("monitor-cases.json"))
+def test_small_jobs_load_as_ibms_decks_do(case):
+    text = "\n".join(case["source"])
+    if "error_line" in case:
+        assert [(e.code, e.line) for e in errors(text)] == [("bad-relocation", case["error_line"])]
+        return
+    program = assemble(text).as_loaded
+    loads = read_object_deck(case["cards"], "deck").loads()
+    for segment, (digits, address) in zip(program.segments, loads, strict=True):
+        short = [s for s in segment.statements if s.is_instruction and s.length < 12]
+        padding = {a for s in short for a in range(s.address + s.length, s.address + 12)}
+        kept = {a: d for a, d in digits.items() if a in segment.digits or a not in padding}
+        assert segment.digits == kept
+        assert address == (program.end if segment is program.segments[-1] else segment.entry)
 
 
 def test_control_cards():
