@@ -10,6 +10,7 @@ from simulator.stops import Cause
 
 _UNITS = (("days", 86_400e6, 2), ("h", 3600e6, 2), ("min", 60e6, 2), ("s", 1e6, 1))
 _CAUSES_OF_BAD_TABLES = (Cause.NON_DIGIT_IN_ARITHMETIC, Cause.FIELD_WITHOUT_FLAG)
+_MONITOR_EXIT = 796
 _WIDEST = 64  # The most digits of a field that are also shown as a number.
 
 
@@ -105,6 +106,8 @@ def _check_report(debugger: Debugger) -> str:
     is_code = statement is not None and statement.is_instruction
     if debugger.program and debugger.program.entry == stop.address == 0 and not statement:
         lines.append("DEND names no entry, so the program started at 00000. Write DEND START.")
+    elif stop.address == _MONITOR_EXIT and _calls_monitor(debugger):
+        lines.append("CALL EXIT returns to Monitor, which is not in core. Run it with --monitor.")
     elif stop.cause is Cause.BAD_OP_CODE and debugger.program and not is_code:
         lines.append("The source has no instruction here. Is an H or a branch missing before it?")
     if stop.cause is Cause.ADDRESS_BEYOND_CORE and machine.memory < MEMORY_SIZES[-1]:
@@ -113,6 +116,11 @@ def _check_report(debugger: Debugger) -> str:
     if not TABLES.startswith(tables) and stop.cause in _CAUSES_OF_BAD_TABLES:
         lines.append("The arithmetic tables at 00100-00399 are missing or have been changed.")
     return "\n  ".join([f"Check stop at {stop.address:05d}: {stop.message}.", *lines])
+
+
+def _calls_monitor(debugger: Debugger) -> bool:
+    statements = debugger.program.statements if debugger.program else ()
+    return any(statement.operation == "CALL" for statement in statements)
 
 
 def status_report(debugger: Debugger) -> str:

@@ -81,3 +81,9 @@ def test_next_steps_over_a_macro_and_where_shows_its_operands():
     debugger.set("X", 3)
     debugger.step_over()
     assert (debugger.address, debugger.get("X")) == (debugger.names.address("LAST"), 9)
+
+
+def test_call_exit_with_no_monitor_says_how_to_run_it():
+    debugger = debugger_for("START CALL EXIT\n DEND START\n")
+    debugger.resume()
+    assert "--monitor" in reports.stop_report(debugger)
