@@ -105,7 +105,7 @@ class AssembledCode:
     #: What its job card and control cards ask for.
     control: ControlCards = field(default_factory=ControlCards, repr=False)
     relocatable_symbols: frozenset[str] = field(default=frozenset(), repr=False)
-    end: int = field(default=0, repr=False)  # The location counter at DEND, made even.
+    end: int = field(default=0, repr=False)  # The location counter at its highest, made even.
     #: Whether its deck or tape must leave no halt, and no other digit of the loader, in core.
     loads_exactly: bool = field(default=False, repr=False)
     #: Cards that run before the loader, and end by doing what LOAD does.

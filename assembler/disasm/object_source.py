@@ -51,7 +51,8 @@ def object_source(deck: ObjectDeck, entry: int) -> str:
     overlays = list(_overlays(deck.items))
     owners: dict[int, Piece] = {}
     parts: list[_Layer | list[str]] = []
-    for items, ending in overlays:
+    for whole_items, ending in overlays:
+        items = _without_last_padding(whole_items, deck.items[-1].address)
         start = ending.address if ending.code is Code.RUN else entry
         placed = [item for item in items if item.address < 0 or item.is_absolute]
         if deck.is_relocatable:
@@ -171,6 +172,24 @@ def _layers(items: Iterable[Item]) -> list[list[Item]]:
             layers.append([])
         layers[depth].append(item)
     return layers
+
+
+def _without_last_padding(items: list[Item], end: int) -> list[Item]:
+    """Cut a B7 or a BB2 that ends the program, as its padding would move the end."""
+    digits = _digits_of(items)
+    for short in SHORT_FORMS.values():
+        start = end - short.length - short.length % 2
+        padding = range(start + short.length, start + INSTRUCTION_LENGTH)
+        code = values(bytes(digits.get(at, 0) for at in (start, start + 1)))
+        if code == f"{short.code:02}" and all(digits.get(at) == 0 for at in padding):
+            return [
+                replace(item, digits=item.digits[: padding.start - item.address])
+                if item.end - 1 in padding
+                else item
+                for item in items
+                if item.address not in padding
+            ]
+    return items
 
 
 def _without_padding(items: list[Item]) -> Iterator[Item]:

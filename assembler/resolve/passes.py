@@ -78,6 +78,7 @@ class Assembly:
         # The macros' routines have symbols of their own, but report errors with the program's.
         self._routines = replace(self._findings, symbols=SymbolTable(), scopes=[])
         self._counter = origin
+        self._highest = origin  # That the counter has reached.
         self._region = ""
         self._model_needed = 1
         self._digits_needed = 0
@@ -120,7 +121,7 @@ class Assembly:
             core_size=self._memory or memory,
             control=self._findings.control,
             relocatable_symbols=frozenset(n for n, s in table.defined.items() if s.is_relocatable),
-            end=self._counter + self._counter % 2,
+            end=self._highest + self._highest % 2,
         )
         diagnostics += warnings.find(program, self._model)
         diagnostics += macros.find_warnings(program)
@@ -160,6 +161,7 @@ class Assembly:
         self._findings, self._region = self._routines, ""
         placed = [self._place_or_report(self._scope_for(card)) for card in cards]
         self._findings, self._region = program, region
+        self._highest = max(self._highest, self._counter)
         if any(error.code == "outside-core" for error in program.diagnostics[first_new:]):
             del program.diagnostics[first_new:]
             message = f"the macros' routines reach {self._counter - 1:05}, past the end of core"
@@ -167,6 +169,7 @@ class Assembly:
         return [statement for statement in placed if statement]
 
     def _scope_for(self, card: Card) -> Scope:
+        self._highest = max(self._highest, self._counter)
         is_instruction = card.operation in INSTRUCTIONS
         here = self._counter + self._counter % 2 if is_instruction else self._counter - 1
         scope = Scope(card, self._findings, self._region, here)
@@ -272,7 +275,7 @@ class Assembly:
         if last.entry is not None:
             with suppress(Abandoned):
                 entry = last.scope.number(last.entry, "an entry", 0, LAST_ADDRESS)
-            if not last.entry.is_blank:
+            if last.scope.card.operation == "DEND" and not last.entry.is_blank:  # A TCD's moves.
                 last.scope.is_absolute = not last.scope.is_relocatable(last.entry)
             placed[-1] = last._replace(address=entry)
         may_have_routines = entry and not self._findings.control.is_relocatable

@@ -142,6 +142,11 @@ def test_the_address_before_the_first_is_99999():
     assert program.symbols == {"X": 99999, "Y": 0, "H": 100}
 
 
+def test_the_end_is_the_highest_address_and_any_tcd_moves():
+    program = assemble(relocatable(" TCD 500", " DC 3,1", " DORG R"))
+    assert (program.end, program.as_loaded.segments[0].entry) == (28, 2902)
+
+
 def test_the_operands_of_monitors_macros_are_uses_of_symbols():
     analysis = analyze("A PUT D,RBC\n CALL LOAD,170,A\nD DTN ,A\n DEND")
     assert [o.name for o in analysis.occurrences if not o.is_definition] == ["D", "A", "A"]
