@@ -25,6 +25,8 @@ MONITOR_CONSTANTS: Final = (*DEVICE_CODES, "DD", "DDW")
 CONTROLS: Final = ("DORG", "DEND", "HEAD", "TCD", "SEND")
 DEFINE_NO_LABEL: Final = ("DEND", "HEAD", "TCD", "SEND")
 
+#: Operations that IBM's assemblers do not have.
+OUR_EXTENSIONS: Final = ("DFC", *(name for name in MACROS if MACROS[name].number is None))
 #: Operations that only IBM's SPS II-D can assemble.
 UNSUPPORTED: Final = ("DMES", "SAVE", "RSTR")
 

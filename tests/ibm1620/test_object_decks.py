@@ -155,6 +155,13 @@ def test_a_relocatable_source_that_exits_to_monitor_runs_under_it(pack):
     assert (result.exit_code, result.stdout.strip()) == (0, "HI")
 
 
+@pytest.mark.parametrize("control", ["", "*ASSEMBLE RELOCATABLE"])
+def test_a_source_with_our_own_operations_is_assembled_by_us_for_monitor(pack, control):
+    source = [control, "x dfc 2.25", "go fsqr x,x", " wfty x", " call exit", " dend go"]
+    result = ibm1620("run", "--monitor", write("my.sps", source))
+    assert (result.exit_code, result.stdout.strip()) == (0, "1.5")
+
+
 def test_a_program_that_begins_with_a_macro_is_taken_to_start_there():
     write("my.sps", ["go fa a,a", " h", " b go", "a ds 10", " dend go"])
     assert ibm1620("asm", "my.sps", "--format", "monitor", "-o", "my.obj").stderr == ""

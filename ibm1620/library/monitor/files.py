@@ -13,7 +13,7 @@ from ibm1620.library.monitor import job as jobs
 from ibm1620.library.monitor import packs
 from ibm1620.library.monitor.job import Job, JobOptions
 from ibm1620.library.monitor.job_cards import SourceFile
-from ibm1620.library.monitor.object_program import read_object_program
+from ibm1620.library.monitor.object_program import assembled_by_us, read_object_program
 from ibm1620.storage import reading
 from ibm1620.storage.job_files import is_fortran_name, language_of, starts_job
 from simulator.devices.disk import Disk
@@ -100,4 +100,6 @@ def _job(files: list[SourceFile], options: JobOptions, call: str, spelling: str)
         return jobs.object_job(program, data, options)
     if language is not Kind.SPS:
         return jobs.fortran_job(sources, data, options)
+    if own_assembly := assembled_by_us(sources[0]):
+        return jobs.object_job(own_assembly, data, options)
     return jobs.sps_job(sources[0], data, options)

@@ -3,9 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from assembler import analyze, assemble
 from assembler.disasm.object_source import likely_entry
+from assembler.parse.operations import OUR_EXTENSIONS
+from assembler.parse.source import MONITOR_ORIGIN
 from cards.errors import MediaError
 from cards.object_decks import ObjectDeck, object_cards, read_object_deck
+from ibm1620.library.monitor.job_cards import SourceFile
 
 
 class ObjectProgram(NamedTuple):
@@ -44,3 +48,14 @@ def read_object_program(cards: Sequence[str], name: str, entry: int | None) -> O
     deck, own = read_object_deck(cards, name), object_cards(cards)
     kept = [card for card in cards[own.start : own.stop] if card.strip()]
     return ObjectProgram(name, deck, [*kept, *cards[own.stop :]], entry)
+
+
+def assembled_by_us(source: SourceFile) -> ObjectProgram | None:
+    """The object deck of a source that has operations of our own, which SPS II-D would refuse."""
+    statements = analyze(source.text, name=source.name).statements
+    if not any(statement.operation in OUR_EXTENSIONS for statement in statements):
+        return None
+    program = assemble(source.text, name=source.name)
+    if not program.control.is_for_monitor:
+        program = assemble(source.text, origin=MONITOR_ORIGIN, name=source.name)
+    return read_object_program(program.monitor_deck(), source.name, program.entry)
