@@ -10,7 +10,7 @@ import click
 from cards.text import count
 from ibm1620.cli import examples
 from ibm1620.cli.terminal import Terminal, notice
-from ibm1620.storage.word_file import read_words
+from ibm1620.storage.word_file import read_vocabulary
 from programs.jotto.driver import STRATEGIES, JottoBatch, seed_number
 
 LAST_MOVE = 20
@@ -40,6 +40,12 @@ def jotto() -> None:
 @click.option("--seed", metavar="SEED", help="Up to nine digits, to make the run repeatable.")
 @click.option("--words", metavar="FILE", help="Your own list of words, one a line.")
 @click.option(
+    "--add-words",
+    metavar="WORDS",
+    multiple=True,
+    help="Words to add to the vocabulary: between commas, or in a file.",
+)
+@click.option(
     "--strategy",
     "strategies",
     type=click.Choice(STRATEGIES, case_sensitive=False),
@@ -47,13 +53,20 @@ def jotto() -> None:
     default=STRATEGIES,
     help="A strategy to measure; may be repeated. The default is all of them.",
 )
-def compare(games: int, seed: str | None, words: str | None, strategies: Sequence[str]) -> None:
+def compare(
+    games: int,
+    seed: str | None,
+    words: str | None,
+    add_words: Sequence[str],
+    strategies: Sequence[str],
+) -> None:
     """Report the mean number of guesses that each strategy needs.
 
     The SPS program plays in batch on the simulator. Each strategy gets the same hidden words,
     drawn at random from the vocabulary. A word that is not found in 20 moves counts as 20.
     """
-    terminal, vocabulary, number = Terminal(), read_words(words, notice), seed_number(seed)
+    vocabulary = read_vocabulary(words, add_words, notice)
+    terminal, number = Terminal(), seed_number(seed)
     hidden = random.Random(number).choices(vocabulary, k=games)
     terminal.paper(f"{count(len(vocabulary), 'word')}, seed {number}\n")
     terminal.paper(

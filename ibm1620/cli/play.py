@@ -8,7 +8,7 @@ from ibm1620.cli.terminal import Terminal
 _OPTIONS_OF = {
     "ttt": ("lessons", "tape"),
     "fortyfour": ("seed",),
-    "jotto": ("seed", "words", "strategy"),
+    "jotto": ("seed", "words", "add_words", "strategy"),
 }
 
 
@@ -31,6 +31,12 @@ _OPTIONS_OF = {
 @click.option("--seed", metavar="SEED", help="fortyfour, jotto: make the game repeatable.")
 @click.option("--words", metavar="FILE", help="jotto: your own list of words.")
 @click.option(
+    "--add-words",
+    metavar="WORDS",
+    multiple=True,
+    help="jotto: words to add to the vocabulary: between commas, or in a file.",
+)
+@click.option(
     "--strategy",
     type=click.Choice(["paper", "sieve", "best"]),
     help="jotto: how the machine guesses (default: paper).",
@@ -43,6 +49,7 @@ def play(
     tape: bool,
     seed: str | None,
     words: str | None,
+    add_words: tuple[str, ...],
     strategy: str | None,
 ) -> None:
     """Play a game on the 1620: tic-tac-toe, unless you name another.
@@ -50,8 +57,8 @@ def play(
     The game's SPS source is assembled, loaded through the reader, and run.
     """
     for name, value in context.params.items():
-        if value not in (None, False) and name not in ("game", *_OPTIONS_OF[game]):
-            raise click.UsageError(f"--{name} is not an option of {game}.")
+        if value not in (None, False, ()) and name not in ("game", *_OPTIONS_OF[game]):
+            raise click.UsageError(f"--{name.replace('_', '-')} is not an option of {game}.")
     if game == "fortyfour":
         from ibm1620.cli.games.fortyfour import FortyFourScreen
 
@@ -59,7 +66,7 @@ def play(
     elif game == "jotto":
         from ibm1620.cli.games.jotto import JottoScreen
 
-        JottoScreen(Terminal(), seed, words, strategy or "paper").play()
+        JottoScreen(Terminal(), seed, words, add_words, strategy or "paper").play()
     else:
         from ibm1620.cli.games.ttt import TicTacToeScreen
 

@@ -1,14 +1,15 @@
 """A player's own list of words for JOTTO."""
 
 import os
+import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from cards.text import decode_text, split_lines
 from ibm1620.identification import Kind
 from ibm1620.identification.advice import naming_wrong_file
 from ibm1620.storage.reading import FileName, read_bytes
-from programs.jotto.vocabulary import playable_words, shipped_words
+from programs.jotto.vocabulary import playable_words, shipped_words, with_words_added
 
 
 def read_words(path: FileName | None, notify: Callable[[str], None] = warnings.warn) -> list[str]:
@@ -18,3 +19,18 @@ def read_words(path: FileName | None, notify: Callable[[str], None] = warnings.w
     data, name = read_bytes(path), os.fspath(path)
     with naming_wrong_file(data, name, "a list of words", [Kind.TEXT]):
         return playable_words(split_lines(decode_text(data, name)), name, notify)
+
+
+def read_vocabulary(
+    path: FileName | None, additions: Iterable[str], notify: Callable[[str], None]
+) -> list[str]:
+    """The words of `read_words`, then those of each addition: words between commas, or a file.
+
+    An addition is taken for a file's name if it has no comma, and has more than letters.
+    """
+    words = read_words(path, notify)
+    for addition in additions:
+        is_file = "," not in addition and not addition.replace(" ", "").isalpha()
+        added = read_words(addition, notify) if is_file else re.findall(r"[^,\s]+", addition)
+        words = with_words_added(words, added)
+    return words

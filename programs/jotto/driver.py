@@ -7,7 +7,7 @@ from typing import Final
 
 from cards.errors import UserError
 from programs.game import Game, shipped_program
-from programs.jotto.vocabulary import playable_words, shipped_words
+from programs.jotto.vocabulary import playable_words, shipped_words, with_words_added
 from simulator.machine import Machine
 
 STRATEGIES: Final = ("paper", "sieve", "best")
@@ -28,7 +28,8 @@ def seed_number(seed: int | str | None) -> int:
 class Jotto(Game):
     """JOTTO, freshly loaded on a 1620 with `words` or the shipped deck, and asking who goes first.
 
-    `words` are read like the lines of a word list. `strategy` is "paper", "sieve" or "best".
+    `words` are read like the lines of a word list, and `add_words` go after them.
+    `strategy` is "paper", "sieve" or "best".
     """
 
     instruction_limit = 60_000_000  # In batch, one answer starts a whole game.
@@ -40,12 +41,14 @@ class Jotto(Game):
         *,
         seed: int | str | None = None,
         strategy: str = "paper",
+        add_words: Iterable[str] = (),
     ) -> None:
         if strategy not in STRATEGIES:
             raise UserError(f"the strategies are {', '.join(STRATEGIES)}, not {strategy!r}")
         if isinstance(words, str):
             raise UserError("words must be a list of words, not one string")
-        self.words = shipped_words() if words is None else playable_words(words)
+        known = shipped_words() if words is None else playable_words(words)
+        self.words = with_words_added(known, add_words)
         number = seed_number(seed)
         program = shipped_program("jotto.sps")
         super().__init__(Machine(memory=60_000), program)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Final
 
 import cards
-from cards.errors import MediaError
+from cards.errors import MediaError, UserError
 from cards.text import count, show_character, upper
 
 #: The number of words that fit in core.
@@ -48,6 +48,22 @@ def playable_words(
     if len(words) > CAPACITY:
         cause = f"it has {len(words):,} five-letter words, and the 1620 has room for {CAPACITY:,}"
         raise MediaError(name, cause)
+    return list(words)
+
+
+def with_words_added(vocabulary: Iterable[str], added: Iterable[str]) -> list[str]:
+    """A vocabulary with more words at its end. Each must have five letters, and all must fit."""
+    if isinstance(added, str):
+        raise UserError("the words to add must be a list of words, not one string")
+    words = dict.fromkeys(vocabulary)
+    room = CAPACITY - len(words)
+    for word in added:
+        if not (isinstance(word, str) and _PLAYABLE.fullmatch(upper(word.strip()))):
+            raise UserError(f"cannot add {word!r}: a word has five letters, A to Z")
+        words[upper(word.strip())] = None
+    if len(words) > CAPACITY:
+        new = count(len(words) - CAPACITY + room, "word")
+        raise UserError(f"cannot add {new}: the 1620 has room for {room:,} more")
     return list(words)
 
 

@@ -1,5 +1,6 @@
 """`ibm1620 play jotto`, `ibm1620 jotto compare`, and the player's own word list."""
 
+import itertools
 import random
 import re
 import statistics
@@ -109,3 +110,24 @@ def test_compare_reports_what_the_port_plays(words):
 def test_the_summary():
     assert summary_row("sieve", [10, None]).split() == ["sieve", "2", "15.00", "5.00", "20", "1"]
     assert summary_row("best", [4]).split() == ["best", "1", "4.00", "-", "4", "0"]
+
+
+@pytest.mark.parametrize("as_file", [False, True])
+def test_added_words_pass_the_audit_and_the_rest_stay(tmp_path, as_file):
+    (tmp_path / "more.txt").write_text("snark\nGlyph\nfichu\ncrane\n")
+    added = tmp_path / "more.txt" if as_file else "snark, Glyph,fichu,crane"
+    result = ibm1620("play", "jotto", "--add-words", added, input="know fichu\ny\nglyph\n")
+    assert "WORDS KNOWN 3429" in result.stdout
+    assert "knows FICHU" in result.output
+    assert "GLYPH   IN COMMON" in result.stdout
+
+
+def test_a_word_that_cannot_be_added_is_named():
+    result = ibm1620("jotto", "compare", "--add-words", "snark,boojum")
+    assert (result.exit_code, "cannot add 'boojum'" in result.output) == (2, True)
+
+
+def test_more_words_than_fit_are_refused():
+    many = ["ZZ" + "".join(letters) for letters in itertools.product("ABCDEFGHI", repeat=3)]
+    result = ibm1620("play", "jotto", "--add-words", ",".join(many))
+    assert "cannot add 729 words: the 1620 has room for 574 more" in result.output

@@ -1,8 +1,10 @@
 """JOTTO at the terminal: how to play, and the coach's commands."""
 
+from collections.abc import Sequence
+
 from ibm1620.cli.games.screen import GameScreen
 from ibm1620.cli.terminal import Terminal
-from ibm1620.storage.word_file import read_words
+from ibm1620.storage.word_file import read_vocabulary
 from programs.jotto.coach import Coach
 from programs.jotto.driver import Jotto
 
@@ -24,9 +26,15 @@ class JottoScreen(GameScreen):
     help = f"{_RULES}\n{_COMMANDS}"
 
     def __init__(
-        self, terminal: Terminal, seed: str | None, words: str | None, strategy: str
+        self,
+        terminal: Terminal,
+        seed: str | None,
+        words: str | None,
+        add_words: Sequence[str],
+        strategy: str,
     ) -> None:
-        self.coach = Coach(Jotto(read_words(words, terminal.notice), seed=seed, strategy=strategy))
+        vocabulary = read_vocabulary(words, add_words, terminal.notice)
+        self.coach = Coach(Jotto(vocabulary, seed=seed, strategy=strategy))
         super().__init__(terminal, self.coach.game)
         self.commands |= {"mine": self.remember_word, "know": self.look_up}
         terminal.notice(self.help)
