@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from cards.text import upper
 from ibm1620.identification.kinds import Kind, Recognition
 
+_ALSO_ENGLISH = ("BY", "GET", "PUT", "SAVE", "SEEK")  # These alone do not show that text is SPS.
 _SAMPLE = 400  # The number of lines that a language is judged by.
 _WIDEST = 200  # Columns beyond this tell nothing more, and would slow the patterns.
 
@@ -52,7 +53,7 @@ def _as_sps(lines: Sequence[str]) -> Recognition | None:
     # A, B and C also begin sentences and FORTRAN's comments, so those alone prove nothing.
     if has_end and share >= 0.5:
         return Recognition(Kind.SPS, "an SPS source")
-    if share >= 0.8 and any(len(name) > 1 and name != "BY" for name in operations):
+    if share >= 0.8 and any(len(name) > 1 and name not in _ALSO_ENGLISH for name in operations):
         return Recognition(Kind.SPS, "probably an SPS source, or a patch for one", is_sure=False)
     return None
 
