@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from ibm1620.console.operator import Operator as Operator
     from ibm1620.convert.patch_file import patch_file as patch_file
     from ibm1620.debug.debugger import Debugger as Debugger
+    from ibm1620.grading.running import grade as grade
     from ibm1620.library.catalogue import library_entries as library_entries
     from ibm1620.library.examining import identify as identify
     from ibm1620.library.headless import run_library as run_library
@@ -81,6 +82,7 @@ _EXPORTS = {
         "ibm1620.console.operator": "Operator",
         "ibm1620.convert.patch_file": "patch_file",
         "ibm1620.debug.debugger": "Debugger",
+        "ibm1620.grading.running": "grade",
         "ibm1620.library.examining": "identify",
         "ibm1620.library.headless": "run_library",
         "ibm1620.library.monitor.job_cards": "JobError",

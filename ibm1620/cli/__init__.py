@@ -15,6 +15,7 @@ COMMANDS: Final = (
     "asm",
     "run",
     "debug",
+    "test",
     "library",
     "identify",
     "disasm",

@@ -81,6 +81,7 @@ _OPTIONS = (
     click.option("--limit", type=click.IntRange(0), metavar="N", help="Stop after N instructions."),
     click.option("--dump", metavar="FILE", help="Write a core image at the end."),
     click.option("--trace", metavar="FILE", help="Write a line for each instruction."),
+    click.option("--json", metavar="FILE", help="Write the last stop and the output, as JSON."),
     click.option("--stats", is_flag=True, help="Report instructions and time at the end."),
 )
 
@@ -116,6 +117,7 @@ def settings_from(options: dict[str, Any], *, debugging: bool = False) -> RunSet
         limit=options["limit"],
         trace=options["trace"],
         dump=options["dump"],
+        json=options["json"],
     )
 
 

@@ -108,6 +108,12 @@ class Runner:
         return self.debugger.running and not self.limit_reached
 
     @property
+    def stop_address(self) -> int:
+        """The address of the instruction that stopped the machine, or at which it is paused."""
+        stop = self.machine.stop
+        return stop.address if stop.needs_operator else self.debugger.address
+
+    @property
     def delay(self) -> float:
         """The seconds until a 1620 of the chosen speed would have caught up with this one."""
         return max(self.pace.due - time.monotonic(), 0) if self._is_pacing else 0

@@ -59,6 +59,8 @@ class RunSettings(NamedTuple):
     limit: int | None = None
     trace: str | None = None
     dump: str | None = None
+    #: The file that gets the outcome of the run, as JSON.
+    json: str | None = None
 
 
 @contextmanager
@@ -69,7 +71,7 @@ def open_run(
 ) -> Iterator[Runner]:
     """Give a runner that is ready to tick. Its files are completed when the block ends.
 
-    The trace, the dump and the plot are kept however it ends; packs, only if there is no error.
+    The trace, dump, JSON and plot are kept however it ends; packs, only if there is no error.
     `notify` is given any warnings and remarks about the program.
     """
     first = settings.files[0] if settings.files else None
@@ -90,8 +92,10 @@ def open_run(
     if settings.symbols and settings.debugging and (warning := source_mismatch(runner.debugger)):
         notify(warning)
     last_writes = ExitStack()
-    if settings.dump:
-        writing.check_writable(settings.dump)
+    for name in filter(None, [settings.dump, settings.json]):
+        writing.check_writable(name)
+    if settings.json:
+        last_writes.callback(_write_outcome, settings.json, runner)
     if settings.trace:
         write = last_writes.enter_context(writing.replacing(settings.trace, buffered=True))
         runner.trace = lambda line: write(line.encode())
@@ -103,6 +107,25 @@ def open_run(
         runner.outputs.finish()
     finally:
         last_writes.close()  # Unlike `with`, this does not tell the trace of an error.
+
+
+def _write_outcome(name: str, runner: Runner) -> None:
+    """Write how the run ended, and all of its output, as one line of JSON."""
+    import json
+
+    machine, address = runner.machine, runner.stop_address
+    statement = runner.debugger.statement_at(address)
+    outcome = {
+        "reason": machine.stop.reason,
+        "address": address,
+        "line": statement.line if statement else None,
+        "paper": machine.paper,
+        "printed": machine.printer.paper,
+        "punched": [card.rstrip(" ") for card in machine.punch.stacker],
+        "instructions": machine.instructions,
+        "microseconds": machine.microseconds,
+    }
+    writing.write_bytes(name, f"{json.dumps(outcome)}\n".encode())
 
 
 def _started_machine(
@@ -187,7 +210,7 @@ def _connect_files(runner: Runner, settings: RunSettings, is_resumed: bool) -> N
         files.renewable += names if reader.save_option else []
     outputs = [(name, one) for one in devices.outputs for name in _files_for(one.option, settings)]
     saved = [name for device in devices for name in _files_for(device.save_option, settings)]
-    replaced = [settings.dump, settings.trace, *settings.other_outputs]
+    replaced = [settings.dump, settings.trace, settings.json, *settings.other_outputs]
     runner.set_opening(settings.opening_actions)
     if settings.script:
         files.script_folder = Path(settings.script).parent

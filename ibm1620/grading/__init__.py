@@ -1,0 +1,1 @@
+"""Running a file of test cases on many programs, and reporting which pass."""

@@ -1,0 +1,225 @@
+"""Reading a TOML file of cases. Every mistake in it is refused before any program runs."""
+
+import os
+import tomllib
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from decimal import Decimal
+from difflib import get_close_matches
+from functools import partial
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, NamedTuple, get_args
+
+from cards.deck_files import as_card
+from cards.errors import MediaError, UserError
+from cards.media import Medium
+from cards.text import split_lines
+from ibm1620.console.commands import OPERATING
+from ibm1620.console.runner import Runner
+from ibm1620.storage.reading import FileName, read_medium, read_text
+from simulator.machine import Machine
+from simulator.stops import Reason
+
+_CHECKS = ("typed", "paper", "printed", "punched", "fields", "ends")
+_READ_TEXT = "370010100100"  # RATY 101, which takes every key of the typewriter.
+
+
+class Case(NamedTuple):
+    """One test: what is done to a program, and what must come of it. Each member is a TOML key."""
+
+    name: str
+    script: Sequence[str] = ()
+    cards: Sequence[str] = ()
+    files: Sequence[Medium] = ()
+    switches: str = "0000"
+    model: int = 1
+    memory: int = 20_000
+    without: Sequence[str] = ()
+    limit: int = 1_000_000
+    minutes: Decimal = Decimal(10)
+
+    typed: Sequence[str] = ()
+    paper: Sequence[str] | None = None
+    printed: Sequence[str] = ()
+    punched: Sequence[str] | None = None
+    fields: Mapping[str, int | Decimal | str] = MappingProxyType({})
+    tolerance: Decimal = Decimal("0.000001")
+    ends: str | None = None
+
+
+def read_cases(path: FileName) -> list[Case]:
+    """Return the cases in a file, each with the file's defaults filled in."""
+    name, text, folder = os.fspath(path), read_text(path), Path(path).parent
+    with _errors_at(name):
+        try:
+            document = tomllib.loads(text, parse_float=Decimal)
+        except ValueError as error:
+            raise UserError(f"this is not a TOML file of cases: {error}") from None
+        for key in document:
+            if key in Case._fields:
+                raise UserError(f"{key} must come below [[case]] or [defaults]")
+            _require_one_of(key, ("case", "defaults"), "a section")
+        tables = document.get("case")
+        if not (tables and isinstance(tables, list)):
+            raise UserError("there are no cases; start each with the line [[case]]")
+    with _errors_at(name, "[defaults]"):
+        defaults = _read_table(document.get("defaults", {}), folder)
+    cases: list[Case] = []
+    for number, table in enumerate(tables, 1):
+        title = table.get("name") if isinstance(table, dict) else None
+        with _errors_at(name, f'case {number} ("{title}")' if title else f"case {number}"):
+            case = Case(f"case {number}")._replace(**defaults | _read_table(table, folder))
+            _check_whole_case(case, cases)
+            cases.append(case)
+    return cases
+
+
+@contextmanager
+def _errors_at(name: str, place: str = "") -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        raise MediaError(name, str(error), place) from None
+
+
+def _read_table(table: object, folder: Path) -> dict[str, Any]:
+    """Check the keys of a case or of the defaults, and return their values as `Case` has them."""
+    if not isinstance(table, dict):
+        raise UserError("this must be a table of keys and values")
+    readers: dict[str, Callable[[Any], object]] = {
+        "name": _text,
+        "script": _script,
+        "cards": _cards,
+        "files": partial(_media, folder),
+        "switches": _switches,
+        "model": _count,
+        "memory": _count,
+        "without": _texts,
+        "limit": _count,
+        "minutes": _amount,
+        "typed": _texts,
+        "paper": _lines,
+        "printed": _texts,
+        "punched": _cards,
+        "fields": _fields,
+        "tolerance": _amount,
+        "ends": lambda value: _require_one_of(_text(value), get_args(Reason), "a kind of stop"),
+    }
+    values = {}
+    for key, value in table.items():
+        _require_one_of(key, readers, "a key")
+        with _errors_at(key):
+            values[key] = readers[key](value)
+    return values
+
+
+def _check_whole_case(case: Case, earlier: list[Case]) -> None:
+    if any(case.name == other.name for other in earlier):
+        raise UserError("an earlier case has the same name")
+    checks_a_whole_output = case.paper is not None or case.punched is not None
+    if not (checks_a_whole_output or case.typed or case.printed or case.fields or case.ends):
+        raise UserError(f"it checks nothing; give it one of {', '.join(_CHECKS)}")
+    machine = Machine(case.model, case.memory, case.without)
+    for medium in case.files:
+        machine.supply(medium)
+
+
+def _require_one_of(word: str, choices: Collection[str], what: str) -> str:
+    if word in choices:
+        return word
+    close = get_close_matches(word.lower(), choices, 1)
+    hint = f"did you mean {close[0]}?" if close else f"the choices are {', '.join(choices)}"
+    raise UserError(f"{word[:40]!r} is not {what}; {hint}")
+
+
+def _wrong_type(wanted: str, value: object) -> UserError:
+    shown = repr(value) if isinstance(value, str) else str(value)
+    return UserError(f"expected {wanted}, not {shown[:40]}")
+
+
+def _text(value: object) -> str:
+    if not (isinstance(value, str) and value.strip()):
+        raise _wrong_type("some text in quotes", value)
+    return value
+
+
+def _texts(value: object) -> list[str]:
+    return [_text(one) for one in (value if isinstance(value, list) else [value])]
+
+
+def _lines(value: object) -> list[str]:
+    if isinstance(value, str):
+        return split_lines(value.removesuffix("\n")) if value else []
+    if not (isinstance(value, list) and all(isinstance(line, str) for line in value)):
+        raise _wrong_type("text in quotes, or a list of such lines", value)
+    return value
+
+
+def _count(value: object) -> int:
+    if type(value) is not int or value < 1:
+        raise _wrong_type("a whole number above 0", value)
+    return value
+
+
+def _is_number(value: object) -> bool:
+    if isinstance(value, Decimal):  # The bound is far beyond the 1620's range.
+        return value.is_finite() and abs(value.adjusted()) < 1000
+    return type(value) is int
+
+
+def _amount(value: Any) -> Decimal:
+    if not _is_number(value) or value < 0:
+        raise _wrong_type("a number from 0 up", value)
+    return Decimal(value)
+
+
+def _switches(value: object) -> str:
+    if not isinstance(value, str) or len(value) != 4 or value.strip("01"):
+        raise _wrong_type('four digits in quotes, each 0 or 1, such as "1000"', value)
+    return value
+
+
+def _cards(value: object) -> list[str]:
+    cards = []
+    for number, line in enumerate(_lines(value), 1):
+        with _errors_at(f"card {number}"):
+            cards.append(as_card(line))
+    return cards
+
+
+def _media(folder: Path, value: object) -> list[Medium]:
+    return [read_medium(folder / name) for name in _texts(value)]
+
+
+def _fields(value: object) -> dict[str, int | Decimal | str]:
+    if not isinstance(value, dict):
+        raise _wrong_type("a table such as { SUM = 42 }", value)
+    for place, wanted in value.items():
+        if not (isinstance(wanted, str) or _is_number(wanted)):
+            raise _wrong_type(f"a number or text for {place}", wanted)
+    return value
+
+
+def _script(value: object) -> list[str]:
+    lines = _lines(value)
+    for number, line in enumerate(lines, 1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            with _errors_at(f"line {number}"):
+                _try_action(line)
+    return lines
+
+
+def _try_action(line: str) -> None:
+    """Refuse an action that no program could take, by trying it on a spare machine at a read."""
+    runner = Runner(Machine(model=2), files=False)
+    word = line.split()[0].lower()
+    if any(usage.split()[0] == word for usage, _, _ in runner.commands.files.rows()):
+        raise UserError(
+            f"a case cannot use {word}, which names a file; give data as cards or files"
+        )
+    command, argument = runner.commands.parse(line)
+    if command.group == OPERATING and argument:
+        runner.operator.insert(_READ_TEXT)
+        runner.operator.run()
+        runner.execute(line)
