@@ -12,6 +12,7 @@ from assembler.parse.pasted import plain
 from assembler.parse.source import Line
 from assembler.program import Program, Statement
 from assembler.resolve.passes import Outcome
+from cards.text import count
 
 if TYPE_CHECKING:
     from assembler.resolve.occurrences import Occurrence, Span
@@ -55,6 +56,11 @@ class Analysis:
         self._findings = outcome.findings
         self._lines = lines
         self._name: str = recipe["name"]
+
+    def __repr__(self) -> str:
+        statements = count(len(self.statements), "statement")
+        diagnostics = count(len(self.diagnostics), "diagnostic")
+        return f"<Analysis of {self._name}: {statements}, {diagnostics}>"
 
     @cached_property
     def occurrences(self) -> tuple[Occurrence, ...]:

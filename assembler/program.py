@@ -77,6 +77,11 @@ class Program(AssembledCode):
 
         return make_image(self.as_loaded)
 
+    def _repr_html_(self) -> str:
+        from assembler.output.html_table import make_html_table
+
+        return make_html_table(self)
+
 
 def _calls_monitor(statement: Statement) -> bool:
     """Whether this is a macro that needs Monitor. CALL EXIT and the card loader's TRA do not."""

@@ -120,6 +120,10 @@ class DiskPack(Medium):
     def __init__(self, cylinders: tuple[bytes, ...] | None = None) -> None:
         self.cylinders = cylinders or _new_cylinders()
 
+    def __repr__(self) -> str:
+        changed = sum(a != b for a, b in zip(self.cylinders, _new_cylinders(), strict=True))
+        return f"<DiskPack: {changed} of {self.CYLINDERS} cylinders written>"
+
     @classmethod
     def from_digits(cls, digits: bytes) -> Self:
         """The pack that holds these 2,100,000 digits."""

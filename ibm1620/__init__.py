@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from cards.errors import MediaError as MediaError
     from cards.errors import OperatorError as OperatorError
     from cards.errors import UserError as UserError
+    from cards.markup import DeckPicture as DeckPicture
     from cards.media import DiskPack as DiskPack
     from ibm1620.console.operator import Operator as Operator
     from ibm1620.convert.patch_file import patch_file as patch_file
@@ -61,6 +62,7 @@ _PACKAGES = ("cards", "simulator", "assembler", "programs")
 _EXPORTS = {
     "cards": {
         "cards.errors": "MediaError OperatorError UserError",
+        "cards.markup": "DeckPicture",
         "cards.media": "DiskPack",
         "ibm1620.library.catalogue": "library_entries",
         "ibm1620.storage.reading": "read_deck read_pack read_tape",

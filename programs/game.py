@@ -45,6 +45,15 @@ class Game:
         self.machine = machine
         self.program = program
 
+    def __repr__(self) -> str:
+        last_line = self.paper.rstrip().rpartition("\n")[2].strip()
+        return f"<{type(self).__name__}: its paper ends {last_line!r}>"
+
+    def _repr_html_(self) -> str:
+        from cards import markup
+
+        return markup.paper(self.paper, most_lines=12)
+
     @property
     def paper(self) -> str:
         """Everything that the player and the program have typed."""

@@ -18,6 +18,9 @@ class Core:
     def __init__(self, cpu: Cpu) -> None:
         self._digits = memoryview(cpu.core_bytes)[: cpu.size]
 
+    def __repr__(self) -> str:
+        return f"<Core of {len(self):,} digits>"
+
     def __len__(self) -> int:
         return len(self._digits)
 
@@ -71,6 +74,9 @@ class Indicators:
 
     def __init__(self, cpu: Cpu) -> None:
         self._cpu = cpu
+
+    def __repr__(self) -> str:
+        return f"<Indicators on: {self.on()}>"
 
     def __getitem__(self, number: int) -> bool:
         if not 0 <= number <= 99:

@@ -87,6 +87,27 @@ class Machine:
         #: The stop that the machine is at.
         self.stop = _stopped_at(0)
 
+    def __repr__(self) -> str:
+        return f"<Machine: Model {self.model}, {self.memory:,} digits; {self.stop}>"
+
+    def _repr_html_(self) -> str:
+        from cards import markup
+        from simulator.display import output_html
+
+        lit = [
+            f"switch {number}" if number <= 4 else Indicator(number).name.lower().replace("_", " ")
+            for number in self.indicators.on()
+        ]
+        rows = [
+            ("Stop", self.stop),
+            ("Next instruction", f"{self.ic:05d}"),
+            ("Instructions run", f"{self.instructions:,}"),
+            ("1620 time", f"{self.microseconds / 1e6:,.3f} s"),
+            ("Indicators on", ", ".join(lit) or "none"),
+        ]
+        headings = (f"Model {self.model}", f"{self.memory:,} digits")
+        return markup.table(headings, rows) + output_html(self.devices)
+
     def __copy__(self) -> Self:
         """An independent machine in the same state, with the same breakpoints."""
         twin = type(self)(self.model, self.memory, set(FEATURES[self.model]) - self.features)

@@ -41,3 +41,6 @@ class Snapshot(NamedTuple):
     def is_between(self) -> bool:
         """Whether the machine was between two instructions."""
         return self.transfer is None and not self.registers[REGISTERS.index("moving")]
+
+    def __repr__(self) -> str:
+        return f"<Snapshot at step {self.steps:,}: {self.stop}>"

@@ -30,6 +30,9 @@ class Operator:
         #: If this is set, it may rearrange each line that is given to `type`.
         self.arrange_keys: Callable[[str], str] | None = None
 
+    def __repr__(self) -> str:
+        return f"<Operator of {self.machine!r}>"
+
     def run(self, limit: int | None = None) -> Stop:
         """If an action has set the machine going, run to its next stop, or for `limit` steps."""
         limit = step_limit(limit)

@@ -55,6 +55,9 @@ class Debugger:
         self._last_step: int | None = None
         self._return_to: int | None = None
 
+    def __repr__(self) -> str:
+        return f"<Debugger at {self.address:05d} of {self.machine!r}>"
+
     @property
     def address(self) -> int:
         """The address of the current instruction.

@@ -32,6 +32,12 @@ class Turn(NamedTuple):
     result: str
     punched: list[str]
 
+    def _repr_html_(self) -> str:
+        from cards import markup
+        from programs.ttt.board import board_html
+
+        return board_html(self.moves) + markup.paper(self.typed) + markup.deck(self.punched)
+
 
 def ttt_program(tape: bool = False) -> Program:
     """The assembled tic-tac-toe program: the card version, or the paper tape version."""
@@ -64,6 +70,11 @@ class TicTacToe(Game):
             self._load(self.program.deck() if self.program else deck or ())
         self._run_until("halt")
         self._feed(lessons)
+
+    def _repr_html_(self) -> str:
+        from programs.ttt.board import board_html
+
+        return board_html(self.moves) + super()._repr_html_()
 
     @property
     def punched(self) -> list[str]:

@@ -68,6 +68,10 @@ class Device:
     #: Whether a substitute is in use. Other devices can always be reached.
     connected = False
 
+    def __repr__(self) -> str:
+        status = self.status()
+        return f"<{type(self).__name__}: {status}>" if status else f"<{type(self).__name__}>"
+
     def perform(self, transfer: Transfer) -> Wait | None:
         """Do as much of an operation as possible. After a Wait, this is called again.
 

@@ -44,6 +44,11 @@ class Plotter(OutputDevice):
         self.connected = False
         self.pen = Pen()
 
+    def _repr_html_(self) -> str:
+        from cards import markup
+
+        return markup.picture(self.svg(), "the plotter's drawing")
+
     def connect(self) -> None:
         """Take the tape punch's place as device 02."""
         self.connected = True
