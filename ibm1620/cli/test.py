@@ -6,14 +6,15 @@ import click
 
 from ibm1620.cli import FAILED, examples
 from ibm1620.cli.terminal import notice, write
-from ibm1620.grading.running import grade
+from ibm1620.grading.cases import read_cases
+from ibm1620.grading.running import run_cases
 from ibm1620.storage import streams, writing
 
 
 @click.command(
     epilog=examples(
         "ibm1620 test cases.toml double.sps",
-        "ibm1620 test cases.toml class/*/double.sps --csv marks.csv",
+        "ibm1620 test cases.toml ann.sps bob.sps --csv marks.csv",
     )
 )
 @click.argument("cases", metavar="CASES.toml")
@@ -34,10 +35,12 @@ def test(cases: str, programs: tuple[str, ...], junit: str | None, csv: str | No
       ends = "typewriter"    # why the machine last stopped
     """
     outputs = [name for name in (junit, csv) if name]
-    writing.refuse_overwriting(outputs, [cases, *programs])
+    all_cases = read_cases(cases)
+    data_files = [path for case in all_cases for path, _ in case.files]
+    writing.refuse_overwriting(outputs, [cases, *programs, *data_files])
     for name in outputs:
         writing.check_writable(name)
-    report = grade(cases, programs)
+    report = run_cases(all_cases, programs)
     forms = ((junit, report.junit), (csv, report.csv))
     writing.write_all((name, form().encode()) for name, form in forms if name)
     if any(streams.descriptor_of(name) == 1 for name in outputs):

@@ -181,6 +181,10 @@ class Runner:
         """The new paper. A runner that has notices to give puts them among it, in order."""
         return [Output(self.new_paper())]
 
+    def paper_and_printout(self) -> tuple[str, str]:
+        """All that has been typed, and all that has been printed."""
+        return self.machine.paper, self.machine.printer.paper
+
     def run_to_end(self) -> Stop:
         """Run with no one to ask, until the script is used up or the limit is reached."""
         while True:

@@ -115,12 +115,13 @@ def _write_outcome(name: str, runner: Runner) -> None:
 
     machine, address = runner.machine, runner.stop_address
     statement = runner.debugger.statement_at(address)
+    paper, printed = runner.paper_and_printout()
     outcome = {
         "reason": machine.stop.reason,
         "address": address,
         "line": statement.line if statement else None,
-        "paper": machine.paper,
-        "printed": machine.printer.paper,
+        "paper": paper,
+        "printed": printed,
         "punched": [card.rstrip(" ") for card in machine.punch.stacker],
         "instructions": machine.instructions,
         "microseconds": machine.microseconds,

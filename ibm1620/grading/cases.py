@@ -31,7 +31,7 @@ class Case(NamedTuple):
     name: str
     script: Sequence[str] = ()
     cards: Sequence[str] = ()
-    files: Sequence[Medium] = ()
+    files: Sequence[tuple[Path, Medium]] = ()
     switches: str = "0000"
     model: int = 1
     memory: int = 20_000
@@ -121,7 +121,7 @@ def _check_whole_case(case: Case, earlier: list[Case]) -> None:
     if not (checks_a_whole_output or case.typed or case.printed or case.fields or case.ends):
         raise UserError(f"it checks nothing; give it one of {', '.join(_CHECKS)}")
     machine = Machine(case.model, case.memory, case.without)
-    for medium in case.files:
+    for _, medium in case.files:
         machine.supply(medium)
 
 
@@ -188,8 +188,8 @@ def _cards(value: object) -> list[str]:
     return cards
 
 
-def _media(folder: Path, value: object) -> list[Medium]:
-    return [read_medium(folder / name) for name in _texts(value)]
+def _media(folder: Path, value: object) -> list[tuple[Path, Medium]]:
+    return [(folder / name, read_medium(folder / name)) for name in _texts(value)]
 
 
 def _fields(value: object) -> dict[str, int | Decimal | str]:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable
 
 from cards.errors import MediaError, UserError
-from cards.media import CoreImage
 from ibm1620.console import startup
 from ibm1620.console.runner import Runner
 from ibm1620.debug.reports import instruction_lines
@@ -19,11 +18,15 @@ from simulator.isa import TABLES_END
 
 def grade(cases: FileName, programs: FileName | Iterable[FileName]) -> Report:
     """Run each case in a TOML file on each program. Only a mistake in that file raises an error."""
-    all_cases = read_cases(cases)
     paths = [programs] if isinstance(programs, str | os.PathLike) else programs
+    return run_cases(read_cases(cases), paths)
+
+
+def run_cases(cases: list[Case], paths: Iterable[FileName]) -> Report:
+    """Run each case on each program. A path that is given twice is run once."""
     if not (names := list(dict.fromkeys(os.fspath(path) for path in paths))):
         raise UserError("there are no programs to test")
-    return Report([result for name in names for result in _run_program(name, all_cases)])
+    return Report([result for name in names for result in _run_program(name, cases)])
 
 
 def _run_program(name: str, cases: list[Case]) -> list[Result]:
@@ -39,10 +42,9 @@ def _run_program(name: str, cases: list[Case]) -> list[Result]:
 def _run_case(name: str, item: Startable, case: Case) -> Result:
     runner = _ready_runner(item, case)
     machine = runner.machine
-    has_loader = machine.ic == 0 and not isinstance(item, CoreImage)
     problems = []
     try:
-        limit = _follow_script(runner, case, has_loader)
+        limit = _follow_script(runner, case)
     except UserError as error:
         limit = ""
         problems.append(str(error))
@@ -74,7 +76,7 @@ def _ready_runner(item: Startable, case: Case) -> Runner:
     machine = startup.machine_for(item, startup.Build(case.model, case.memory, tuple(case.without)))
     startup.start(machine, item)
     machine.add_cards(case.cards)
-    for medium in case.files:
+    for _, medium in case.files:
         if reader := machine.devices.reader_of(medium):
             reader.supply_behind(medium, machine.indicators)
     for number, digit in enumerate(case.switches, 1):
@@ -85,9 +87,10 @@ def _ready_runner(item: Startable, case: Case) -> Runner:
     return runner
 
 
-def _follow_script(runner: Runner, case: Case, has_loader: bool) -> str:
+def _follow_script(runner: Runner, case: Case) -> str:
     """Do each action when the machine stops. Return the limit that was reached, or nothing."""
     machine, script = runner.machine, runner.set_script(case.script)
+    has_loader = machine.ic == 0
     while True:
         while runner.busy:
             runner.tick()

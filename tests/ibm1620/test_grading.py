@@ -94,6 +94,20 @@ def test_cases_share_no_state():
     assert [result.outcome for result in results(cases, COPIER)] == ["fail", "pass"]
 
 
+def test_a_report_cannot_replace_the_data_of_a_case():
+    cases = write("cases.toml", CASE + 'files = "data.txt"\ntyped = "42"')
+    done = ibm1620("test", cases, write("p.sps", RIGHT), "--csv", write("data.txt", "1\n"))
+    assert (done.exit_code, Path("data.txt").read_text()) == (2, "1\n")
+
+
+def test_a_tape_and_a_core_image_can_be_tested():
+    source, objects = write("p.sps", RIGHT), ["p.pt", "p.cmem"]
+    for name in objects:
+        ibm1620("asm", source, "-o", name)
+    report = grade(write("cases.toml", CASE + 'paper = "2142"'), objects)
+    assert report.passed, str(report)
+
+
 @pytest.mark.parametrize(
     ("keys", "cause"),
     [

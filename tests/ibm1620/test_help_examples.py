@@ -18,6 +18,7 @@ from tests.support import corpus_file
 SOURCE = "01010START WATYTEXT\n01020      H\n01030TEXT  DAC 6,HELLO@\n01040      DENDSTART\n"
 FORTRAN = "      READ 1, N\n      TYPE 1, N\n    1 FORMAT (I4)\n      STOP\n      END\n"
 TEXTS = {
+    "cases.toml": '[[case]]\nends = "halt"\n',
     "changes.sps": "01030TEXT  DAC 4,BYE@\n",
     "fix.sps": " DORG 402\n H\n DEND\n",
     "data.txt": "   3\n",

@@ -1,5 +1,6 @@
 """Programs of our own, run by IBM's compilers under Monitor I. These need Monitor's pack."""
 
+import json
 import re
 from pathlib import Path
 
@@ -34,6 +35,12 @@ def results(result):
 def test_output_is_what_the_program_types_and_prints_in_order():
     source = "print 1\ntype 2\nprint 1\nstop\n1 format(4h one)\n2 format(3htwo)\nend"
     assert results(run(source)) == (0, "ONE\nTWO\nONE\n", "")
+
+
+def test_json_has_the_programs_own_output():
+    run("print 1\ntype 2\n1 format(4h one)\n2 format(3htwo)\nend", "--json", "run.json")
+    outcome = json.loads(Path("run.json").read_text())
+    assert (outcome["paper"].strip(), outcome["printed"].strip()) == ("TWO", "ONE")
 
 
 def test_a_program_cannot_pass_for_monitor():

@@ -16,7 +16,8 @@ from ibm1620.library.monitor.job import Job
 from ibm1620.library.monitor.outcome import Outcome
 from ibm1620.library.monitor.program_output import ProgramOutput
 from simulator.devices.device import Device
-from simulator.log import Bookmark
+from simulator.devices.typewriter import PAPER_KEPT
+from simulator.log import Bookmark, Log
 from simulator.machine import Machine
 
 # The addresses of some of Monitor I's instructions.
@@ -56,6 +57,8 @@ class Listener:
         self.has_printed_stop = False
         self._phases = [(0, Phase.MONITOR)]  # Each with the step at which it began.
         self._bookmarks = {one.name: Bookmark(one) for one in (machine.typewriter, machine.printer)}
+        #: All of the program's own text, by the name of the device that wrote it.
+        self.program_logs = {name: Log(PAPER_KEPT, []) for name in self._bookmarks}
         self._lines = dict.fromkeys(self._bookmarks, "")  # Monitor's unfinished lines.
         self._page = ProgramOutput()
         self._held: list[tuple[str, str]] = []  # Pieces that may turn out to belong to a message.
@@ -216,6 +219,7 @@ class Listener:
 
     def _show(self, device: str, text: str) -> None:
         if text and not self.outcome.is_preparing:
+            self.program_logs[device] = self.program_logs[device].plus(text)
             self.output.append(Output(self._page.add(device, text)))
 
 

@@ -66,6 +66,12 @@ class JobRunner(Runner):
         output, self.listener.output = self.listener.output, []
         return output
 
+    def paper_and_printout(self) -> tuple[str, str]:
+        """All that the job's programs have typed and printed, without Monitor's lines."""
+        logs, machine = self.listener.program_logs, self.machine
+        typed, printed = logs[machine.typewriter.name], logs[machine.printer.name]
+        return "".join(typed.since()), "".join(printed.since())
+
     def execute(self, line: str) -> str:
         """Do a command, and return its reply."""
         steps, reply = self.machine.steps, super().execute(line)
