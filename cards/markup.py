@@ -21,13 +21,19 @@ LARGEST_PICTURE: Final = 2_000_000  # Characters of SVG.
 _CELL = "text-align:left;white-space:pre;font-family:monospace;padding:1px 8px"
 _PAPER = (
     "background:#fffdf5;color:#1b1a17;border:1px solid #c9b27c;padding:8px 12px;margin:4px 0;"
-    "white-space:pre;overflow-x:auto"
+    "white-space:pre;overflow-x:auto;font-family:monospace;line-height:1.3"
 )
 
 
 def note(text: str) -> str:
     """Return a line of ordinary text."""
     return f'<div style="margin:4px 0">{escape(text)}</div>'
+
+
+def report(text: str) -> str:
+    """Return a few lines whose columns must stay in line."""
+    style = "margin:4px 0;white-space:pre-wrap;font-family:monospace"
+    return f'<pre style="{style}">{escape(text)}</pre>'
 
 
 def table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> str:

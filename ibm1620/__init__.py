@@ -8,7 +8,7 @@ import os
 import sys
 from importlib import import_module
 from importlib.machinery import PathFinder
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from assembler import analyze as analyze
@@ -121,6 +121,18 @@ def _refuse_hidden_packages(last_package: str) -> None:
             raise ImportError(
                 f"{culprit} hides the package {package!r}, which is part of ibm1620. Rename it."
             )
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """Add `%%sps` to IPython, which calls this for `%load_ext ibm1620`."""
+    _refuse_hidden_packages("assembler")
+    from ibm1620.notebook.magic import run_cell
+
+    def sps(line: str, cell: str) -> object:
+        """Assemble and run the SPS in this cell. With --help, list the options instead."""
+        return run_cell(line, cell, shell.user_ns)
+
+    shell.register_magic_function(sps, "cell")
 
 
 if not TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""What IPython and Pygments load: the `%%sps` cell magic, and the lexer that colours SPS."""

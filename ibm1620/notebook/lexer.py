@@ -1,0 +1,31 @@
+"""The Pygments lexer named `sps`.
+
+Pygments imports this whenever it searches for a lexer of any language, so the assembler is not
+imported until there is SPS to colour.
+"""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from pygments.lexer import Lexer
+from pygments.token import _TokenType
+
+
+class SpsLexer(Lexer):
+    """Colours the IBM 1620's SPS, in card columns or in free form."""
+
+    name = "IBM 1620 SPS"
+    aliases: ClassVar = ["sps"]
+    filenames: ClassVar = ["*.sps"]
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"stripnl": False, **options})  # Keep blank lines at both ends.
+
+    def get_tokens_unprocessed(self, text: str) -> Iterator[tuple[int, _TokenType, str]]:
+        """Yield the index, the kind and the text of each token."""
+        from ibm1620.notebook.tokens import tokens
+
+        index = 0
+        for kind, piece in tokens(text):
+            yield index, kind, piece
+            index += len(piece)
