@@ -56,7 +56,7 @@ def test_the_keywords_of_a_shipped_source_are_its_operations(path):
 
 @pytest.mark.skipif("IBM1620_CORPUS" not in os.environ, reason="needs $IBM1620_CORPUS")
 def test_surviving_sources_lose_nothing():
-    for path in sorted(Path(os.environ["IBM1620_CORPUS"]).rglob("*.sps"))[::10]:
+    for path in Path(os.environ["IBM1620_CORPUS"]).rglob("*.[sS][pP][sS]"):
         check_nothing_is_lost(path.read_bytes().decode("latin-1"))
 
 
