@@ -25,6 +25,7 @@ COMMANDS: Final = (
     "ttt",
     "jotto",
     "web",
+    "lsp",
 )
 
 # Exit statuses.

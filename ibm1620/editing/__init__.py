@@ -1,0 +1,5 @@
+"""Help with editing SPS: hover text, completion, renaming and formatting.
+
+Only `server` knows the Language Server Protocol, and only it needs pygls. The other modules take
+text and return values, whether or not the source has errors.
+"""
