@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from assembler.diagnostics import Diagnostic
-from assembler.parse.pasted import plain
+from assembler.parse.pasted import plain_width
 from assembler.parse.source import Line
 from assembler.program import Program, Statement
 from assembler.resolve.passes import Outcome
@@ -111,6 +111,4 @@ class Analysis:
 
 def _character_index(typed: str, expanded_index: int) -> int:
     """Turn an index into a line with its tabs expanded into an index into the line as typed."""
-    return bisect_left(
-        range(len(typed)), expanded_index, key=lambda n: len(plain(typed[:n]).expandtabs())
-    )
+    return bisect_left(range(len(typed)), expanded_index, key=lambda n: plain_width(typed, n))

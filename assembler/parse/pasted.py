@@ -26,6 +26,14 @@ def plain(text: str) -> str:
     return _INVISIBLE.sub("", _HTML_BLANK.sub(" ", text)).translate(_LOOKALIKES)
 
 
+def plain_width(typed: str, end: int) -> int:
+    """Return how many columns `typed[:end]` takes. An `&nbsp;` counts only once it is whole."""
+    for blank in _HTML_BLANK.finditer(typed):
+        if blank.start() < end < blank.end():
+            end = blank.start()
+    return len(plain(typed[:end]).expandtabs())
+
+
 def is_fence(row: str) -> bool:
     """Return whether a line only opens or closes a block of code in Markdown or HTML."""
     return _FENCE.fullmatch(row) is not None

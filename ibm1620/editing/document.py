@@ -8,7 +8,7 @@ from assembler import analyze
 from assembler.analysis import Symbol
 from assembler.diagnostics import Diagnostic
 from assembler.parse.card_checks import likely_card
-from assembler.parse.pasted import plain
+from assembler.parse.pasted import plain_width
 from assembler.parse.source import Card, Line, read, split
 from assembler.resolve.occurrences import Occurrence, Span
 from assembler.resolve.symbols import full_name
@@ -84,7 +84,7 @@ class Document:
 
     def column_at(self, row: int, character: int) -> int:
         """Return the card column of a character, counted from 0."""
-        return len(plain(self.rows[row][:character]).expandtabs())
+        return plain_width(self.rows[row], character)
 
     def occurrence_at(self, row: int, character: int) -> Occurrence | None:
         """Return the label or the use of a symbol that is under a cursor, or just before it."""

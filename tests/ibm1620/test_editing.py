@@ -137,6 +137,10 @@ def test_renaming_respects_regions():
     assert renamed(REGIONS, "GO", "X")[3] == "      B $X"
 
 
+def test_renaming_in_text_pasted_from_a_web_page():
+    assert renamed("GO H\n&nbsp;DEND&nbsp;GO", "GO", "ON") == ["ON H", "&nbsp;DEND&nbsp;ON"]
+
+
 @pytest.mark.parametrize("name", ["", "12", "TOOLONG", "A B", "É", "A$X", "sum"])
 def test_a_bad_or_taken_name_is_refused(name):
     with pytest.raises(EditRefused, match=r"the new name|SUM is already defined, on line 2"):
@@ -218,3 +222,15 @@ def test_formatting_a_real_source_keeps_its_digits(path):
         after = edited(before, rows)
         assert format_rows(after) == {}
         assert digits(before) in (None, digits(after))
+
+
+@pytest.mark.parametrize("path", SOURCES, ids=lambda path: path.name)
+def test_a_real_source_retyped_in_free_form_formats_to_the_same_digits(path):
+    original = Document(path.read_text(encoding="utf-8", errors="replace"))
+    rows = {row: f"{c.label}\t{c.operation}\t{c.operands}" for row, c in original.cards.items()}
+    comments = {row: "*" for row, line in original.lines.items() if line.text[:1] != "*"}
+    free = edited(original, comments | rows)
+    after = edited(free, format_rows(free))
+    assert (free.analysis.in_columns, after.analysis.in_columns) == (False, True)
+    assert format_rows(after) == {}
+    assert digits(original) in (None, digits(after))
