@@ -48,6 +48,9 @@ if TYPE_CHECKING:
     from programs.game import GameError as GameError
     from programs.jotto.driver import Jotto as Jotto
     from programs.ttt.driver import TicTacToe as TicTacToe
+    from programs.ttt.lab.copying import copy_ttt as copy_ttt
+    from programs.ttt.lab.training import train_ttt as train_ttt
+    from programs.ttt.lab.verifying import verify_ttt as verify_ttt
     from simulator.cpu import COMPILED as COMPILED
     from simulator.machine import Machine as Machine
     from simulator.stops import Cause as Cause
@@ -98,6 +101,9 @@ _EXPORTS = {
         "programs.game": "GameError",
         "programs.jotto.driver": "Jotto",
         "programs.ttt.driver": "TicTacToe",
+        "programs.ttt.lab.copying": "copy_ttt",
+        "programs.ttt.lab.training": "train_ttt",
+        "programs.ttt.lab.verifying": "verify_ttt",
     },
 }
 _HOMES = {

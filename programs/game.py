@@ -1,13 +1,15 @@
 """What every game's driver does: assemble the program, load it, and work the console's keys."""
 
+import os
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Final
+from typing import Final, TypeAlias
 
 from assembler import assemble
 from assembler.program import Program
-from cards.errors import UserError
+from cards.errors import MediaError, UserError
+from cards.text import decode_text
 from simulator.log import Bookmark
 from simulator.machine import Machine
 from simulator.stops import Reason
@@ -15,6 +17,8 @@ from simulator.stops import Reason
 SOURCES: Final = Path(__file__).parent
 GAMES: Final = ("ttt", "fortyfour", "jotto")  # Each has its NAME.sps in SOURCES.
 LONGEST_ANSWER: Final = 60  # Every game leaves room in core for this many keys.
+
+FileName: TypeAlias = str | os.PathLike[str]
 
 
 class GameError(UserError):
@@ -31,6 +35,37 @@ def shipped_program(source: str, patch: str | None = None) -> Program:
     if patch is None:
         return assemble(read(source), name=source)
     return assemble(read(source), patch=read(patch), name=source, patch_name=patch)
+
+
+def read_file(path: FileName) -> bytes:
+    """The bytes of a user's file. Raise `MediaError` if it cannot be read."""
+    try:
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise MediaError(os.fspath(path), f"it cannot be read ({error.strerror})") from None
+
+
+def program_to_play(
+    changed: Program | FileName | None, source: str, patch: str | None = None
+) -> Program:
+    """A user's changed program or source file, or else the shipped `source`.
+
+    The shipped `patch` is applied to either source.
+    """
+    if changed is None:
+        return shipped_program(source, patch)
+    if isinstance(changed, Program):
+        return changed
+    name = os.fspath(changed)
+    text = decode_text(read_file(changed), name)
+    if patch is None:
+        return assemble(text, name=name)
+    return assemble(text, patch=(SOURCES / patch).read_text("ascii"), name=name, patch_name=patch)
+
+
+def machine_for(program: Program, least_memory: int = 20_000) -> Machine:
+    """A new machine of the model that a program needs, with enough core."""
+    return Machine(model=program.model, memory=max(program.memory, least_memory))
 
 
 class Game:
@@ -71,6 +106,14 @@ class Game:
         self._run_until("typewriter")
         return paper.new_text()
 
+    def address_of(self, label: str) -> int:
+        """The address of a label in the program. Raise `MediaError` if it has no such label."""
+        assert self.program
+        if label not in self.program.symbols:
+            cause = f"it has no label {label}, to which the operator must branch"
+            raise MediaError(self.program.name, cause)
+        return self.program.as_loaded.symbols[label]
+
     def _load(self, deck: Sequence[str]) -> None:
         """Run a self-loading deck through the card reader, as far as the loader's halt."""
         self.machine.add_cards(deck)
@@ -86,9 +129,12 @@ class Game:
     def _run_until(self, expected: Reason) -> None:
         """Press START and run. Raise `GameError` unless it stops for the expected reason."""
         stop = self.machine.run(self.instruction_limit)
+        if stop.reason == expected:
+            return
+        cause = f"the game cannot go on: {stop}"
         if stop.reason == "limit":
-            raise GameError(
-                f"the program ran {self.instruction_limit:,} instructions without stopping"
-            )
-        if stop.reason != expected:
-            raise GameError(f"the game cannot go on: {stop}")
+            cause = f"the program ran {self.instruction_limit:,} instructions without stopping"
+        elif stop.reason == "typewriter":
+            cause += ". It should have halted first"
+        statement = self.program.statement_at(stop.address) if self.program else None
+        raise GameError(f"{statement.file}, line {statement.line}: {cause}" if statement else cause)

@@ -3,6 +3,7 @@
 Each page runs from top to bottom in a folder of its own. By the words after a fence:
 
     sps title=NAME   is written to the file NAME; so is a block of any other language with a title
+    diff file=NAME   changes the file NAME; each part after an @@ line must fit it in one place
     pycon            runs as a doctest; a page's blocks share their names
     console          each `$ ibm1620 ...` runs, and must show the lines below it
     console corpus   the same, but only if $IBM1620_CORPUS is set
@@ -104,6 +105,17 @@ def check_console(body, shell, where):
         assert matches(expected, shown), f"{where}: $ {command}\n{shown}\nis not\n{expected}"
 
 
+def apply_diff(body, path):
+    text = path.read_text(encoding="utf-8")
+    for part in filter(None, re.split(r"(?m)^@@.*\n", body)):
+        lines = part.splitlines()
+        old = "".join(f"{line[1:]}\n" for line in lines if not line.startswith("+"))
+        new = "".join(f"{line[1:]}\n" for line in lines if not line.startswith("-"))
+        assert text.count(old) == 1, f"{path} does not have this in one place:\n{old}"
+        text = text.replace(old, new)
+    path.write_text(text, encoding="utf-8")
+
+
 def check_page(page):
     text, shell, names = page.read_text(encoding="utf-8"), Shell(), {}
     for block in FENCE.finditer(text):
@@ -113,6 +125,8 @@ def check_page(page):
         if title := re.search(r'title="?([^\s"]+)', words):
             Path(title[1]).parent.mkdir(parents=True, exist_ok=True)
             Path(title[1]).write_text(body, encoding="utf-8")
+        elif language == "diff" and (name := re.search(r"file=(\S+)", words)):
+            apply_diff(body, Path(name[1]))
         elif "corpus" in words.split() and "IBM1620_CORPUS" not in os.environ:
             continue
         elif language == "console":

@@ -41,6 +41,7 @@ _OPTIONS_OF = {
     type=click.Choice(["paper", "sieve", "best"]),
     help="jotto: how the machine guesses (default: paper).",
 )
+@click.option("--source", metavar="FILE", help="Play this changed SPS source of the game.")
 @click.pass_context
 def play(
     context: click.Context,
@@ -51,23 +52,29 @@ def play(
     words: str | None,
     add_words: tuple[str, ...],
     strategy: str | None,
+    source: str | None,
 ) -> None:
     """Play a game on the 1620: tic-tac-toe, unless you name another.
 
     The game's SPS source is assembled, loaded through the reader, and run.
     """
     for name, value in context.params.items():
-        if value not in (None, False, ()) and name not in ("game", *_OPTIONS_OF[game]):
+        if value not in (None, False, ()) and name not in ("game", "source", *_OPTIONS_OF[game]):
             raise click.UsageError(f"--{name.replace('_', '-')} is not an option of {game}.")
+    program = None
+    if source is not None:
+        from ibm1620.cli.games.changed import assemble_changed
+
+        program = assemble_changed(source, tape=tape)
     if game == "fortyfour":
         from ibm1620.cli.games.fortyfour import FortyFourScreen
 
-        FortyFourScreen(Terminal(), seed).play()
+        FortyFourScreen(Terminal(), seed, program).play()
     elif game == "jotto":
         from ibm1620.cli.games.jotto import JottoScreen
 
-        JottoScreen(Terminal(), seed, words, add_words, strategy or "paper").play()
+        JottoScreen(Terminal(), seed, words, add_words, strategy or "paper", program).play()
     else:
         from ibm1620.cli.games.ttt import TicTacToeScreen
 
-        TicTacToeScreen(Terminal(), lessons, tape).play()
+        TicTacToeScreen(Terminal(), lessons, tape, program).play()

@@ -1,30 +1,35 @@
-"""The `ibm1620 ttt` commands: train, explain and verify."""
+"""The `ibm1620 ttt` commands: copy, train, explain and verify."""
 
-import os
-import signal
-import sys
+import shlex
 from collections import Counter
-from collections.abc import Generator
-from concurrent.futures import ProcessPoolExecutor
-from itertools import islice
 
 import click
 
+from assembler.program import Program
 from cards import formats
 from cards.errors import MediaError
 from cards.media import Deck
 from cards.text import count
 from ibm1620.cli import FAILED, examples
+from ibm1620.cli.games.changed import assemble_changed
 from ibm1620.cli.terminal import Terminal, notice, write
+from ibm1620.cli.ttt_verify import verify_decks
 from ibm1620.console import startup
 from ibm1620.debug.reports import duration
 from ibm1620.storage import streams, writing
 from ibm1620.storage.lesson_file import lesson_medium, read_lessons
 from ibm1620.storage.startable import program_of, read_startable
 from programs.ttt.driver import ttt_program
-from programs.ttt.lab import analysis, charts, training, verifying
-from programs.ttt.lessons import SHIPPED_DECKS, shipped_deck, without_repeats
+from programs.ttt.lab import analysis, charts, training
+from programs.ttt.lab.copying import copy_ttt
+from programs.ttt.lab.oracle import Oracle, read_oracle
+from programs.ttt.lessons import SHIPPED_DECKS, check_lessons, shipped_deck, without_repeats
 from programs.ttt.port import Verdict
+
+_SOURCE = click.option("--source", metavar="FILE", help="Run this changed SPS source.")
+_ORACLE = click.option(
+    "--oracle", metavar="FILE.py", help="Run this changed Python port, in place of the shipped one."
+)
 
 
 @click.group(
@@ -33,7 +38,7 @@ from programs.ttt.port import Verdict
     )
 )
 def ttt() -> None:
-    """Train the tic-tac-toe learner, explain its lessons, or verify it.
+    """Train the tic-tac-toe learner, explain its lessons, verify it, or copy it to change.
 
     A DECK is a file of lessons, or one of novice, half-trained, trained and unbeatable.
     """
@@ -41,6 +46,23 @@ def ttt() -> None:
 
 def _print_lines(*lines: str) -> None:
     write("".join(line + "\n" for line in lines))
+
+
+def _changed_program(source: str | None) -> Program | None:
+    return None if source is None else assemble_changed(source)
+
+
+@ttt.command(epilog=examples("ibm1620 ttt copy mine"))
+@click.argument("folder")
+def copy(folder: str) -> None:
+    """Write ttt.sps and its Python port in FOLDER, for you to change. No file is replaced."""
+    source, port = (shlex.quote(path.as_posix()) for path in copy_ttt(folder))
+    _print_lines(
+        f"Wrote {source} and {port}. Change the program, and play it:",
+        f"  ibm1620 play --source {source}",
+        "Then change the port to match, and check that the two agree:",
+        f"  ibm1620 ttt verify --source {source} --oracle {port}",
+    )
 
 
 @ttt.command(
@@ -67,6 +89,8 @@ def _print_lines(*lines: str) -> None:
     "--lessons", metavar="DECK", help="Start from these lessons. They come first in the output."
 )
 @click.option("--svg", metavar="FILE", help="Also write the learning curve to this SVG file.")
+@_SOURCE
+@_ORACLE
 def train(
     output: str,
     opponent: str,
@@ -74,22 +98,23 @@ def train(
     seed: int | None,
     lessons: str | None,
     svg: str | None,
+    source: str | None,
+    oracle: str | None,
 ) -> None:
     """Have an opponent play the program on the 1620, and keep the cards that it punches."""
-    writing.refuse_overwriting([output, svg], [lessons])
+    writing.refuse_overwriting([output, svg], [lessons, source, oracle])
     deck = without_repeats(read_lessons(lessons)) if lessons else []
-    if games:
-        games = min(games, sys.maxsize)  # The most that islice accepts.
-    played = islice(training.hunter(deck.copy()), games)
-    if opponent == "random":
-        played = islice(training.random_player(deck.copy(), seed), games or 1000)
+    program, port = _changed_program(source), read_oracle(oracle)
+    played = training.training_games(deck.copy(), program, port, opponent, games, seed)
     terminal, results, microseconds = Terminal(), Counter[str](), 0
-    points = [_curve_point(deck)]
+    points = [_curve_point(deck, port)]
     for game in played:
         deck += game.punched
+        if source and game.punched and not oracle:  # The shipped port must be able to read them.
+            check_lessons(deck, f"the cards that {source} punched")
         results[game.result] += 1
         microseconds += game.microseconds
-        points.append(_curve_point(deck) if game.punched else points[-1])
+        points.append(_curve_point(deck, port) if game.punched else points[-1])
         if game.punched or results.total() % 100 == 0:
             terminal.status(f"Game {results.total():,}: {count(len(deck), 'lesson')}")
     terminal.status("")
@@ -109,14 +134,16 @@ def train(
         + (", all hidden by its random number." if rest_unreachable else "."),
         f"A real 1620 would have taken {duration(microseconds)}, most of it typing.",
     )
+    if source and not oracle:
+        notice("The ways to beat it are counted by the shipped port; --oracle names your own.")
     if any(streams.descriptor_of(name) == 1 for name, _ in contents):
         notice("\n".join(summary))
     else:
         _print_lines(*summary)
 
 
-def _curve_point(deck: list[str]) -> charts.Point:
-    return charts.Point(len(deck), len(analysis.ways_to_win(analysis.mistakes_of(deck))))
+def _curve_point(deck: list[str], oracle: Oracle) -> charts.Point:
+    return charts.Point(len(deck), len(oracle.ways_to_win(deck)))
 
 
 @ttt.command(epilog=examples("ibm1620 ttt explain novice", "ibm1620 ttt explain my-lessons.txt"))
@@ -161,6 +188,7 @@ def explain(deck: str) -> None:
         "ibm1620 ttt verify",
         "ibm1620 ttt verify my-lessons.txt",
         "ibm1620 ttt verify --against tic.txt",
+        "ibm1620 ttt verify --source mine/ttt.sps --oracle mine/port.py",
     )
 )
 @click.argument("deck", required=False)
@@ -169,81 +197,30 @@ def explain(deck: str) -> None:
     metavar="FILE",
     help="Check this object deck or source instead of the shipped program.",
 )
-def verify(deck: str | None, against: str | None) -> None:
+@_SOURCE
+@_ORACLE
+def verify(deck: str | None, against: str | None, source: str | None, oracle: str | None) -> None:
     """Check the SPS program against its Python port, exhaustively.
 
     It plays every line open to the person, from every state of the random generator: with DECK, or
     else with no lessons and with each shipped deck. It also says whether each can be beaten.
     """
-    program = _object_deck(against) if against else ttt_program().deck()
+    if against and source:
+        raise click.UsageError("Give --source or --against, not both.")
+    program = _read_program(against) if against else _changed_program(source) or ttt_program()
     decks = {deck: without_repeats(read_lessons(deck))} if deck else _every_deck()
-    work = {name: verifying.starts(program, cards) for name, cards in decks.items()}
-    terminal, every = Terminal(), [start for starts in work.values() for start in starts]
-    findings = _check_in_parallel(every, terminal)
-    for name, starts in work.items():
-        finding = verifying.combined(list(islice(findings, len(starts))))
-        terminal.status("")
-        if finding.difference:
-            _print_lines(*_difference_lines(name, finding.difference))
-            findings.close()
-            raise click.exceptions.Exit(FAILED)
-        _print_lines(
-            f"{name}: the same moves and cards in {finding.games:,} games, "
-            f"from {len(starts)} states of the generator.",
-            f"  {_describe_best_win(decks[name], finding.win)}",
-        )
-    findings.close()
+    if not verify_decks(program, read_oracle(oracle), decks):
+        raise click.exceptions.Exit(FAILED)
 
 
 def _every_deck() -> dict[str, list[str]]:
     return {"no lessons": []} | {name: shipped_deck(name) for name in SHIPPED_DECKS}
 
 
-def _object_deck(name: str) -> list[str]:
+def _read_program(name: str) -> Program | list[str]:
     item = read_startable(name)
     if isinstance(item, Deck):
         return startup.without_title(item.cards)
     if program := program_of(item):
-        return program.deck()
+        return program
     raise MediaError(name, "--against takes a deck of cards, or a source")
-
-
-def _check_in_parallel(
-    starts: list[verifying.Start], terminal: Terminal
-) -> Generator[verifying.Finding, None, None]:
-    workers = min(os.cpu_count() or 1, 8)
-    pool = ProcessPoolExecutor(
-        workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-    )
-    try:
-        for done, finding in enumerate(pool.map(verifying.check, starts), 1):
-            terminal.status(f"Checked {done} of {len(starts)} states ({done / len(starts):.0%})")
-            yield finding
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _keys_to_play(games: tuple[str, ...]) -> str:
-    return "; then ".join(" ".join(keys) for keys in games)
-
-
-def _difference_lines(name: str, difference: verifying.Difference) -> list[str]:
-    games = _keys_to_play((*difference.before, difference.keys))
-    return [
-        f"{name}: they DIFFER "
-        + (f"in this game. After loading, play {games}" if games else "before the first move"),
-        f"  the port:    {difference.expected}",
-        f"  the program: {difference.found}",
-    ]
-
-
-def _describe_best_win(cards: list[str], win: tuple[str, ...] | None) -> str:
-    ways = len(analysis.ways_to_win(analysis.mistakes_of(cards)))
-    if win:
-        keys = _keys_to_play(win)
-        return f"It can be beaten ({count(ways, 'way')} left). After loading, play {keys}"
-    if ways:
-        return (
-            f"It cannot be beaten, but only because its random number hides {count(ways, 'way')}."
-        )
-    return "It cannot be beaten, whatever it draws."

@@ -38,9 +38,14 @@ def _in_data_folder(name: str) -> Path:
     return folder / name
 
 
+def names_own_file(name: str | None) -> bool:
+    """Whether a name is given, and is that of a user's file and not of a shipped deck."""
+    return bool(name and (name.lower() not in SHIPPED_DECKS or os.path.lexists(name)))
+
+
 def open_lessons(name: str | None) -> "LessonFile":
     """Open the named lesson file, or the usual one. A shipped deck is first copied to one."""
-    if name and (name.lower() not in SHIPPED_DECKS or os.path.lexists(name)):
+    if name and names_own_file(name):
         return LessonFile(name)
     try:
         path = _in_data_folder(f"ttt-{name.lower() if name else 'lessons'}.txt")

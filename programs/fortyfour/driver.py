@@ -2,9 +2,9 @@
 
 import secrets
 
+from assembler.program import Program
 from cards.errors import UserError
-from programs.game import Game, GameError, shipped_program
-from simulator.machine import Machine
+from programs.game import FileName, Game, GameError, machine_for, program_to_play
 
 
 def _fresh_seed() -> str:
@@ -16,13 +16,16 @@ class FortyFour(Game):
     """Forty-Four, freshly loaded on a 1620 and waiting for the first guess.
 
     `seed` is the text to type, such as ".7058031". Without one, each game differs.
+    `program` is a changed program to run: assembled, or the path of its source.
     """
 
-    def __init__(self, seed: str | None = None) -> None:
+    def __init__(
+        self, seed: str | None = None, *, program: Program | FileName | None = None
+    ) -> None:
         if not isinstance(seed, str | None):
             raise UserError(f"a seed must be text, such as '.7058031', not {seed!r}")
-        program = shipped_program("fortyfour.sps")
-        super().__init__(Machine(), program)
+        program = program_to_play(program, "fortyfour.sps")
+        super().__init__(machine_for(program), program)
         self._load(program.deck())
         self._run_until("typewriter")
         try:

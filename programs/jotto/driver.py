@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable
 from typing import Final
 
+from assembler.program import Program
 from cards.errors import UserError
-from programs.game import Game, shipped_program
+from programs.game import FileName, Game, machine_for, program_to_play
 from programs.jotto.vocabulary import playable_words, shipped_words, with_words_added
-from simulator.machine import Machine
 
 STRATEGIES: Final = ("paper", "sieve", "best")
 SEED_LIMIT: Final = 10**9
@@ -30,6 +30,7 @@ class Jotto(Game):
 
     `words` are read like the lines of a word list, and `add_words` go after them.
     `strategy` is "paper", "sieve" or "best".
+    `program` is a changed program to run: assembled, or the path of its source.
     """
 
     instruction_limit = 60_000_000  # In batch, one answer starts a whole game.
@@ -42,6 +43,7 @@ class Jotto(Game):
         seed: int | str | None = None,
         strategy: str = "paper",
         add_words: Iterable[str] = (),
+        program: Program | FileName | None = None,
     ) -> None:
         if strategy not in STRATEGIES:
             raise UserError(f"the strategies are {', '.join(STRATEGIES)}, not {strategy!r}")
@@ -50,8 +52,8 @@ class Jotto(Game):
         known = shipped_words() if words is None else playable_words(words)
         self.words = with_words_added(known, add_words)
         number = seed_number(seed)
-        program = shipped_program("jotto.sps")
-        super().__init__(Machine(memory=60_000), program)
+        program = program_to_play(program, "jotto.sps")
+        super().__init__(machine_for(program, least_memory=60_000), program)
         self._load(program.deck())
         self.machine.reader.run_out()
         self.machine.add_cards(self.words)

@@ -7,12 +7,13 @@ from typing import Final, NamedTuple
 from assembler.program import Program
 from cards.deck_files import as_deck
 from cards.media import Tape
-from programs.game import Game, shipped_program
+from programs.game import FileName, Game, machine_for, program_to_play
 from programs.ttt.lessons import lesson_cards, lesson_tape
 from simulator.log import Bookmark, HasLog
 from simulator.machine import TAPE_BOOT, Machine
 
 # The addresses to which the operator branches, as the library's program documents them.
+# They serve for an object deck. In a source they are the labels NEW and WASH.
 NEW_GAME: Final = 1446
 BRAINWASH: Final = 1302
 
@@ -39,16 +40,16 @@ class Turn(NamedTuple):
         return board_html(self.moves) + markup.paper(self.typed) + markup.deck(self.punched)
 
 
-def ttt_program(tape: bool = False) -> Program:
-    """The assembled tic-tac-toe program: the card version, or the paper tape version."""
-    return shipped_program("ttt.sps", "ttt-tape.sps" if tape else None)
+def ttt_program(tape: bool = False, changed: Program | FileName | None = None) -> Program:
+    """The shipped tic-tac-toe program or a changed one, assembled for cards or for paper tape."""
+    return program_to_play(changed, "ttt.sps", "ttt-tape.sps" if tape else None)
 
 
 class TicTacToe(Game):
     """The tic-tac-toe learner, freshly loaded on a 1620 and fed the cards in `lessons`.
 
     With `tape`, the paper tape version is run. To run something other than the shipped program,
-    give an assembled `program` or an object `deck`.
+    give a `program`, assembled or as the path of its source, or an object `deck`.
     """
 
     def __init__(
@@ -56,10 +57,11 @@ class TicTacToe(Game):
         lessons: Iterable[str] = (),
         *,
         tape: bool = False,
-        program: Program | None = None,
+        program: Program | FileName | None = None,
         deck: Sequence[str] | None = None,
     ) -> None:
-        super().__init__(Machine(), None if deck else program or ttt_program(tape))
+        program = None if deck else ttt_program(tape, program)
+        super().__init__(machine_for(program) if program else Machine(), program)
         self.tape = tape
         self.moves = ""
         if self.program and tape:
@@ -92,7 +94,7 @@ class TicTacToe(Game):
         words = typed.replace("\n", "").lstrip()  # Tabs may come first, and wrap the line.
         if words.endswith(_REFUSAL):
             return Turn(typed, self.moves, "", [])
-        moves = self.moves + words[0] + "".join(_REPLY.findall(words))
+        moves = self.moves + words[:1] + "".join(_REPLY.findall(words))
         result = "".join(_RESULT.findall(words))
         self.moves = "" if result else moves
         return Turn(typed, moves, result, punched)
@@ -102,17 +104,17 @@ class TicTacToe(Game):
         return self.play(keys).typed
 
     def new_game(self) -> str:
-        """Abandon this game, by branching to 01446 from the console. Return what was typed."""
+        """Abandon this game, by branching to NEW from the console. Return what was typed."""
         paper = Bookmark(self.machine.typewriter)
-        self._insert_instruction(f"49{NEW_GAME:05d}")
+        self._insert_instruction(f"49{self.address_of('NEW') if self.program else NEW_GAME:05d}")
         self._run_until("typewriter")
         self.moves = ""
         return paper.new_text()
 
     def brainwash(self, lessons: Iterable[str] = ()) -> None:
-        """Make it forget its lessons, by branching to 01302, and feed it `lessons` instead."""
+        """Make it forget its lessons, by branching to WASH, and feed it `lessons` instead."""
         cards = as_deck(lessons)
-        self._insert_instruction(f"49{BRAINWASH:05d}")
+        self._insert_instruction(f"49{self.address_of('WASH') if self.program else BRAINWASH:05d}")
         self._run_until("halt")
         self._feed(cards)
 

@@ -139,6 +139,14 @@ class TicTacToe:
         self.paper = "\nSQUARES NUMBERED AS FOLLOWS\n\n1  2  3\n\n4  5  6\n\n7  8  9"
         self._start(cards)
 
+    @property
+    def generator_state(self) -> int:
+        """The digits of the random number that affect future draws: the last two.
+
+        Doubling carries only leftward, so the hundreds digit never matters.
+        """
+        return self.random % 100
+
     def type(self, text: str) -> None:
         """Act as if the person typed `text`, then pressed RELEASE and START."""
         self.paper += text

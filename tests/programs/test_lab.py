@@ -59,7 +59,7 @@ def test_playing_reaches_every_state_that_a_draw_can_end_in():
     possible = {61} | {state for state in after_a_draw if state // 10 not in (0, 5)}
     for cards in [], UNBEATABLE:
         ahead = search.states_ahead(port.TicTacToe(cards))
-        assert {search.generator_state(game) for _, game in ahead} == possible
+        assert {game.generator_state for _, game in ahead} == possible
 
 
 def test_explaining_marks_repeats_and_idle_cards():

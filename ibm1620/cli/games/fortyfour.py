@@ -1,5 +1,6 @@
 """Forty-Four in the terminal: its instructions, and the commands `new` and `rcl`."""
 
+from assembler.program import Program
 from ibm1620.cli.games.screen import GameScreen
 from ibm1620.cli.terminal import Terminal
 from programs.fortyfour.driver import FortyFour
@@ -23,8 +24,10 @@ class FortyFourScreen(GameScreen):
   D                 start with a seed of your own, which it then asks for
   help, quit"""
 
-    def __init__(self, terminal: Terminal, seed: str | None) -> None:
-        super().__init__(terminal, FortyFour(seed))
+    def __init__(
+        self, terminal: Terminal, seed: str | None, program: Program | None = None
+    ) -> None:
+        super().__init__(terminal, FortyFour(seed, program=program))
         self.commands |= {"new": self.new_target, "rcl": self.recall}
 
     def play(self) -> None:

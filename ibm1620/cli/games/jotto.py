@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from assembler.program import Program
 from ibm1620.cli.games.screen import GameScreen
 from ibm1620.cli.terminal import Terminal
 from ibm1620.storage.word_file import read_vocabulary
@@ -32,9 +33,10 @@ class JottoScreen(GameScreen):
         words: str | None,
         add_words: Sequence[str],
         strategy: str,
+        program: Program | None = None,
     ) -> None:
         vocabulary = read_vocabulary(words, add_words, terminal.notice)
-        self.coach = Coach(Jotto(vocabulary, seed=seed, strategy=strategy))
+        self.coach = Coach(Jotto(vocabulary, seed=seed, strategy=strategy, program=program))
         super().__init__(terminal, self.coach.game)
         self.commands |= {"mine": self.remember_word, "know": self.look_up}
         terminal.notice(self.help)

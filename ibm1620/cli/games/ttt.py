@@ -1,11 +1,12 @@
 """Tic-tac-toe at the terminal: the board, the cards, and the file of lessons."""
 
+from assembler.program import Program
 from cards.errors import MediaError
 from cards.text import count
 from ibm1620.cli.card_picture import card_picture
 from ibm1620.cli.games.screen import GameScreen
 from ibm1620.cli.terminal import Terminal, styled
-from ibm1620.storage.lesson_file import open_lessons, read_lessons
+from ibm1620.storage.lesson_file import names_own_file, open_lessons, read_lessons
 from ibm1620.storage.reading import typed_path
 from programs.game import GameError
 from programs.ttt.driver import TicTacToe, Turn
@@ -38,12 +39,20 @@ class TicTacToeScreen(GameScreen):
 
     game: TicTacToe
 
-    def __init__(self, terminal: Terminal, path: str | None, tape: bool) -> None:
-        self.lessons = open_lessons(path)
-        super().__init__(terminal, TicTacToe(without_repeats(self.lessons.cards), tape=tape))
+    def __init__(
+        self, terminal: Terminal, path: str | None, tape: bool, program: Program | None = None
+    ) -> None:
+        # A changed program keeps its lessons only in a file that the user names.
+        self.lessons = open_lessons(path) if program is None or names_own_file(path) else None
+        if self.lessons:
+            cards, kept = self.lessons.cards, f"Its cards are kept in {self.lessons.path}"
+        else:
+            cards = read_lessons(path) if path else []
+            kept = "A changed program's cards are not kept, unless you give --lessons FILE."
+        cards = without_repeats(cards)
+        super().__init__(terminal, TicTacToe(cards, tape=tape, program=program))
         self.commands |= {"new": self.new_game, "brainwash": self.brainwash}
-        known = count(len(without_repeats(self.lessons.cards)), "lesson")
-        terminal.notice(f"It knows {known}. Its cards are kept in {self.lessons.path}")
+        terminal.notice(f"It knows {count(len(cards), 'lesson')}. {kept}")
         if terminal.interactive:
             terminal.notice("Type a square and press Enter, or: new, brainwash, help, quit.")
 
@@ -58,7 +67,8 @@ class TicTacToeScreen(GameScreen):
     def _save_lessons(self, cards: list[str]) -> None:
         """Add cards to the lesson file. Call this before announcing that they were learned."""
         try:
-            self.lessons.add(cards)
+            if self.lessons:
+                self.lessons.add(cards)
         except MediaError as error:
             lost = "\n".join(card.rstrip() for card in cards)
             raise GameError(f"{error}. To keep this lesson, add this line to it:\n{lost}") from None
@@ -93,7 +103,8 @@ class TicTacToeScreen(GameScreen):
     def brainwash(self, deck: str) -> None:
         """Set the old lessons aside, and feed the machine the named deck, if there is one."""
         cards = read_lessons(typed_path(deck)) if deck else []
-        aside = self.lessons.replace(cards)
+        self.game.address_of("WASH")  # If the label is missing, the file must stay as it is.
+        aside = self.lessons.replace(cards) if self.lessons else None
         self.game.brainwash(without_repeats(cards))
         if aside:
             self.terminal.notice(f"Its old lessons are set aside in {aside}")

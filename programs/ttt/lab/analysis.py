@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import combinations
+from types import ModuleType
 from typing import NamedTuple
 
+from programs.ttt import port
 from programs.ttt.port import (
     INSIDE,
     SQUARES,
@@ -34,16 +36,21 @@ def mistakes_of(cards: Iterable[str]) -> Mistakes:
     return mistakes_taught_by(map(Lesson.from_card, cards))
 
 
-def games(mistakes: Mistakes = frozenset(), plays: Plays = ()) -> Iterator[tuple[Plays, Verdict]]:
-    """Yield every possible game, up to the person's last play, and how it ends for the machine."""
+def games(
+    mistakes: Mistakes = frozenset(), plays: Plays = (), rules: ModuleType = port
+) -> Iterator[tuple[Plays, Verdict]]:
+    """Yield every possible game, up to the person's last play, and how it ends for the machine.
+
+    `rules` is the port to ask, which may be a changed one.
+    """
     for square in sorted(SQUARES.difference(plays)):
         played = (*plays, square)
-        verdict, forced = reply(played)
-        if verdict is Verdict.FORCED:
-            yield from games(mistakes, (*played, forced))
-        elif verdict is Verdict.FREE:
-            for answer in sorted(choices(mistakes, played)):
-                yield from games(mistakes, (*played, answer))
+        verdict, forced = rules.reply(played)
+        if verdict is rules.Verdict.FORCED:
+            yield from games(mistakes, (*played, forced), rules)
+        elif verdict is rules.Verdict.FREE:
+            for answer in sorted(rules.choices(mistakes, played)):
+                yield from games(mistakes, (*played, answer), rules)
         else:
             yield played, verdict
 

@@ -2,17 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import chain
 
-from programs.ttt.lab.analysis import ways_to_win
+from programs.ttt.lab.oracle import SHIPPED, Oracle
 from programs.ttt.port import INSIDE, SQUARES, Plays, TicTacToe
-
-
-def generator_state(game: TicTacToe) -> int:
-    """The digits of the random number that affect future draws: the last two.
-
-    Doubling carries only leftward, so the hundreds digit never matters.
-    """
-    return game.random % 100
 
 
 def free_keys(game: TicTacToe) -> list[str]:
@@ -45,13 +38,13 @@ def endings(
 
 
 @cache
-def _beginnings_of_wins() -> frozenset[Plays]:
-    return frozenset(plays[:n] for plays in ways_to_win() for n in range(len(plays) + 1))
+def _beginnings_of_wins(oracle: Oracle) -> frozenset[Plays]:
+    return frozenset(plays[:n] for plays in oracle.ways_to_win() for n in range(len(plays) + 1))
 
 
-def wins(game: TicTacToe) -> Iterator[str]:
+def wins(game: TicTacToe, oracle: Oracle = SHIPPED) -> Iterator[str]:
     """Yield the person's keys for each way to win the game in progress."""
-    return (keys for keys, _ in endings(game, _beginnings_of_wins().__contains__))
+    return (keys for keys, _ in endings(game, _beginnings_of_wins(oracle).__contains__))
 
 
 def _can_change_later_draws(plays: Plays) -> bool:
@@ -59,27 +52,32 @@ def _can_change_later_draws(plays: Plays) -> bool:
     return len(plays) < 7 or plays[-1] == min(SQUARES.difference(plays[:-1]))
 
 
-def states_ahead(game: TicTacToe) -> Iterator[tuple[list[str], TicTacToe]]:
+def states_ahead(
+    game: TicTacToe, oracle: Oracle = SHIPPED
+) -> Iterator[tuple[list[str], TicTacToe]]:
     """Yield each state of the random generator in which a game can begin, nearest first.
 
     Each item is the keys of the games that lead there, and the port after them. The machine loses
     none of those games, so its lessons stay as they are.
     """
-    queue, seen = [(list[str](), game)], {generator_state(game)}
+    queue, seen = [(list[str](), game)], {game.generator_state}
     for before, position in queue:
         yield before, position
-        for keys, later in endings(position, _can_change_later_draws):
-            if not later.punched and generator_state(later) not in seen:
-                seen.add(generator_state(later))
+        games = endings(position, _can_change_later_draws)
+        if oracle.is_changed:  # It may draw at any play, so the other lines are followed too.
+            games = chain(games, endings(position, lambda _: True))
+        for keys, later in games:
+            if not later.punched and later.generator_state not in seen:
+                seen.add(later.generator_state)
                 queue.append(([*before, keys], later))
 
 
-def plan_to_win(game: TicTacToe) -> list[str]:
+def plan_to_win(game: TicTacToe, oracle: Oracle = SHIPPED) -> list[str]:
     """The keys of the shortest series of games that ends in a win; empty if there is none.
 
     The games before the last only move the random number on.
     """
-    for before, position in states_ahead(game):
-        if keys := next(wins(position), ""):
+    for before, position in states_ahead(game, oracle):
+        if keys := next(wins(position, oracle), ""):
             return [*before, keys]
     return []

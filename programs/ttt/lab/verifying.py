@@ -5,20 +5,22 @@ Each state is reached by playing games, and each line is tried from a snapshot.
 """
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
-from programs.game import GameError
+from assembler.program import Program
+from cards.deck_files import as_deck
+from programs.game import FileName, GameError
 from programs.ttt import port
-from programs.ttt.driver import TicTacToe
+from programs.ttt.driver import TicTacToe, ttt_program
+from programs.ttt.lab.oracle import Oracle, read_oracle
 from programs.ttt.lab.search import copy_after_key, free_keys, states_ahead
-from simulator.snapshot import Snapshot
 
 
 class Start(NamedTuple):
     """A state from which to check every game. It is plain data, to be sent to another process."""
 
-    program: tuple[str, ...]  # The object deck.
+    program: Program | list[str]  # Assembled, or an object deck.
+    oracle: Oracle
     lessons: tuple[str, ...]
     before: tuple[str, ...]  # The keys of each game that brings the generator to its state.
 
@@ -45,10 +47,23 @@ class Finding(NamedTuple):
     win: tuple[str, ...] | None  # The keys of a series of games, the last of which the person wins.
 
 
-def starts(program: Iterable[str], lessons: Iterable[str]) -> list[Start]:
+def starts(program: Program | list[str], oracle: Oracle, lessons: Iterable[str]) -> list[Start]:
     """One `Start` for each state of the random generator in which a game can begin."""
-    deck, cards = tuple(program), tuple(lessons)
-    return [Start(deck, cards, tuple(games)) for games, _ in states_ahead(port.TicTacToe(cards))]
+    cards = tuple(lessons)
+    with oracle.reporting_errors():
+        states = states_ahead(oracle.new_game(cards), oracle)
+        return [Start(program, oracle, cards, tuple(games)) for games, _ in states]
+
+
+def verify_ttt(
+    lessons: Iterable[str] = (),
+    *,
+    program: Program | FileName | None = None,
+    oracle: FileName | None = None,
+) -> Finding:
+    """Compare tic-tac-toe on the 1620 with its port, in every game that can follow these cards."""
+    every = starts(ttt_program(changed=program), read_oracle(oracle), as_deck(lessons))
+    return combined([check(start) for start in every])
 
 
 def combined(findings: list[Finding]) -> Finding:
@@ -62,21 +77,24 @@ def combined(findings: list[Finding]) -> Finding:
     )
 
 
-@lru_cache(maxsize=1)
-def _loaded(program: tuple[str, ...], lessons: tuple[str, ...]) -> tuple[TicTacToe, Snapshot]:
-    game = TicTacToe(lessons, deck=program)
-    return game, game.machine.snapshot()
-
-
 def check(start: Start) -> Finding:
     """Compare the program with the port on every line of play from one state."""
-    model = port.TicTacToe(start.lessons)
+    with start.oracle.reporting_errors():
+        return _compare(start, start.oracle.new_game(start.lessons))
+
+
+def _compare(start: Start, model: port.TicTacToe) -> Finding:
     try:
-        game, fresh = _loaded(start.program, start.lessons)
+        if isinstance(start.program, Program):
+            game = TicTacToe(start.lessons, program=start.program)
+        else:
+            game = TicTacToe(start.lessons, deck=start.program)
     except GameError as error:
         return Finding(0, Difference((), "", "YOUR PLAY ", str(error)), None)
+    if game.paper != model.paper:
+        openings = _describe_output(model.paper, []), _describe_output(game.paper, [])
+        return Finding(0, Difference((), "", *openings), None)
     walk = _GameTreeWalk(game, start.before)
-    game.machine.restore(fresh)
     for number, keys in enumerate(start.before):
         for length, key in enumerate(keys, 1):
             model = copy_after_key(model, key)

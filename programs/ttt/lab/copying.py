@@ -1,0 +1,29 @@
+"""Copies the program's source and its port to a folder, for a user to change."""
+
+import os
+from pathlib import Path
+
+from cards.errors import MediaError
+from programs.game import SOURCES, FileName
+
+
+def copy_ttt(folder: FileName) -> list[Path]:
+    """Write ttt.sps and port.py in a folder, and return their paths. Neither may exist already."""
+    originals = SOURCES / "ttt.sps", SOURCES / "ttt" / "port.py"
+    copies = [Path(folder, original.name) for original in originals]
+    for copy in filter(os.path.lexists, copies):
+        raise MediaError(str(copy), "it exists already, so nothing was copied; name another folder")
+    if os.path.lexists(folder) and not Path(folder).is_dir():
+        raise MediaError(os.fspath(folder), "this is not a folder")
+    made = []
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        for original, copy in zip(originals, copies, strict=True):
+            with copy.open("xb") as file:
+                made.append(copy)
+                file.write(original.read_bytes())
+    except OSError as error:
+        for copy in made:
+            copy.unlink()
+        raise MediaError(os.fspath(folder), f"it cannot be written ({error.strerror})") from None
+    return copies
