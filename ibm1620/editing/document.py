@@ -8,7 +8,7 @@ from assembler import analyze
 from assembler.analysis import Symbol
 from assembler.diagnostics import Diagnostic
 from assembler.parse.card_checks import likely_card
-from assembler.parse.pasted import plain_width
+from assembler.parse.pasted import plain, plain_width
 from assembler.parse.source import Card, Line, read, split
 from assembler.resolve.occurrences import Occurrence, Span
 from assembler.resolve.symbols import full_name
@@ -153,4 +153,5 @@ def spell(name: str, region: str) -> str:
 def text_by_column(line: Line) -> str:
     """Return a line with one character to a column, keeping what was typed if that is possible."""
     typed = line.as_typed.expandtabs()
-    return typed if len(typed) == len(line.text) else line.text
+    is_aligned = len(typed) == len(line.text) and plain(typed) == line.text
+    return typed if is_aligned else line.text

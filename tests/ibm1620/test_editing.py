@@ -177,6 +177,10 @@ def test_formatting_free_form_with_an_error():
     ]
 
 
+def test_an_invisible_character_before_a_tab_shifts_no_field():
+    assert formatted("\fGO\tH\n DEND GO").rows[0] == "     GO    H"
+
+
 def test_formatting_puts_misplaced_fields_right():
     text = "01010 GO   H\n01020       B GO\n01030      H\n01040      DENDGO"
     assert formatted(text).rows[:2] == ["01010GO    H", "01020      B   GO"]
@@ -189,7 +193,7 @@ def test_formatting_refuses_what_does_not_fit_a_card(line):
 
 
 STATEMENTS = st.tuples(
-    st.sampled_from(["", "L{}", "label{}"]),
+    st.sampled_from(["", "L{}", "label{}", "\fL{}"]),
     st.sampled_from([" ", "\t", "    ", "\xa0"]),
     st.sampled_from(
         ["tf go,go+11,,é 😀", "DAC 6,A,  B@", "DAC 4,A", "FA GO,GO", "H", "DS 3", "OOPS GO", "B NO"]
