@@ -82,6 +82,7 @@ _OPTIONS = (
     click.option("--dump", metavar="FILE", help="Write a core image at the end."),
     click.option("--trace", metavar="FILE", help="Write a line for each instruction."),
     click.option("--json", metavar="FILE", help="Write the last stop and the output, as JSON."),
+    click.option("--trace-values", is_flag=True, help="Add the operands' values to the trace."),
     click.option("--stats", is_flag=True, help="Report instructions and time at the end."),
 )
 
@@ -96,6 +97,8 @@ def with_run_options(function: Callable[..., None]) -> Callable[..., None]:
 def settings_from(options: dict[str, Any], *, debugging: bool = False) -> RunSettings:
     """The settings that the command's options ask for."""
     checks = {name: options[name.replace("-", "_")] for name in _check_switches()}
+    if options["trace_values"] and not options["trace"]:
+        raise click.UsageError("--trace-values needs --trace FILE")
     return RunSettings(
         files=options["names"],
         device_files={option.name: _files(options, option) for option in _file_options()},
@@ -116,6 +119,7 @@ def settings_from(options: dict[str, Any], *, debugging: bool = False) -> RunSet
         speed=parse_speed(options["speed"]),
         limit=options["limit"],
         trace=options["trace"],
+        trace_values=options["trace_values"],
         dump=options["dump"],
         json=options["json"],
     )

@@ -9,7 +9,7 @@ from ibm1620.console.runner import Runner
 from ibm1620.console.script import Script
 from ibm1620.debug import reports
 
-_REPEATABLE = ("step", "next", "back", "reverse")
+_REPEATABLE = ("step", "next", "back", "reverse", "finish")
 
 
 class Session:
@@ -74,8 +74,8 @@ class Session:
             return False
         if stop.reason == "typewriter":
             if interactive and self._debugging:
-                report = reports.stop_report(self.debugger)
-                self.terminal.notice(f"{report} Ctrl-C gives the prompt.")
+                report = reports.stop_report(self.debugger, "Ctrl-C gives the prompt.")
+                self.terminal.notice(report)
             return interactive and wanted
         if not (wanted or stop.reason == "check"):
             return False
@@ -84,7 +84,7 @@ class Session:
             advice = "Enter is START; or type help, or quit."
         elif interactive and (device := self.machine.awaited_device):
             advice = device.current_advice().at_prompt
-        self.terminal.notice(f"{reports.stop_report(self.debugger)} {advice}".rstrip())
+        self.terminal.notice(reports.stop_report(self.debugger, advice))
         return True
 
     def _report_final_stop(self) -> None:
@@ -93,7 +93,7 @@ class Session:
             advice = device.current_advice().after_run
         elif stop.reason == "halt" and stop.address < 100 and self.machine.instructions:
             advice = "If that is the loader, an empty line of input, or start in a script, goes on."
-        self.terminal.notice(f"{reports.stop_report(self.debugger)} {advice}".rstrip())
+        self.terminal.notice(reports.stop_report(self.debugger, advice))
 
     def _follow_script(self, script: Script) -> None:
         if not script.is_used_up:

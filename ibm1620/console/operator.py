@@ -117,6 +117,7 @@ class Operator:
     def supply(self, medium: Medium) -> None:
         """Give a medium to the device that reads it. A read that was waiting for it goes on."""
         self.device_ready(self.machine.supply(medium))
+        self.debugger.remember_supply(medium)
 
     def device_ready(self, device: Device) -> None:
         """Let the machine go on, if it is waiting for this device or for one with its number."""

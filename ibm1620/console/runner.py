@@ -62,6 +62,8 @@ class Runner:
         self.last_step: int | None = None
         #: If this is set, it is given a line for each instruction.
         self.trace: Callable[[str], None] | None = None
+        #: Whether each line of the trace also has the values of the instruction's operands.
+        self.trace_values = False
         self.limit_reached = self.has_quit = False
         self._paper = Bookmark(machine.typewriter, at_start=True)
         self._is_pacing = False  # Running; or stopped, but sooner than a 1620 of this speed could.
@@ -135,16 +137,27 @@ class Runner:
         machine, debugger = self.machine, self.debugger
         limit = None if self.last_step is None else self.last_step - machine.steps
         if self.trace:
-            line, before = reports.instruction_line(debugger, machine.ic), machine.instructions
-            debugger.advance(1 if limit is None else min(limit, 1))
-            if machine.instructions > before:
-                self.trace(f"{machine.instructions:9} {line}\n")
+            self._run_one_traced(self.trace, limit)
         elif self.outputs.has_stream:
             self._run_one_transfer(limit)
         else:
             debugger.advance(limit, microseconds=self.pace.slice)
         if self.last_step is not None:
             self.limit_reached = debugger.running and machine.steps >= self.last_step
+
+    def _run_one_traced(self, write: Callable[[str], None], limit: int | None) -> None:
+        machine, debugger = self.machine, self.debugger
+        line, before = reports.instruction_line(debugger, machine.ic), machine.instructions
+        operands = None
+        if self.trace_values:
+            from ibm1620.debug.tracing import OperandValues
+
+            operands = OperandValues(debugger)
+        debugger.advance(1 if limit is None else min(limit, 1))
+        if machine.instructions > before:
+            if operands and (values := operands.describe()):
+                line = f"{line:48}  {values}"
+            write(f"{machine.instructions:9} {line}\n")
 
     def _run_one_transfer(self, limit: int | None) -> None:
         """End the slice at a read or write, so that cards and paper reach a stream in order."""

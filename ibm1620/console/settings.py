@@ -58,6 +58,7 @@ class RunSettings(NamedTuple):
     speed: float = math.inf
     limit: int | None = None
     trace: str | None = None
+    trace_values: bool = False
     dump: str | None = None
     #: The file that gets the outcome of the run, as JSON.
     json: str | None = None
@@ -86,6 +87,8 @@ def open_run(
     interval = 10_000 if settings.debugging else 1_000_000
     runner = make_runner(machine, program, interval=interval, speed=settings.speed)
     runner.commands.files.data = data
+    if isinstance(first, str) and not isinstance(item, Medium | SavedMachine):
+        runner.commands.files.source = first
     _connect_files(runner, settings, is_resumed=isinstance(item, SavedMachine))
     runner.last_step = None if settings.limit is None else machine.steps + settings.limit
     _set_going(runner, item, settings.debugging)
@@ -99,6 +102,7 @@ def open_run(
     if settings.trace:
         write = last_writes.enter_context(writing.replacing(settings.trace, buffered=True))
         runner.trace = lambda line: write(line.encode())
+        runner.trace_values = settings.trace_values
     if settings.dump:
         last_writes.callback(write_core_image, settings.dump, machine)
     last_writes.callback(runner.outputs.flush_at_end)

@@ -5,12 +5,16 @@ from __future__ import annotations
 import math
 import re
 from collections import defaultdict
-from collections.abc import MutableSet
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from cards.errors import UserError
+from ibm1620.debug.breakpoints import Breakpoint
 from ibm1620.debug.history import History
-from ibm1620.debug.places import Field, Names, place_text
+from ibm1620.debug.locations import NoValueError
+from ibm1620.debug.places import Field, Names, line_number_in, place_text
+from ibm1620.debug.values import Values
 from simulator.arguments import step_limit, whole_number
 from simulator.isa import CALLS, INSTRUCTION_LENGTH, TABLES_END
 from simulator.machine import Machine
@@ -21,6 +25,7 @@ if TYPE_CHECKING:
     from decimal import Decimal
 
     from assembler.program import Program, Statement
+    from cards.media import Medium
 
 
 class LineCost(NamedTuple):
@@ -32,28 +37,47 @@ class LineCost(NamedTuple):
     microseconds: int
 
 
+class Display(NamedTuple):
+    """A field to show at every stop, with any form and length that were asked for."""
+
+    place: str
+    form: str | None
+    length: int | None
+
+
 class Debugger:
     """Runs a machine forward and backward, and reads and sets its fields by name.
 
-    A place is a label, `LABEL+12`, an address or `line 12`. To be able to go back, the debugger
-    takes a snapshot every `interval` steps, and whenever it finds that the machine was changed
-    between its calls.
+    A place is a label, `LABEL+12`, an address, `*PTR`, `TABLE(I)` or `line 12`. To be able to go
+    back, the debugger takes a snapshot every `interval` steps, and whenever it finds that the
+    machine was changed between its calls.
     """
 
     def __init__(
         self, machine: Machine, program: Program | None = None, *, interval: int = 10_000
     ) -> None:
-        program = program and program.as_loaded
-        self.machine, self.program = machine, program
-        self.names = Names(machine, program)
-        self._history = History(machine, whole_number(interval, "a snapshot interval", least=1))
-        self._breakpoints: MutableSet[int] = set()
+        self.machine = machine
+        self._interval = whole_number(interval, "a snapshot interval", least=1)
+        self._begin(program and program.as_loaded)
+
+    def _begin(self, program: Program | None) -> None:
+        """Start with this program, no history, and no breakpoints, watches or displays."""
+        self.program = program
+        self.names = Names(self.machine, program)
+        self.values = Values(self.names)
+        self._history = History(self.machine, self._interval)
+        self._breakpoints: dict[int, Breakpoint] = {}
         self._watches: dict[str, Field] = {}
+        self._watch_lengths: dict[str, int | None] = {}  # As they were asked for.
+        self._displays: dict[str, Display] = {}
+        # What `reload` goes back to: the machine before its first step, and what it got later.
+        self._start = self.machine.snapshot()
+        self._supplied: list[tuple[int, Medium]] = []
 
         #: Whether a run has been asked for and has not yet stopped or reached its target.
         self.running = False
         self._last_step: int | None = None
-        self._return_to: int | None = None
+        self._target: int | None = None
 
     def __repr__(self) -> str:
         return f"<Debugger at {self.address:05d} of {self.machine!r}>"
@@ -79,26 +103,43 @@ class Debugger:
         """The names of the watched fields, in the order in which they were added."""
         return list(self._watches)
 
-    def add_breakpoint(self, place: str | int) -> int:
-        """Make runs stop before the instruction at a place, and return its address."""
+    @property
+    def displays(self) -> list[Display]:
+        """The fields that are shown at every stop, in the order in which they were added."""
+        return list(self._displays.values())
+
+    def add_breakpoint(self, place: str | int, condition: str | None = None, after: int = 0) -> int:
+        """Make runs stop before the instruction at a place, and return its address.
+
+        With a condition, such as `N > 5`, they stop only if it holds. The next `after` arrivals
+        that would have stopped are let pass. This replaces any breakpoint that is there.
+        """
+        address, after = self._instruction_address(place), whole_number(after, "a count of passes")
+        self._breakpoints[address] = Breakpoint(self.names, place_text(place), condition, after)
+        self._update_watch()
+        return address
+
+    def _instruction_address(self, place: str | int) -> int:
         address = self.names.address(place)
         if address % 2:
             raise UserError(f"{address:05d} is odd, so no instruction can start there")
-        self._breakpoints.add(address)
-        self._update_watch()
         return address
+
+    def breakpoint_at(self, address: int) -> Breakpoint | None:
+        """Return the breakpoint at an address, if there is one."""
+        return self._breakpoints.get(address)
 
     def remove_breakpoint(self, place: str | int) -> None:
         """Remove the breakpoint at a place. It is an error if there is none."""
         if (address := self.names.address(place)) not in self._breakpoints:
             raise UserError(f"there is no breakpoint at {address:05d}")
-        self._breakpoints.remove(address)
+        del self._breakpoints[address]
         self._update_watch()
 
     def add_watch(self, place: str | int, length: int | None = None) -> None:
         """Make runs stop after any instruction that stores into a field."""
         field = self.names.field(place, length=length)
-        self._watches[field.name] = field
+        self._watches[field.name], self._watch_lengths[field.name] = field, length
         self._update_watch()
 
     def remove_watch(self, place: str | int) -> None:
@@ -106,6 +147,19 @@ class Debugger:
         if not self._watches.pop(place_text(place), None):
             raise UserError(f"{place} is not being watched")
         self._update_watch()
+
+    def add_display(
+        self, place: str | int, form: str | None = None, length: int | None = None
+    ) -> None:
+        """Show a field in the report of every stop. A pointer or subscript is read each time."""
+        with suppress(NoValueError):  # It may well have a value by the next stop.
+            self.names.field(place, form, length)
+        self._displays[place_text(place)] = Display(place_text(place), form, length)
+
+    def remove_display(self, place: str | int) -> None:
+        """Stop showing a field. Name it as it was named to `add_display`."""
+        if not self._displays.pop(place_text(place), None):
+            raise UserError(f"{place} is not being displayed")
 
     def watches_at(self, address: int) -> list[Field]:
         """Return the watched fields that include an address."""
@@ -117,8 +171,8 @@ class Debugger:
         )
 
     def _update_watch(self) -> None:
-        """Give the machine our breakpoints and watches, and the address that ends a step over."""
-        temporary = () if self._return_to is None else (self._return_to,)
+        """Give the machine our breakpoints and watches, and the address that ends the run."""
+        temporary = () if self._target is None else (self._target,)
         self.machine.watch.breakpoints = {*self._breakpoints, *temporary}
         self.machine.watch.watchpoints = self._addresses_of(*self._watches.values())
 
@@ -132,14 +186,14 @@ class Debugger:
         """
         if form is None and self.names.is_exponent(place):
             form = "number"
-        return self.names.value(self.names.field(place, form, length))
+        return self.values.value(self.names.field(place, form, length))
 
     def set(self, place: str | int, value: float | Decimal | str, form: str | None = None) -> None:
         """Store a value in a field. `form` is as for `get`."""
         if form is None and self.sets_only_the_exponent(place, value):
             form = "number"
         field = self.names.field(place, form)
-        self.machine.core.write(field.first, self.names.encode(field, value))
+        self.machine.core.write(field.first, self.values.encode(field, value))
 
     def sets_only_the_exponent(self, place: str | int, value: object) -> bool:
         """Return whether `set` would take a value as the exponent of a floating number.
@@ -148,6 +202,28 @@ class Debugger:
         """
         is_whole = not isinstance(value, float) and re.fullmatch("[-+]?[0-9~]+", str(value))
         return bool(is_whole) and self.names.is_exponent(place)
+
+    def symbols(self, pattern: str = "") -> dict[str, int]:
+        """Return the address of each symbol that contains a text, or matches `R*`."""
+        from ibm1620.debug.browsing import matching_symbols
+
+        return matching_symbols(self.names, pattern)
+
+    def find(self, value: str | int, form: str = "digits") -> list[int]:
+        """Return each address where these digits start, or with the form "text" a text."""
+        from ibm1620.debug.browsing import find
+
+        return find(self.machine, str(value), form)
+
+    def dump(self, place: str | int, length: int = 100) -> str:
+        """Return rows of core, from an address or from the first digit of a declared field."""
+        from ibm1620.debug.browsing import dump
+
+        length = whole_number(length, "a length", least=1, most=self.machine.memory)
+        location = self.names.locator(place)()
+        is_declared = self.names.size_of(location.like) or location.length
+        first = self.names.field(place).first if is_declared else location.address
+        return dump(self.machine, first, length)
 
     def step(self, count: int = 1) -> Stop:
         """Run `count` steps, or fewer if the machine stops first."""
@@ -166,31 +242,66 @@ class Debugger:
         self.set_run_target()
         return self.advance(limit)
 
-    def set_run_target(self, *, steps: int | None = None, over: bool = False) -> None:
+    def run_until(self, place: str | int, limit: int | None = None) -> Stop:
+        """Run until the machine comes to a place or stops, or for at most `limit` steps."""
+        limit = step_limit(limit)
+        self.set_run_target(until=place)
+        return self.advance(limit)
+
+    def finish(self, limit: int | None = None) -> Stop:
+        """Run until the current subroutine returns, as `run_until` runs to a place."""
+        return self.run_until(self.return_address(), limit)
+
+    def return_address(self) -> int:
+        """Return the address after the latest call or macro that has not yet returned."""
+        from ibm1620.debug.calls import return_address
+
+        if (address := return_address(self.machine, self.program, self._history)) is None:
+            raise UserError("the machine is not in a subroutine: every call so far has returned")
+        return address
+
+    def set_run_target(
+        self, *, steps: int | None = None, over: bool = False, until: str | int | None = None
+    ) -> None:
         """Set how far `advance` is to run: `steps` steps, or with None until the machine stops.
 
-        With `over`, a call instruction is run until its subroutine returns. Nothing runs yet, so a
-        host that must stay responsive can call `advance` for a short time again and again.
+        With `over`, a call instruction is run until its subroutine returns. With `until`, the run
+        ends at that place. Nothing runs yet, so a host that must stay responsive can call
+        `advance` for a short time again and again.
         """
         if steps is not None:
             steps = whole_number(steps, "a count of steps")
-        machine, old_return_to = self.machine, self._return_to
+        machine, old_target = self.machine, self._target
+        self._target = None if until is None else self._instruction_address(until)
         self._last_step = None if steps is None else machine.steps + steps
-        self._return_to = None
         if over and (length := self._length_of_call(machine.ic)):
             self._last_step = None
-            self._return_to = (machine.ic + length) % machine.memory
-        if self._return_to != old_return_to:
+            self._target = (machine.ic + length) % machine.memory
+        if self._target != old_target:
             self._update_watch()
         if steps is not None or not machine.stop.needs_operator:
+            self._count_arrival()
             machine.watch.pass_breakpoint()
         self.running = True
+
+    def _count_arrival(self) -> None:
+        if self.machine.unfinished is None and (found := self._breakpoints.get(self.machine.ic)):
+            found.count_arrival()
+
+    def at_breakpoint(self) -> bool:
+        """Return whether the machine is at a breakpoint whose condition and count are met."""
+        found = self._breakpoints.get(self.machine.ic)
+        return found is not None and found.should_stop()
+
+    def _should_stop(self) -> bool:
+        self._count_arrival()
+        return self.machine.ic == self._target or self.at_breakpoint()
 
     def _length_of_call(self, address: int) -> int:
         """Return how far beyond an address a call or macro there returns, or 0 if it is neither."""
         if macro := self.macro_at(address):
             return macro.length + macro.length % 2
-        is_call = self.names.instruction_text(address).partition(" ")[0] in CALLS
+        is_call = self.values.instruction_text(address).partition(" ")[0] in CALLS
         return INSTRUCTION_LENGTH if is_call else 0
 
     def macro_at(self, address: int) -> Statement | None:
@@ -208,7 +319,8 @@ class Debugger:
         if self._last_step is not None:
             left = max(self._last_step - machine.steps, 0)
             limit = left if limit is None else min(left, limit)
-        stop = self._history.run(limit, microseconds)
+        self._remember_start()
+        stop = self._history.run(limit, microseconds, self._should_stop)
         arrived = self._last_step is not None and machine.steps >= self._last_step
         self.running = stop.reason == "limit" and not arrived
         return stop
@@ -220,6 +332,7 @@ class Debugger:
         """
         limit = whole_number(limit, "a limit of steps")
         machine, last_step = self.machine, self.machine.steps + limit
+        self._remember_start()
         with machine.watch.only(range(TABLES_END, machine.memory), ()):
             machine.run(limit)
             while machine.stop.reason == "halt" and machine.steps < last_step:
@@ -228,6 +341,47 @@ class Debugger:
             machine.run(0)
         self._history.go_to(machine.steps)
         return machine.stop
+
+    def _remember_start(self) -> None:
+        if self.machine.steps == self._start.steps:
+            self._start, self._supplied = self.machine.snapshot(), []
+
+    def remember_supply(self, medium: Medium) -> None:
+        """Note that a reader has just been given a medium, so that `reload` gives it again."""
+        self._supplied.append((self.machine.steps, medium))
+
+    def reload(self, program: Program) -> list[str]:
+        """Start afresh at the entry of a changed program, with the cards back in the hopper.
+
+        Breakpoints, watches, displays and switches are kept. Return a sentence for each
+        breakpoint, watch or display that the new program has no place for.
+        """
+        from ibm1620.debug import restart
+
+        old, new = self.program, program.as_loaded
+        self._remember_start()
+        restart.restart(self.machine, self._start, [m for _, m in self._supplied], old, new)
+        breakpoints, displays = self._breakpoints, self.displays
+        watches = {name: self._watch_lengths[name] for name in self._watches}
+        self._begin(new)
+        self._update_watch()
+        self.machine.watch.clear_profile()
+        self.run_loader(1_000_000 if restart.needs_loader(new) else 0)
+        dropped: list[str] = []
+        for address, kept in breakpoints.items():
+            with _noting_failure(f"the breakpoint at {kept.place}", dropped):
+                is_by_line = kept.place.isdigit() or line_number_in(kept.place)
+                place = restart.moved_address(address, old, new) if old and is_by_line else None
+                self.add_breakpoint(
+                    kept.place if place is None else place, kept.condition, kept.after
+                )
+        for name, length in watches.items():
+            with _noting_failure(f"the watch on {name}", dropped):
+                self.add_watch(name, length)
+        for display in displays:
+            with _noting_failure(f"the display of {display.place}", dropped):
+                self.add_display(*display)
+        return dropped
 
     def step_back(self, count: int = 1) -> bool:
         """Undo `count` steps, and return whether the history reached that far.
@@ -241,7 +395,9 @@ class Debugger:
     def run_back(self) -> bool:
         """Go back to the last breakpoint or watched store, and return whether there was one."""
         watched = self._addresses_of(*self._watches.values())
-        return self._go_to(self._history.latest_stop(self._breakpoints, watched))
+        return self._go_to(
+            self._history.latest_stop(self._breakpoints, watched, self.at_breakpoint)
+        )
 
     def run_back_to_write(self, place: str | int) -> bool:
         """Go back to just before the last store into a field, and return whether there was one."""
@@ -252,6 +408,9 @@ class Debugger:
         if step is not None:
             self._history.go_to(step)
             self.running = False
+            self._supplied = [(at, m) for at, m in self._supplied if at <= self.machine.steps]
+            for kept in self._breakpoints.values():
+                kept.forget_later_arrivals()
             self.machine.watch.pass_breakpoint()
         return step is not None
 
@@ -284,3 +443,12 @@ class Debugger:
     def statement_at(self, address: int) -> Statement | None:
         """Return the source statement that covers an address, or None if there is none."""
         return self.program.statement_at(address) if self.program else None
+
+
+@contextmanager
+def _noting_failure(what: str, notes: list[str]) -> Iterator[None]:
+    """Turn a user's error in a `with` block into a note that something was dropped."""
+    try:
+        yield
+    except UserError as error:
+        notes.append(f"Dropped {what}: {error}.")

@@ -5,17 +5,19 @@ typing, a switch, more cards, a field set by hand. So a rerun never has to repea
 """
 
 from bisect import bisect_right
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import islice
 from typing import Final, NamedTuple
 
 from simulator.machine import Machine
 from simulator.snapshot import Snapshot
-from simulator.stops import Stop
+from simulator.stops import Cause, Stop
 
 MOMENTS_KEPT: Final = 1000
 _MOST_HITS = 50  # A search that meets this many hits splits its range of steps in two.
+_MOST_PASSES = 1000  # A run for a set time pauses after it has passed this many breakpoints.
 
 
 class Moment(NamedTuple):
@@ -40,9 +42,14 @@ class History:
         """The earliest step that the machine can be taken back to."""
         return self._moments[0].step
 
-    def run(self, limit: int | None, microseconds: int | None) -> Stop:
-        """Run the machine as `Machine.run` does, and take a snapshot at each interval."""
-        machine = self._machine
+    def run(
+        self, limit: int | None, microseconds: int | None, should_stop: Callable[[], bool]
+    ) -> Stop:
+        """Run the machine as `Machine.run` does, and take a snapshot at each interval.
+
+        At each breakpoint, the run goes on unless `should_stop` returns True.
+        """
+        machine, passes = self._machine, 0
         self._notice_changes()
         last_step = None if limit is None else machine.steps + limit
         deadline = None if microseconds is None else machine.microseconds + microseconds
@@ -55,7 +62,11 @@ class History:
                     (due if last_step is None else min(due, last_step)) - machine.steps,
                     microseconds=None if deadline is None else deadline - machine.microseconds,
                 )
-                if stop.reason != "limit" or machine.steps < due or machine.steps == last_step:
+                if stop.cause is Cause.BREAKPOINT and not should_stop():
+                    passes += 1
+                    if deadline is not None and passes >= _MOST_PASSES:
+                        return machine.run(0)  # Tests take real time, and the host needs a turn.
+                elif stop.reason != "limit" or machine.steps < due or machine.steps == last_step:
                     return stop
         finally:
             self._last_seen = machine.snapshot()
@@ -80,20 +91,40 @@ class History:
             self._replay(self._moments[index].snapshot, self._end_of(index, now.steps))
         self._machine.restore(now)
 
-    def latest_stop(self, breakpoints: Iterable[int], watchpoints: Iterable[int]) -> int | None:
+    def visits_backward(self, addresses: set[int]) -> Iterator[int]:
+        """Yield one of these addresses for each time that it was run, the latest first."""
+        self._notice_changes()
+        machine, now = self._machine, self._last_seen
+        for index in reversed(range(len(self._moments))):
+            start, end = self._moments[index].snapshot, self._end_of(index, now.steps)
+            try:
+                visits = [machine.ic for _ in self._rerun(start, end, addresses, ())]
+            finally:
+                machine.restore(now)
+            yield from reversed(visits)
+
+    def latest_stop(
+        self,
+        breakpoints: Iterable[int],
+        watchpoints: Iterable[int],
+        should_stop: Callable[[], bool] = lambda: True,
+    ) -> int | None:
         """Return the last earlier step at which a run would have stopped, or None.
 
-        That is a step at one of the breakpoints, or just before a store into one of the
-        watchpoints.
+        That is a step at one of the breakpoints where `should_stop` returns True, or just before
+        a store into one of the watchpoints.
         """
         self._notice_changes()
         now, breakpoints, watchpoints = self._last_seen, set(breakpoints), set(watchpoints)
+        search = partial(
+            self._rerun, breakpoints=breakpoints, watchpoints=watchpoints, should_stop=should_stop
+        )
         try:
             for index in reversed(range(len(self._moments))):
                 end = self._end_of(index, now.steps)
                 if watchpoints and self._typed_into(index, watchpoints):
                     return end - 1
-                found = self._last_hit(self._moments[index].snapshot, end, breakpoints, watchpoints)
+                found = self._last_hit(self._moments[index].snapshot, end, search)
                 if found is not None:
                     return found
             return None
@@ -101,20 +132,23 @@ class History:
             self._machine.restore(now)
 
     def _last_hit(
-        self, start: Snapshot, end: int, breakpoints: set[int], watchpoints: set[int]
+        self,
+        start: Snapshot,
+        end: int,
+        search: Callable[[Snapshot, int], Generator[int, None, None]],
     ) -> int | None:
-        """Return the last step from `start` to `end` that hits a breakpoint or a watchpoint.
+        """Return the last step from `start` to `end` that `search` yields as a hit.
 
         If there are too many hits to stop at each, the later half of the range is searched first.
         """
-        with closing(self._rerun(start, end, breakpoints, watchpoints)) as rerun:
+        with closing(search(start, end)) as rerun:
             hits = list(islice(rerun, _MOST_HITS))
         if len(hits) < _MOST_HITS:
             return max(hits, default=None)
         middle = (start.steps + end) // 2
         self._replay(start, middle)
-        later = self._last_hit(self._machine.snapshot(), end, breakpoints, watchpoints)
-        return self._last_hit(start, middle, breakpoints, watchpoints) if later is None else later
+        later = self._last_hit(self._machine.snapshot(), end, search)
+        return self._last_hit(start, middle, search) if later is None else later
 
     def _typed_into(self, index: int, addresses: set[int]) -> bool:
         """Return whether typing changed any of these digits just before the next moment."""
@@ -140,7 +174,12 @@ class History:
             pass
 
     def _rerun(
-        self, snapshot: Snapshot, end: int, breakpoints: Iterable[int], watchpoints: Iterable[int]
+        self,
+        snapshot: Snapshot,
+        end: int,
+        breakpoints: Iterable[int],
+        watchpoints: Iterable[int],
+        should_stop: Callable[[], bool] = lambda: True,
     ) -> Generator[int, None, None]:
         """Run from a snapshot to a step, pressing START at each halt. Yield each hit's step."""
         machine = self._machine
@@ -150,12 +189,16 @@ class History:
                 machine.ic in machine.watch.breakpoints
                 and machine.steps < end
                 and snapshot.is_between
+                and should_stop()
             ):
                 yield machine.steps
             while machine.steps < end:
                 before, stop = machine.steps, machine.run(end - machine.steps)
-                if stop.reason == "breakpoint":
-                    yield machine.steps if stop.watched is None else machine.steps - 1
+                if stop.watched is not None:
+                    yield machine.steps - 1
+                elif stop.reason == "breakpoint":
+                    if should_stop():
+                        yield machine.steps
                 elif machine.steps == before:
                     break
 

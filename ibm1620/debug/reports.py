@@ -2,6 +2,7 @@
 
 from assembler.disasm.decoding import Instruction, spelled
 from ibm1620.debug.debugger import Debugger
+from ibm1620.debug.locations import NoValueError
 from ibm1620.debug.operands import data_operands
 from ibm1620.debug.places import Field
 from simulator.isa import INSTRUCTION_LENGTH, MEMORY_SIZES, TABLES, TABLES_END, Indicator, Use
@@ -30,7 +31,7 @@ def progress(machine: Machine) -> str:
 def instruction_line(debugger: Debugger, address: int) -> str:
     """Return one line that shows an instruction's address, its digits and its SPS form."""
     instruction = Instruction(debugger.machine.core.read(address, INSTRUCTION_LENGTH))
-    return f"{address:05d}  {instruction!s:18} {debugger.names.instruction_text(address)}"
+    return f"{address:05d}  {instruction!s:18} {debugger.values.instruction_text(address)}"
 
 
 def instruction_lines(debugger: Debugger, address: int) -> list[str]:
@@ -46,17 +47,17 @@ def instruction_lines(debugger: Debugger, address: int) -> list[str]:
 
 def field_line(debugger: Debugger, field: Field) -> str:
     """Return a line that shows a field's name, value and addresses."""
-    names = debugger.names
+    values = debugger.values
     if field.form == "instruction":
         return "\n".join(instruction_lines(debugger, field.first))
-    digits = spelled(names.digits(field))
+    digits = spelled(values.digits(field))
     last = (field.first + field.length - 1) % debugger.machine.memory
     span = f"{field.first:05d}-{last:05d}" if field.length > 1 else f"{last:05d}"
     if field.form == "text":
-        return f'{field.name} = "{names.value(field)}"   ({span})'
-    if field.form == "digits" or field.length > _WIDEST or isinstance(names.value(field), str):
+        return f'{field.name} = "{values.value(field)}"   ({span})'
+    if field.form == "digits" or field.length > _WIDEST or isinstance(values.value(field), str):
         return f"{field.name} = {digits}   ({span})"
-    return f"{field.name} = {names.value_text(field)}   ({digits} at {span})"
+    return f"{field.name} = {values.value_text(field)}   ({digits} at {span})"
 
 
 def operand_lines(debugger: Debugger, address: int) -> list[str]:
@@ -76,8 +77,34 @@ def operand_lines(debugger: Debugger, address: int) -> list[str]:
     return lines
 
 
-def stop_report(debugger: Debugger) -> str:
-    """Return a report of why and where the machine has stopped."""
+def display_lines(debugger: Debugger) -> list[str]:
+    """Return a line for each field that is to be shown at every stop."""
+    lines = []
+    for display in debugger.displays:
+        try:
+            lines.append(field_line(debugger, debugger.names.field(*display)))
+        except NoValueError as error:
+            lines.append(f"{display.place} has no value: {error}")
+    return lines
+
+
+def breakpoint_line(debugger: Debugger, address: int) -> str:
+    """Return a line that shows a breakpoint's instruction, and any condition and count."""
+    line = f"Breakpoint at {instruction_line(debugger, address)}"
+    found = debugger.breakpoint_at(address)
+    if found and found.condition:
+        line += f"   if {found.condition}"
+    if found and found.after:
+        line += f"   after {found.after} ({found.passes_left} still to pass)"
+    return line
+
+
+def stop_report(debugger: Debugger, advice: str = "") -> str:
+    """Return a report of why and where the machine has stopped, any advice, and the displays."""
+    return "\n".join([f"{_why_stopped(debugger)} {advice}".rstrip(), *display_lines(debugger)])
+
+
+def _why_stopped(debugger: Debugger) -> str:
     machine = debugger.machine
     stop = machine.stop
     if stop.reason == "check":
@@ -90,8 +117,10 @@ def stop_report(debugger: Debugger) -> str:
     if stop.watched is not None:
         lines = [f"Watchpoint: {stop.message}."]
         lines += [field_line(debugger, field) for field in debugger.watches_at(stop.watched)]
-    elif stop.reason == "breakpoint" and stop.address in debugger.breakpoints:
+    elif stop.reason == "breakpoint" and debugger.at_breakpoint():
         lines = [f"Breakpoint at {debugger.names.name(stop.address)}."]
+        if (found := debugger.breakpoint_at(stop.address)) and (problem := found.problem()):
+            lines.append(f"Its condition could not be tested: {problem}.")
     if machine.unfinished is not None:
         lines.append("This instruction is under way, and has not finished:")
     return "\n".join(lines + instruction_lines(debugger, debugger.address))

@@ -6,7 +6,8 @@ from typing import Final
 from cards.media import Tape
 from ibm1620.debug import reports
 from ibm1620.debug.debugger import Debugger
-from ibm1620.debug.places import Field, Names
+from ibm1620.debug.places import Field
+from ibm1620.debug.values import Values
 from ibm1620.web.protocol import Message, Replies, card_view, message
 from simulator.isa import INSTRUCTION_LENGTH
 from simulator.log import Log
@@ -83,7 +84,7 @@ class Views:
             progress=reports.progress(machine),
             address=address,
             digits=list(machine.core.read(address, INSTRUCTION_LENGTH)),
-            instruction=debugger.names.instruction_text(address),
+            instruction=debugger.values.instruction_text(address),
             line=self._line_of(address),
             breakpoints=list(filter(None, map(self._line_of, debugger.breakpoints))),
             indicators=machine.indicators.on(),
@@ -105,9 +106,11 @@ class Views:
         if machine.needs_reset:
             return f"{report}\nPress RESET, or step back in the workshop."
         if stop.reason == "halt":
-            return f"{report} Press START to go on."
+            return reports.stop_report(self._debugger, "Press START to go on.")
         device = machine.awaited_device
-        return f"{report} {device.current_advice().on_page if device else ''}".rstrip()
+        return reports.stop_report(
+            self._debugger, device.current_advice().on_page if device else ""
+        )
 
     def _line_of(self, address: int) -> int | None:
         statement, program = self._debugger.statement_at(address), self._debugger.program
@@ -115,8 +118,9 @@ class Views:
 
     def _fields(self) -> Message:
         names, watches = self._debugger.names, self._debugger.watches
+        values = self._debugger.values
         fields = [
-            [field.name, names.symbols[field.name], _value(names, field), field.name in watches]
+            [field.name, names.symbols[field.name], _value(values, field), field.name in watches]
             for field in self._declared
         ]
         return message("fields", fields=fields)
@@ -129,12 +133,12 @@ def _declared_fields(debugger: Debugger) -> list[Field]:
     return [names.field(name) for name in labels[:FIELDS_SHOWN] if names.symbols[name] in in_core]
 
 
-def _value(names: Names, field: Field) -> str:
+def _value(values: Values, field: Field) -> str:
     """A field's value as text. A long one is cut short, and a long number is shown as digits."""
     if field.length <= _VALUE_SHOWN or field.form == "float":
-        return names.value_text(field)
+        return values.value_text(field)
     form = "digits" if field.form == "number" else field.form
-    return f"{names.value(field._replace(length=_VALUE_SHOWN, form=form))}…"
+    return f"{values.value(field._replace(length=_VALUE_SHOWN, form=form))}…"
 
 
 def _media(machine: Machine) -> Message:

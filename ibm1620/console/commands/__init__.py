@@ -18,8 +18,9 @@ OPERATING: Final = "Operating"
 DEBUGGING: Final = "Debugging"
 FILES: Final = "Files"
 
+_USAGE_WIDTH = 27
 _ALIASES = {"b": "break", "c": "continue", "n": "next", "p": "show", "q": "quit", "s": "step"}
-_ALIASES |= {"?": "help", "exit": "quit", "print": "show"}
+_ALIASES |= {"?": "help", "exit": "quit", "print": "show", "u": "until", "x": "dump"}
 
 
 class Command(NamedTuple):
@@ -92,10 +93,11 @@ class Commands:
 
             found = glob.glob(glob.escape(typed_path(word)) + "*")  # noqa: PTH207
             return sorted(name + os.sep if Path(name).is_dir() else name for name in found)
-        if len(before) == 1 and re.search("FIELD|PLACE", command.usage):
-            return sorted(
-                name for name in self.debugger.names.symbols if name.startswith(word.upper())
-            )
+        wants_name = len(before) == 1 or "if" in before
+        if wants_name and re.search("FIELD|PLACE|PATTERN", command.usage):
+            start = re.split(r"[-+*(<>]", word)[-1]  # The last name in a place such as TABLE(I).
+            lead, symbols = word.removesuffix(start), self.debugger.names.symbols
+            return sorted(lead + name for name in symbols if name.startswith(start.upper()))
         choices = (
             FORMS
             if "FORM" in command.usage
@@ -111,5 +113,12 @@ class Commands:
             raise UserError(f"{name} is not a command; help alone lists them")
         lines = []
         for group in dict.fromkeys(command.group for command in chosen):
-            lines += [group, *(f"  {c.usage:27} {c.summary}" for c in chosen if c.group == group)]
+            lines += [group, *(_help_line(c) for c in chosen if c.group == group)]
         return "\n".join(lines)
+
+
+def _help_line(command: Command) -> str:
+    """Return a command's usage and summary. After a long usage, the summary has its own line."""
+    if len(command.usage) > _USAGE_WIDTH:
+        return f"  {command.usage}\n  {'':{_USAGE_WIDTH}} {command.summary}"
+    return f"  {command.usage:{_USAGE_WIDTH}} {command.summary}"

@@ -3,10 +3,15 @@
 import re
 
 from cards.errors import UserError
+from cards.text import count
 from ibm1620.console.commands.arguments import ON_OFF, Rows, count_in, unquoted
 from ibm1620.debug import reports
 from ibm1620.debug.debugger import Debugger
 from ibm1620.debug.places import FORMS
+
+_MOST_FOUND = 40  # The number of addresses that `find` lists.
+# The argument of `break`. The count may come before the condition or after it.
+_BREAK = r"(.+?)(?:\s+after\s+(\S+))?(?:\s+if\b\s*(.*?))?(?:\s+after\s+([^\s\"]+))?"
 
 
 class Debugging:
@@ -25,17 +30,28 @@ class Debugging:
             ),
             ("step [N]", "run one instruction, or N (s)", self._step),
             ("next", "run one instruction, or a whole subroutine (n)", self._next),
+            ("finish", "run until this subroutine returns", self._finish),
+            ("until PLACE", "run until it comes to a place (u)", self._until),
             ("back [N]", "undo one instruction, or N", self._back),
             ("reverse", "run back to the last breakpoint or watched store", self._reverse),
             ("last-write FIELD", "run back to the last store into a field", self._last_write),
-            ("break [PLACE]", "stop at LABEL+12, 402 or line N; alone, list (b)", self._break),
+            (
+                "break [PLACE] [if TEST] [after N]",
+                "stop at LABEL+12, 402 or line N; alone, list (b)",
+                self._break,
+            ),
             ("watch FIELD [LENGTH]", "stop after each store into a field", self._watch),
             ("delete [PLACE]", "remove a breakpoint or a watch; alone, remove all", self._delete),
             ("show FIELD [FORM] [LENGTH]", f"FORM is {', '.join(FORMS)} (p)", self._show),
+            ("display [FIELD] [FORM] [LENGTH]", "show a field at every stop", self._display),
+            ("undisplay [FIELD]", "stop showing a field; alone, all", self._undisplay),
             ("set FIELD [FORM] VALUE", 'set N -5, set NAME "ANN", set LOOP B DONE', self._set),
             ("jump PLACE", "set the instruction counter", self._jump),
             ("where", "show the instruction, its source line and its fields", self._where),
             ("list [PLACE]", "show the source, or the instructions, near a place", self._list),
+            ("symbols [PATTERN]", "list the symbols, or those like ROW or R*", self._symbols),
+            ("find VALUE", 'search core: find 4900, find ~12, find "ANN"', self._find),
+            ("dump PLACE [LENGTH]", "show 100 digits of core, or LENGTH (x)", self._dump),
             ("branches [N]", "show the latest branches", self._branches),
             ("profile [N|on|off|clear]", "show the lines that took most 1620 time", self._profile),
         )
@@ -46,21 +62,23 @@ class Debugging:
     def _next(self, _: str) -> None:
         self.debugger.set_run_target(steps=1, over=True)
 
+    def _finish(self, _: str) -> None:
+        self.debugger.set_run_target(until=self.debugger.return_address())
+
+    def _until(self, place: str) -> None:
+        self.debugger.set_run_target(until=place)
+
     def _branches(self, count: str) -> str:
         return reports.branch_report(self.debugger, count_in(count, 10))
 
     def _back(self, count: str) -> str:
         reached = self.debugger.step_back(count_in(count, 1))
-        return (
-            "" if reached else "The history goes back no further.\n"
-        ) + self._current_instruction()
+        return ("" if reached else "The history goes back no further.\n") + self._new_position()
 
     def _reverse(self, _: str) -> str:
         found = self.debugger.run_back()
         return (
-            self._current_instruction()
-            if found
-            else "No breakpoint or watched store comes before this."
+            self._new_position() if found else "No breakpoint or watched store comes before this."
         )
 
     def _last_write(self, place: str) -> str:
@@ -68,17 +86,62 @@ class Debugging:
         if not self.debugger.run_back_to_write(place):
             return f"No instruction has stored into {field.name} since the history began."
         now = reports.field_line(self.debugger, field)
-        return f"{self._current_instruction()}\nThis is about to store into {now}"
+        return self._new_position(f"This is about to store into {now}")
 
     def _current_instruction(self) -> str:
         return "\n".join(reports.instruction_lines(self.debugger, self.debugger.address))
 
-    def _break(self, place: str) -> str:
+    def _new_position(self, *remarks: str) -> str:
+        displays = reports.display_lines(self.debugger)
+        return "\n".join([self._current_instruction(), *remarks, *displays])
+
+    def _break(self, argument: str) -> str:
         debugger = self.debugger
-        addresses = [debugger.add_breakpoint(place)] if place else debugger.breakpoints
-        lines = [f"Breakpoint at {reports.instruction_line(debugger, at)}" for at in addresses]
-        lines += [] if place else [f"Watching {name}" for name in debugger.watches]
+        if words := re.fullmatch(_BREAK, argument, re.IGNORECASE):
+            after = count_in(words[2] or words[4] or "", 0)
+            address = debugger.add_breakpoint(words[1], words[3], after)
+            return reports.breakpoint_line(debugger, address)
+        lines = [reports.breakpoint_line(debugger, at) for at in debugger.breakpoints]
+        lines += [f"Watching {name}" for name in debugger.watches]
         return "\n".join(lines) or "There are no breakpoints or watches."
+
+    def _display(self, argument: str) -> str:
+        if argument:
+            self.debugger.add_display(*field_words(argument))
+        return "\n".join(reports.display_lines(self.debugger)) or "No field is being displayed."
+
+    def _undisplay(self, argument: str) -> None:
+        every_place = [display.place for display in self.debugger.displays]
+        for place in [field_words(argument)[0]] if argument else every_place:
+            self.debugger.remove_display(place)
+
+    def _symbols(self, pattern: str) -> str:
+        program, lines = self.debugger.program, []
+        if not program:
+            raise UserError("symbols need the program's source, and none is loaded")
+        for name, address in self.debugger.symbols(pattern).items():
+            statement, length = program.definition(name), program.lengths[name]
+            size = "" if statement.is_instruction or not length else count(length, "digit")
+            lines.append(
+                f"{name:8} {address:05d}  {statement.operation:4} {size:12} "
+                f"{statement.file}:{statement.line}"
+            )
+        return "\n".join(lines) or f"No symbol matches {pattern or '*'}."
+
+    def _find(self, value: str) -> str:
+        form = "text" if value.startswith('"') else "digits"
+        found, name = self.debugger.find(unquoted(value), form), self.debugger.names.name
+        lines = [
+            f"{at:05d}  {'' if name(at).isdigit() else name(at)}" for at in found[:_MOST_FOUND]
+        ]
+        more = f"; these are the first {_MOST_FOUND}" if len(found) > _MOST_FOUND else ""
+        return "\n".join([*map(str.rstrip, lines), f"Found at {count(len(found), 'place')}{more}."])
+
+    def _dump(self, argument: str) -> str:
+        place, form, length = field_words(argument)
+        if form:
+            raise UserError(f"expected a length, not {form[:40]!r}")
+        return self.debugger.dump(place, 100 if length is None else length)
 
     def _watch(self, argument: str) -> str:
         place, _, length = field_words(argument)
@@ -119,7 +182,7 @@ class Debugging:
 
     def _jump(self, place: str) -> str:
         self.machine.ic = self.debugger.names.address(place)
-        return self._current_instruction()
+        return self._new_position()
 
     def _where(self, _: str) -> str:
         operands = reports.operand_lines(self.debugger, self.debugger.address)
@@ -141,6 +204,7 @@ class Debugging:
 
 def field_words(argument: str) -> tuple[str, str | None, int | None]:
     """Split an argument of the form `FIELD [as] [FORM] [LENGTH]` into place, form and length."""
+    argument = re.sub(r"\s*([-+])\s*", r"\1", argument)
     place, *rest = re.sub(r"(?i)^line\s+", ":", argument).split()
     rest = [word.lower() for word in rest if word.lower() != "as"]
     length = count_in(rest.pop(), 0) if rest and rest[-1].isdigit() else None

@@ -1,4 +1,4 @@
-"""The commands that name a file: one for each device that reads or writes, and `save`."""
+"""The commands that use a file: one for each device that reads or writes, `save` and `reload`."""
 
 import os
 import re
@@ -6,13 +6,15 @@ from functools import partial
 from pathlib import Path
 
 from cards import formats
-from cards.errors import MediaError
+from cards.errors import MediaError, UserError
 from cards.media import CoreImage, Deck, DiskPack, Medium, Tape
 from ibm1620.console.commands.arguments import Rows
 from ibm1620.console.operator import Operator
 from ibm1620.console.output_files import OutputFiles
+from ibm1620.debug import reports
 from ibm1620.storage.job_files import is_fortran_name
 from ibm1620.storage.reading import is_source_name, read_as, typed_path
+from ibm1620.storage.sources import assemble_file
 from ibm1620.storage.writing import refuse_overwriting, write_bytes
 from simulator.devices.device import Device, InputDevice, OutputDevice
 from simulator.machine import Machine
@@ -41,6 +43,7 @@ class FileCommands:
         self._operator, self._machine = operator, operator.machine
         self.outputs = OutputFiles(self._machine)
         self.spelling = "standard"
+        self.source: str | None = None  # The SPS file that was started, which `reload` reads.
         self.script_folder = Path()  # A second place to look for the files that a script names.
         self.inputs: list[str] = []  # Files that must not be written over.
         self.renewable: list[str] = []  # Those of them that a changed pack may replace.
@@ -59,6 +62,7 @@ class FileCommands:
         for reader in self._machine.devices.inputs:
             yield f"{reader.action.name} FILE", reader.action.help, partial(self._supply, reader)
         yield "save FILE", "save the machine to resume; or its core, as .cmem", self._save
+        yield "reload", "assemble the source again, and start afresh", self._reload
         for writer in self._machine.devices.outputs:
             summary = f"send what the {writer.name} writes to a file"
             yield f"{writer.option.name} FILE", summary, partial(self._attach, writer)
@@ -101,6 +105,25 @@ class FileCommands:
         refuse_overwriting([name], [file for file in self.inputs if file not in self.renewable])
         self.outputs.save_now(device, int(numbered[2]) if numbered else 0, name)
         return f"Saved in {name}."
+
+    def _reload(self, _: str) -> str:
+        from assembler.diagnostics import AssemblyError, report
+
+        if self.source is None:
+            raise UserError(
+                "reload needs a run that was started from an SPS source, without Monitor"
+            )
+        try:
+            program = assemble_file(self.source)
+        except AssemblyError as error:
+            raise UserError(f"{self.source} has errors, so nothing has changed\n{error}") from None
+        debugger = self._operator.debugger
+        dropped = debugger.reload(program)
+        self.outputs.flush()
+        warnings = [report(program.warnings)] if program.warnings else []
+        return "\n".join(
+            [*warnings, f"Reloaded {self.source}.", *dropped, reports.stop_report(debugger)]
+        )
 
     def _save(self, argument: str) -> str:
         from ibm1620.storage.machine_file import save_machine

@@ -78,5 +78,6 @@ class Operating:
         if not self.machine.punch.stacker:
             raise UserError("there are no punched cards in the stacker")
         cards = self.machine.punch.take()
-        self.operator.cards(cards)
+        self.machine.add_cards(cards)  # Not by the operator, whose cards `reload` gives again.
+        self.operator.device_ready(self.machine.reader)
         return f"Moved {count(len(cards), 'card')} to the hopper."
