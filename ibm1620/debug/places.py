@@ -110,13 +110,18 @@ class Names:
             raise UserError(f"{label} is not a declared field, so it cannot have a subscript")
         first = program.definition(label)
         end = first.address + first.length
-        while (
-            first.length == size
-            and (after := program.statement_at(end))
-            and (after.address, after.length, after.is_instruction) == (end, size, False)
-            and _layout_of(after.operation) == _layout_of(first.operation)
-        ):
-            end += size
+        while (after := program.statement_at(end)) and after.address == end:
+            if first.operation == "DSA":  # A long table of addresses takes several statements.
+                is_like = after.operation == "DSA" and (first.length == size or not after.label)
+            else:
+                is_like = (
+                    first.length == after.length == size
+                    and not after.is_instruction
+                    and _layout_of(after.operation) == _layout_of(first.operation)
+                )
+            if not (is_like and after.length):
+                break
+            end += after.length
         return (end - first.address) // size
 
     def number_at(self, location: Location) -> int:

@@ -29,7 +29,8 @@ ROW   DC 3,11
       DC 3,-33
 NAME  DAC 3,ANN
 TABLE DSB 4,3
-PTR   DSA I
+PTR   DSA I,N
+      DSA ROW
       DEND START
 """
 
@@ -101,6 +102,7 @@ def test_pointers_subscripts_and_sums():
     debugger = debugger_for()
     places = "*PTR", "-PTR", "ROW(1)", "ROW(I)", "row(i + 1)", "ROW(TWO)", "ROW(*PTR)", "N+TWO"
     assert [debugger.get(place) for place in places] == [2, 2, 11, 22, -33, 22, 22, 2]
+    assert debugger.get("*PTR(3)") == 11
     debugger.set("TABLE(3)", 1234)
     assert debugger.get("TABLE+8") == 1234
     for place in "ROW(4)", "ROW(0)", "TABLE(4)", "LOOP(1)", "ROW(", "*", "N)", "$X1", "ROW(Z)":

@@ -131,6 +131,8 @@ class Debugging:
     def _find(self, value: str) -> str:
         form = "text" if value.startswith('"') else "digits"
         found, name = self.debugger.find(unquoted(value), form), self.debugger.names.name
+        if not found:
+            return "That is nowhere in core."
         lines = [
             f"{at:05d}  {'' if name(at).isdigit() else name(at)}" for at in found[:_MOST_FOUND]
         ]
