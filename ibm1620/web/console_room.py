@@ -53,9 +53,14 @@ class ConsoleRoom:
 
     def install(self, machine: Machine, program: Program | None) -> None:
         """Replace the machine with this one."""
-        self._runner = Runner(machine, program, speed=self._speed, files=False)
-        self.machine, self.operator = machine, self._runner.operator
-        self.debugger = self._runner.debugger
+        self.install_runner(Runner(machine, program, files=False))
+
+    def install_runner(self, runner: Runner) -> None:
+        """Replace the machine with this runner's, at the speed that the visitor has chosen."""
+        runner.pace.speed = self._speed
+        runner.pace.restart()
+        self._runner, self.machine = runner, runner.machine
+        self.operator, self.debugger = runner.operator, runner.debugger
         self._views = Views(self.debugger)
 
     def _new_machine(self, item: "Startable | None") -> Machine:
