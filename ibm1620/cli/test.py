@@ -14,7 +14,7 @@ from ibm1620.storage import streams, writing
 @click.command(
     epilog=examples(
         "ibm1620 test cases.toml double.sps",
-        "ibm1620 test cases.toml ann.sps bob.sps --csv marks.csv",
+        "ibm1620 test cases.toml first.sps second.sps --csv marks.csv",
     )
 )
 @click.argument("cases", metavar="CASES.toml")

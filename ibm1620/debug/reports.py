@@ -25,7 +25,8 @@ def duration(microseconds: float) -> str:
 
 def progress(machine: Machine) -> str:
     """Return how many instructions the machine has run, and their 1620 time, as text."""
-    return f"{machine.instructions:,} instructions, {duration(machine.microseconds)}"
+    noun = "instruction" if machine.instructions == 1 else "instructions"
+    return f"{machine.instructions:,} {noun}, {duration(machine.microseconds)}"
 
 
 def instruction_line(debugger: Debugger, address: int) -> str:
