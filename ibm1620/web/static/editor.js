@@ -4,6 +4,7 @@
 import { element, find, fiveDigits, targetOf } from "./dom.js";
 
 const TAB_STOPS = [5, 11, 15]; // Where the label, the operation and the operands start, from 0.
+const RULER_COLUMNS = 80; // The width that the style sheet gives the ruler.
 const REMARK_TAB_STOP = 30;
 const FIELD_PATTERN = /^(.{0,5})(.{0,6})(.{0,4})((?:[^,]*,){3}|.*)(.*)$/s;
 const FIELDS = ["sequence", "label", "operation", "operands", "remark"];
@@ -71,6 +72,22 @@ export class Editor {
   }
 
   /**
+   * The line and column, both counted from 1, of the character at a point of the window.
+   * Null if there is no character there. A tab counts as the blanks that it is shown as.
+   * @param {number} clientX
+   * @param {number} clientY
+   */
+  positionAt(clientX, clientY) {
+    const { scrollTop, scrollLeft, clientWidth, clientHeight } = this.area;
+    const box = this.area.getBoundingClientRect();
+    const [x, y] = [clientX - box.left, clientY - box.top];
+    if (x < 0 || y < 0 || x >= clientWidth || y >= clientHeight) return null;
+    const line = Math.floor((y + scrollTop) / this.#lineHeight) + 1;
+    const column = Math.floor((x + scrollLeft) / this.#columnWidth) + 1;
+    return column <= expandTabs(this.#lines[line - 1] ?? "").length ? { line, column } : null;
+  }
+
+  /**
    * Put the caret at a line and column, both counted from 1.
    * @param {number} line
    * @param {number} column
@@ -122,6 +139,10 @@ export class Editor {
 
   get #isAtLineEnd() {
     return ["\n", undefined].includes(this.text[this.area.selectionEnd]);
+  }
+
+  get #columnWidth() {
+    return this.ruler.getBoundingClientRect().width / RULER_COLUMNS;
   }
 
   get #lineHeight() {

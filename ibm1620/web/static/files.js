@@ -24,7 +24,7 @@ export function bytesOf(base64) {
  * @param {Blob} blob
  * @returns {Promise<string>}
  */
-const base64Of = (blob) =>
+export const base64Of = (blob) =>
   new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).split("base64,")[1] ?? "");

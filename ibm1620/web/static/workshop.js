@@ -7,6 +7,7 @@ import { acceptDrops, chooseFiles, download, upload } from "./files.js";
 import "./inspector.js";
 import { on, send } from "./link.js";
 import { notify, showError } from "./notices.js";
+import { onShared, shareLink } from "./share.js";
 import * as sources from "./sources.js";
 import { load, store } from "./store.js";
 
@@ -171,6 +172,11 @@ $("discard-source").addEventListener("click", () => {
     return;
   sources.discard(name);
   open(sources.isShipped(name) ? name : sources.names()[0]);
+});
+$("share-source").addEventListener("click", () => shareLink("source", name, editor.text));
+onShared("source", (sharedName, text) => {
+  open(sources.add(sharedName, text));
+  notify(`The link’s source is open as ${name}.`);
 });
 $("download-object").addEventListener("click", () => {
   if ($("object").value === "source") download(name, editor.text);

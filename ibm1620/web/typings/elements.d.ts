@@ -17,6 +17,8 @@ interface ElementsById {
   "io-check": HTMLInputElement;
   keys: HTMLInputElement;
   overflow: HTMLInputElement;
+  "share-link": HTMLInputElement;
+  share: HTMLDialogElement;
   value: HTMLInputElement;
   word: HTMLInputElement;
   "ways-meter": HTMLMeterElement;
