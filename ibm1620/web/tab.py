@@ -1,7 +1,8 @@
 """One browser tab's side of the protocol. It does no I/O: messages go in, and messages come out.
 
 A host sends the page `greeting()`, gives each request to `receive`, and calls `tick` whenever
-`delay` seconds have passed.
+`delay` seconds have passed. A page that has sent `ack` gets one frame at a time: what a tick returns
+ends with a `frame` reply, and nothing runs until the next `ack`.
 """
 
 from typing import Literal
@@ -28,7 +29,9 @@ class Tab:
             **self._console.handlers(),
             **WorkshopRoom(self._console).handlers(),
             "look-inside": self._look_inside,
+            "ack": self._acknowledge,
         }
+        self._page_acknowledges = self._awaiting_ack = False
 
     def greeting(self) -> list[Message]:
         """The first messages to send to the page."""
@@ -58,12 +61,24 @@ class Tab:
     @property
     def delay(self) -> float | None:
         """The seconds until `tick` has something to do; None if only a request can give it any."""
+        if self._awaiting_ack:
+            return None
         delays = self._ttt.delay, self._console.delay
         return min((delay for delay in delays if delay is not None), default=None)
 
     def tick(self) -> list[Message]:
         """Let the machine and the trainer run for a moment, and return what there is to show."""
-        return [*self._ttt.tick(), *self._console.tick()]
+        if self._awaiting_ack:
+            return []
+        replies = [*self._ttt.tick(), *self._console.tick()]
+        if replies and self._page_acknowledges:
+            self._awaiting_ack = True
+            replies.append(message("frame"))
+        return replies
+
+    def _acknowledge(self) -> None:
+        """Note that the page is ready for a frame, and will say so again after each."""
+        self._page_acknowledges, self._awaiting_ack = True, False
 
     def _look_inside(self, game: Literal["ttt", "fortyfour", "jotto"]) -> Replies:
         """Put a copy of a game's machine on the console, where no experiment can spoil the game."""

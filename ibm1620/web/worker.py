@@ -8,7 +8,6 @@ import json
 import os
 import signal
 import sys
-from contextlib import suppress
 from queue import Empty, Queue
 from threading import Thread
 
@@ -41,9 +40,12 @@ def main() -> None:
     Thread(target=_read_requests, args=[requests], daemon=True).start()
     _send(tab.greeting())
     while True:
-        with suppress(Empty):
-            _send(tab.receive(_json_or_none(requests.get(timeout=tab.delay))))
-        _send(tab.tick())
+        try:
+            request = requests.get(timeout=tab.delay)
+        except Empty:
+            _send(tab.tick())
+        else:
+            _send(tab.receive(_json_or_none(request)))
 
 
 if __name__ == "__main__":

@@ -1,9 +1,11 @@
-// The page's end of the protocol. Only this file knows that the messages go by WebSocket.
+// The page's end of the protocol. A transport, such as socket.js, carries the messages.
+
+import { open } from "./socket.js";
 
 /** @type {Map<string, Function[]>} */
 const listeners = new Map();
-/** @type {WebSocket} */
-let socket;
+/** @type {(request: Message) => void} */
+let transmit = () => {};
 
 /**
  * Call `listener` with every reply of this type.
@@ -15,9 +17,17 @@ export function on(type, listener) {
   listeners.set(type, [...(listeners.get(type) ?? []), listener]);
 }
 
-/** @param {{type: string, [member: string]: unknown}} message */
-function deliver(message) {
-  for (const listener of listeners.get(message.type) ?? []) listener(message);
+/** @param {Message[]} replies */
+function deliver(replies) {
+  for (const reply of replies) {
+    for (const listener of listeners.get(reply.type) ?? []) {
+      try {
+        listener(reply);
+      } catch (error) {
+        reportError(error); // The later replies must still arrive, or no frame is acknowledged.
+      }
+    }
+  }
 }
 
 /**
@@ -26,21 +36,15 @@ function deliver(message) {
  * @param {object} members
  */
 export function send(type, members = {}) {
-  if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ type, ...members }));
+  transmit({ type, ...members });
 }
 
 /** Open the connection. When it ends, a "closed" reply says why. */
 export function connect() {
-  let serverSaidWhy = false;
-  socket = new WebSocket(`ws://${location.host}/machine`);
-  socket.onmessage = ({ data }) => {
-    const message = JSON.parse(data);
-    serverSaidWhy ||= message.type === "closed";
-    deliver(message);
-  };
-  socket.onclose = () => {
-    const text =
-      "The 1620 has gone: is “ibm1620 web” still running? Your lessons and sources are kept.";
-    if (!serverSaidWhy) deliver({ type: "closed", text });
-  };
+  transmit = open(deliver);
 }
+
+// The machine waits for each frame to be acknowledged, so frames never queue up. The answer does
+// not wait for a timer or a repaint, because a hidden tab gets few of either.
+on("hello", () => send("ack"));
+on("frame", () => send("ack"));

@@ -3,6 +3,9 @@
 type GuessingGame = "fortyfour" | "jotto";
 type Room = "ttt" | GuessingGame | "console" | "workshop";
 
+/** Any request or reply. */
+type Message = { type: string; [member: string]: unknown };
+
 /** A punched card, by column. In `holes`, row 12 is bit 11. */
 type Card = { print: string[]; holes: number[] };
 
@@ -25,6 +28,7 @@ type Field = [symbol: string, address: number, value: string, isWatched: boolean
 /** The type of each request that the page can send. */
 type RequestType =
   | GuessingGame
+  | "ack"
   | "ttt"
   | "square"
   | "new-game"
@@ -79,6 +83,7 @@ interface Replies {
   training: { on: boolean };
   advice: { text: string; word: string };
   inside: object;
+  frame: object;
   reply: { line: string; text: string };
   source: { name: string; text: string; loaded: boolean };
   checked: { edition: number; in_columns: boolean; errors: number; diagnostics: Diagnostic[] };
