@@ -3,7 +3,9 @@
 import hashlib
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from cards.errors import UserError
@@ -13,12 +15,35 @@ from ibm1620.storage.reading import file_errors, read_raw_bytes
 
 _PUBLIC_BASE = "https://raw.githubusercontent.com"
 _PATIENCE = 20  # Seconds to wait for a server that says nothing.
+_caller_downloads = ContextVar("caller_downloads", default=False)
+
+
+class MissingFilesError(Exception):
+    """Some files must be downloaded by the caller: see `downloads_left_to_caller`."""
+
+    def __init__(self, files: list[LibraryFile]) -> None:
+        super().__init__(", ".join(file.name for file in files))
+        self.files = files
+
+
+@contextmanager
+def downloads_left_to_caller() -> Iterator[None]:
+    """Inside this, `fetch` and `fetch_all` raise MissingFilesError and download nothing."""
+    token = _caller_downloads.set(True)
+    try:
+        yield
+    finally:
+        _caller_downloads.reset(token)
+
+
+def base_address() -> str:
+    """The start of every file's address: $IBM1620_MIRROR, or else GitHub's."""
+    return (os.environ.get("IBM1620_MIRROR") or _PUBLIC_BASE).rstrip("/")
 
 
 def address_of(file: LibraryFile) -> str:
-    """The address that a file is downloaded from. $IBM1620_MIRROR replaces the first part."""
-    base = os.environ.get("IBM1620_MIRROR") or _PUBLIC_BASE
-    return f"{base.rstrip('/')}/{file.repository}/{file.commit}/{file.path}"
+    """The address that a file is downloaded from."""
+    return f"{base_address()}/{file.repository}/{file.commit}/{file.path}"
 
 
 def cache_path(file: LibraryFile) -> Path:
@@ -41,13 +66,33 @@ def local_copy(file: LibraryFile, notify: Callable[[str], None]) -> Path | None:
 
 def fetch(file: LibraryFile, notify: Callable[[str], None]) -> Path:
     """The path of a checked copy of a file. If it must be downloaded, `notify` is told first."""
-    if path := local_copy(file, notify):
-        return path
-    if os.environ.get("IBM1620_NO_DOWNLOADS", "") not in ("", "0"):
-        raise _not_here_error(file, "IBM1620_NO_DOWNLOADS forbids downloads")
-    notify(f"Downloading {file.name} from {address_of(file)}, to keep in the cache.")
-    _download(file)
-    return cache_path(file)
+    return fetch_all([file], notify)[0]
+
+
+def fetch_all(files: Iterable[LibraryFile], notify: Callable[[str], None]) -> list[Path]:
+    """Do as `fetch` does for several files, and return a path for each different one."""
+    paths = {file: local_copy(file, notify) for file in files}
+    missing = [file for file, path in paths.items() if not path]
+    if missing and os.environ.get("IBM1620_NO_DOWNLOADS", "") not in ("", "0"):
+        raise _not_here_error(missing[0], "IBM1620_NO_DOWNLOADS forbids downloads")
+    if missing and _caller_downloads.get():
+        raise MissingFilesError(missing)
+    for file in missing:
+        notify(f"Downloading {file.name} from {address_of(file)}, to keep in the cache.")
+        _download(file)
+    return [path or cache_path(file) for file, path in paths.items()]
+
+
+def keep_in_cache(file: LibraryFile, content: bytes) -> None:
+    """Check a file that the caller downloaded, and put it in the cache."""
+    from ibm1620.storage.writing import write_bytes
+
+    if hashlib.sha256(content).hexdigest() != file.sha256:
+        raise UserError(f"{file.name} is not used: what was downloaded has the wrong SHA-256")
+    target = cache_path(file)
+    with file_errors(target, "written"):
+        target.parent.mkdir(parents=True, exist_ok=True)
+    write_bytes(target, content)
 
 
 def _download(file: LibraryFile) -> None:

@@ -63,6 +63,11 @@ def _has_type(value: object, kind: Any) -> bool:
 
 
 def uploaded(name: str, data: str) -> bytes:
+    """Decode a file that the page sent, and unpack it if it is compressed."""
+    return unpacked(decoded(name, data), name, LARGEST_UPLOAD)
+
+
+def decoded(name: str, data: str) -> bytes:
     """Decode a file that the page sent in base 64. `name` is used only in error messages."""
     try:
         content = b64decode(data.encode("ascii", "replace"), validate=True)
@@ -70,7 +75,7 @@ def uploaded(name: str, data: str) -> bytes:
         raise MediaError(name, "an upload must be in base 64") from None
     if len(content) > LARGEST_UPLOAD:
         raise MediaError(name, f"an upload may have at most {LARGEST_UPLOAD:,} bytes")
-    return unpacked(content, name, LARGEST_UPLOAD)
+    return content
 
 
 def source_in(content: bytes, name: str) -> str:

@@ -16,6 +16,7 @@ from typing import Final
 from aiohttp import WSCloseCode, WSMsgType, web
 from aiohttp.typedefs import Handler
 
+from ibm1620.library.fetching import base_address
 from ibm1620.web.protocol import LARGEST_REQUEST, message
 
 LOOPBACK: Final = "127.0.0.1"
@@ -29,7 +30,8 @@ _CONTENT_TYPES = {
     ".svg": "image/svg+xml",
 }
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'; "
+    f"connect-src 'self' {base_address()}/",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }

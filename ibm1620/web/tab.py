@@ -9,7 +9,8 @@ from typing import Literal
 
 import ibm1620
 from cards.errors import UserError
-from ibm1620.web import protocol
+from ibm1620.library.fetching import MissingFilesError, downloads_left_to_caller
+from ibm1620.web import library_files, protocol
 from ibm1620.web.console_room import ConsoleRoom
 from ibm1620.web.guessing_room import GuessingRoom
 from ibm1620.web.protocol import Handler, Message, Replies, message
@@ -28,6 +29,7 @@ class Tab:
             **self._guessing.handlers(),
             **self._console.handlers(),
             **WorkshopRoom(self._console).handlers(),
+            "fetched": library_files.keep_fetched,
             "look-inside": self._look_inside,
             "ack": self._acknowledge,
         }
@@ -53,7 +55,10 @@ class Tab:
             return [message("refused", request=None, text="that is not a request of this protocol")]
         replies: list[Message] = []
         try:
-            replies += protocol.call(self.handlers[kind], request)
+            with downloads_left_to_caller():
+                replies += protocol.call(self.handlers[kind], request)
+        except MissingFilesError as error:
+            replies.append(library_files.wanted(error.files, request))
         except UserError as error:
             replies.append(message("refused", request=kind, text=str(error)[:2000]))
         return [*replies, *self._console.changes()]

@@ -5,6 +5,7 @@ import { drawCore } from "./coremap.js";
 import { $, all } from "./dom.js";
 import * as guessing from "./guessing.js";
 import * as learner from "./learner.js";
+import "./library-files.js";
 import { connect, on, send } from "./link.js";
 import { notify, showError } from "./notices.js";
 import * as workshop from "./workshop.js";

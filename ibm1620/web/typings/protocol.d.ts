@@ -22,6 +22,9 @@ type Diagnostic = {
   hint: string;
 };
 
+/** A file of the library, and where it is downloaded from. */
+type LibraryFile = { name: string; address: string; sha256: string };
+
 type Statement = [line: number, address: number, length: number, isCode: boolean];
 type Field = [symbol: string, address: number, value: string, isWatched: boolean];
 
@@ -40,6 +43,7 @@ type RequestType =
   | "answer"
   | "my-word"
   | "look-inside"
+  | "fetched"
   | "key"
   | "type"
   | "command"
@@ -84,6 +88,7 @@ interface Replies {
   advice: { text: string; word: string };
   inside: object;
   frame: object;
+  wanted: { files: LibraryFile[]; request: { type: RequestType } };
   reply: { line: string; text: string };
   source: { name: string; text: string; loaded: boolean };
   checked: { edition: number; in_columns: boolean; errors: number; diagnostics: Diagnostic[] };
