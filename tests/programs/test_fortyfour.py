@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assembler import assemble
-from programs.fortyfour import driver, port
+from programs.fortyfour import port
 from programs.fortyfour.driver import FortyFour
 from programs.game import LONGEST_ANSWER
 from tests.support import ROOT
@@ -207,6 +207,6 @@ def test_a_change_of_one_statement_is_caught(statement, changed, monkeypatch):
     lockstep(".20000005", script)
     assert SOURCE.count(statement) == 1
     mutant = assemble(SOURCE.replace(statement, changed))
-    monkeypatch.setattr(driver, "shipped_program", lambda _: mutant)
+    monkeypatch.setattr("programs.game.shipped_program", lambda *_: mutant)
     with pytest.raises(AssertionError):
         lockstep(".20000005", script)

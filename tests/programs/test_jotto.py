@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from assembler import assemble
 from cards.errors import MediaError
 from programs.game import SOURCES, shipped_program
-from programs.jotto import driver, port
+from programs.jotto import port
 from programs.jotto.driver import STRATEGIES, Jotto, JottoBatch
 from programs.jotto.vocabulary import CAPACITY, playable_words, shipped_words
 from simulator.cpu import COMPILED
@@ -181,11 +181,11 @@ def test_batch_counts_truly_and_loses_no_word(vocabulary, seed, strategy):
         ("SEEN  BD  REPEAT", "SEEN  NOP REPEAT"),
     ],
 )
-def test_a_change_to_one_statement_is_caught(right, wrong, monkeypatch):
+def test_a_change_to_one_statement_is_caught(right, wrong):
     vocabulary, hidden = ["EEEEE", "FFFFF", *WORDS[::40]], ["FFFFF", *WORDS[:240:40]]
 
-    def paper():
-        game = JottoBatch(vocabulary, seed=1)
+    def paper(program=None):
+        game = JottoBatch(vocabulary, seed=1, program=program)
         for word in hidden:
             game.guesses(word)
         return game.paper
@@ -195,8 +195,7 @@ def test_a_change_to_one_statement_is_caught(right, wrong, monkeypatch):
         model.type(word)
     assert paper() == model.paper
     assert SOURCE.count(right) == 1
-    monkeypatch.setattr(driver, "shipped_program", lambda _: assemble(SOURCE.replace(right, wrong)))
-    assert paper() != model.paper
+    assert paper(assemble(SOURCE.replace(right, wrong))) != model.paper
 
 
 def hidden_word(seed):
