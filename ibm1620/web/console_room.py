@@ -1,6 +1,7 @@
 """The console's requests. Its machine is also the workshop's."""
 
 import math
+from collections.abc import Callable
 from copy import copy
 from typing import Final, Literal, TypeAlias
 
@@ -36,6 +37,12 @@ class ConsoleRoom:
     def __init__(self) -> None:
         self._build = startup.Build()
         self._speed = math.inf
+        #: Each of these is given every new machine, to fit it with what the visitor has chosen.
+        self.on_new_machine: list[Callable[[Machine], None]] = []
+        #: Each of these gives the changes in one more view of the machine.
+        self.more_views: list[Callable[[], Replies]] = []
+        #: Each of these is offered an upload's name and content, and gives None if it declines.
+        self.takers: list[Callable[[str, bytes], Replies | None]] = []
         self.install(Machine(), None)
 
     def handlers(self) -> dict[str, Handler]:
@@ -71,6 +78,8 @@ class ConsoleRoom:
                 machine.indicators[number] = old.indicators[number]
             machine.stop_on_overflow = old.stop_on_overflow
             machine.stop_on_io_check = old.stop_on_io_check
+            for equip in self.on_new_machine:
+                equip(machine)
         return machine
 
     def start(self, item: Startable) -> list[str]:
@@ -124,6 +133,9 @@ class ConsoleRoom:
     def upload(self, name: str, data: str, to: Destination = "any") -> Replies:
         """Start a file, or give it to a reader. With "any", it is data if a reader is waiting."""
         content, awaited = uploaded(name, data), self.machine.awaited_device
+        for take in self.takers if to in ("any", "start") else ():
+            if (replies := take(name, content)) is not None:
+                return replies
         reader = awaited if isinstance(awaited, InputDevice) else None
         is_data = to == "any" and reader and not is_source_name(name)
         if to in ("any", "start") and not is_data and is_sps(content, name):
@@ -186,7 +198,11 @@ class ConsoleRoom:
 
     def changes(self) -> Replies:
         """The views of the machine that have changed since they were last sent."""
-        return self._views.changes(self._runner.busy, keystroke=0)
+        return self._changes(keystroke=0)
+
+    def _changes(self, keystroke: float) -> Replies:
+        more = [reply for view in self.more_views for reply in view()]
+        return [*self._views.changes(self._runner.busy, keystroke), *more]
 
     @property
     def delay(self) -> float | None:
@@ -201,7 +217,7 @@ class ConsoleRoom:
         if not self._runner.busy:
             return []
         self._runner.tick(FRAME)
-        return self._views.changes(self._runner.busy, self._runner.pace.keystroke)
+        return self._changes(self._runner.pace.keystroke)
 
 
 def _file_of(medium: Medium, name: str) -> Message:

@@ -12,7 +12,9 @@ from cards.errors import UserError
 from ibm1620.library.fetching import MissingFilesError, downloads_left_to_caller
 from ibm1620.web import library_files, protocol
 from ibm1620.web.console_room import ConsoleRoom
+from ibm1620.web.disks import DiskUnit
 from ibm1620.web.guessing_room import GuessingRoom
+from ibm1620.web.plotter import PlotterUnit
 from ibm1620.web.protocol import Handler, Message, Replies, message
 from ibm1620.web.ttt_room import TicTacToeRoom
 from ibm1620.web.workshop_room import WorkshopRoom, shipped_sources
@@ -30,6 +32,8 @@ class Tab:
             **self._console.handlers(),
             **WorkshopRoom(self._console).handlers(),
             "fetched": library_files.keep_fetched,
+            **DiskUnit(self._console).handlers(),
+            **PlotterUnit(self._console).handlers(),
             "look-inside": self._look_inside,
             "ack": self._acknowledge,
         }

@@ -2,12 +2,14 @@
 
 import { placeTypewriter } from "./console.js";
 import { drawCore } from "./coremap.js";
+import "./disks.js";
 import { $, all } from "./dom.js";
 import * as guessing from "./guessing.js";
 import * as learner from "./learner.js";
 import "./library-files.js";
 import { connect, on, send } from "./link.js";
 import { notify, showError } from "./notices.js";
+import "./plotter.js";
 import * as workshop from "./workshop.js";
 
 /** @type {Record<string, () => void>} */

@@ -6,6 +6,10 @@ type Children = (Node | string)[];
 /** The elements whose class matters to the scripts, by id. */
 interface ElementsById {
   core: HTMLCanvasElement;
+  plot: HTMLCanvasElement;
+  "more-units": HTMLDetailsElement;
+  "disk-check": HTMLInputElement;
+  "plotter-connected": HTMLInputElement;
   "command-form": HTMLFormElement;
   "field-form": HTMLFormElement;
   "jotto-again": HTMLFormElement;

@@ -52,6 +52,10 @@ type RequestType =
   | "upload"
   | "shipped"
   | "download"
+  | "mount"
+  | "unmount"
+  | "download-pack"
+  | "plotter"
   | "open"
   | "check"
   | "assemble"
@@ -92,6 +96,12 @@ interface Replies {
   reply: { line: string; text: string };
   source: { name: string; text: string; loaded: boolean };
   checked: { edition: number; in_columns: boolean; errors: number; diagnostics: Diagnostic[] };
+  plotted: { connected: boolean; fresh: boolean; strokes: number[][]; whole: boolean };
+  disks: {
+    drives: { name: string; cylinder: number; changed: boolean }[];
+    switches: Record<string, boolean>;
+    stop_on_check: boolean;
+  };
   place: { text: string };
   program: { name: string; text: string | null; statements: Statement[] };
   console: {
