@@ -40,15 +40,17 @@ class Operator:
 
     def start(self) -> None:
         """Press START."""
+        self.check_can_start()
+        self.debugger.set_run_target()
+
+    def check_can_start(self) -> None:
+        """Raise an OperatorError if START would do nothing at the machine's present stop."""
         if self.machine.needs_reset:
-            raise self._wrong_state_error(
-                "START does nothing until reset or insert clears the check"
-            )
+            raise self._wrong_state_error("START does nothing until reset clears the check")
         if self.machine.stop.reason == "typewriter":
             raise self._wrong_state_error("type something, or release")
         if self.machine.stop.reason == "no-feed":
             raise self._wrong_state_error("give it what it needs, or release")
-        self.debugger.set_run_target()
 
     def press(self, keys: str) -> None:
         """Type at a read, and leave it waiting for more. < is the Model 2's correction key."""

@@ -51,7 +51,7 @@ def start(machine: Machine, item: Startable, boot: str = TAPE_BOOT) -> list[str]
             machine.add_cards(without_title(cards))
             machine.press_reset()
             machine.press_load()
-            return _remarks_on(cards)
+            return remarks_on(cards)
         case Tape():
             own_boot = (boot == TAPE_BOOT and boot_of(item)) or boot
             machine.supply(item)
@@ -95,7 +95,7 @@ def _is_double_spaced(cards: Sequence[str]) -> bool:
     return decks.is_double_spaced(cards) and decks.is_loader_card(cards[0])
 
 
-def _remarks_on(cards: Sequence[str]) -> list[str]:
+def remarks_on(cards: Sequence[str]) -> list[str]:
     """What was left out of a deck, and what is plainly wrong with its loader."""
     remarks, titles = [], _title_cards(cards)
     if titles == 1:

@@ -7,28 +7,54 @@ from typing import Final, Literal, TypeAlias
 
 from assembler import assemble
 from assembler.diagnostics import AssemblyError
+from assembler.disasm.decoding import Instruction
 from assembler.program import Program
 from cards import formats
 from cards.errors import MediaError, UserError
 from cards.media import CoreImage, Deck, Medium, Tape
+from cards.text import count
 from ibm1620.console import startup
 from ibm1620.console.runner import Runner
+from ibm1620.identification import Kind, recognise
+from ibm1620.identification.decks import cards_before_loader
 from ibm1620.storage.machine_file import encode_machine
-from ibm1620.storage.reading import is_source_name, medium_in
+from ibm1620.storage.reading import medium_in
 from ibm1620.storage.saved_machine import SavedMachine
 from ibm1620.storage.startable import Startable, is_sps, object_in, program_of
-from ibm1620.web.protocol import Handler, Message, Replies, download, message, source_in, uploaded
+from ibm1620.web.protocol import (
+    LARGEST_UPLOAD,
+    Handler,
+    Message,
+    Replies,
+    download,
+    message,
+    source_in,
+    uploaded,
+)
+from ibm1620.web.set_aside import SetAside, has_output, is_as_new
 from ibm1620.web.views import Views
 from programs.game import GAMES, Game, shipped_program
 from programs.jotto.vocabulary import shipped_words
 from programs.ttt.lessons import SHIPPED_DECKS, shipped_deck
 from simulator.devices.card_unit import CARDS_KEPT
 from simulator.devices.device import InputDevice
+from simulator.isa import INSTRUCTION_LENGTH, MULTIPLY_TABLE, TABLES, TABLES_END
 from simulator.machine import Machine
+from simulator.stops import Cause
 
 FRAME: Final = 0.05  # Seconds between reports on a running machine.
 
 Destination: TypeAlias = Literal["any", "start", "data", "tape"]
+Key: TypeAlias = Literal["reset", "insert", "release", "start", "stop", "sie", "load"]
+
+# What to do on the page with each kind of file that is no program.
+_ADVICE_ON_PAGE = {
+    Kind.LESSONS: "To play against them, drop the file on the game of tic-tac-toe",
+    Kind.DATA: "To give it to a program, drop it on the hopper",
+}
+_NEVER_DATA = (Kind.SAVED_MACHINE, Kind.CORE_IMAGE)
+_MULTIPLYING = ("M", "MM")
+_ADDING = ("A", "AM", "S", "SM", "C", "CM", "D", "DM")  # A Model 2 needs no table for these.
 
 
 class ConsoleRoom:
@@ -43,7 +69,10 @@ class ConsoleRoom:
         self.more_views: list[Callable[[], Replies]] = []
         #: Each of these is offered an upload's name and content, and gives None if it declines.
         self.takers: list[Callable[[str, bytes], Replies | None]] = []
-        self.install(Machine(), None)
+        self._set_aside = SetAside()
+        self._undo: tuple[int, str] | None = None  # A number in that list, and what to say of it.
+        self._bench_sent: Message | None = None
+        self._use(Runner(Machine(), files=False))
 
     def handlers(self) -> dict[str, Handler]:
         """The method for each type of request."""
@@ -56,6 +85,8 @@ class ConsoleRoom:
             "upload": self.upload,
             "shipped": self.shipped,
             "download": self.download,
+            "bring-back": self.bring_back,
+            "tables": self.tables,
         }
 
     def install(self, machine: Machine, program: Program | None) -> None:
@@ -63,12 +94,41 @@ class ConsoleRoom:
         self.install_runner(Runner(machine, program, files=False))
 
     def install_runner(self, runner: Runner) -> None:
-        """Replace the machine with this runner's, at the speed that the visitor has chosen."""
+        """Replace the machine with this runner's. The old one is set aside, to be brought back."""
+        if not is_as_new(self.machine):
+            number = self._set_aside.add_machine(self._runner)
+            old, new = self.debugger.program, runner.debugger.program
+            is_another_try = old and new and old.name == new.name
+            if self.machine.punch.stacked or not is_another_try:
+                self._undo = number, "The machine that was here is set aside."
+        self._use(runner)
+
+    def _use(self, runner: Runner) -> None:
         runner.pace.speed = self._speed
         runner.pace.restart()
         self._runner, self.machine = runner, runner.machine
         self.operator, self.debugger = runner.operator, runner.debugger
         self._views = Views(self.debugger)
+
+    def bring_back(self, number: int) -> Replies:
+        """Put a machine that was set aside on the console again, or cards in the hopper."""
+        thing = self._set_aside.get(number)
+        if isinstance(thing, Deck):
+            replies = self._supply(thing, "the cards")
+            self._set_aside.remove(number)
+            return replies
+        self._set_aside.remove(number)
+        self.install_runner(thing)
+        self._undo = None
+        return [message("notice", text="The earlier machine is back, stopped where it was.")]
+
+    def offer_undo(self, replies: list[Message]) -> None:
+        """If a request has set something aside, add that to the notice among its replies."""
+        if self._undo:
+            (number, words), self._undo = self._undo, None
+            if replies and replies[-1]["type"] == "notice":
+                words = f"{replies.pop()['text']} {words}"
+            replies.append(message("notice", text=words, undo=number))
 
     def _new_machine(self, item: "Startable | None") -> Machine:
         """A machine for this program, with the switches as the operator left them."""
@@ -94,10 +154,15 @@ class ConsoleRoom:
         self.install(copy(game.machine), game.program)
         self.debugger.set_run_target()
 
-    def key(self, name: Literal["reset", "insert", "release", "start", "stop", "load"]) -> None:
-        """Press one of the console's keys."""
+    def key(self, name: Key, keys: str = "") -> None:
+        """Press one of the console's keys, after typing any `keys`. A typo stops both."""
+        if keys:
+            self.operator.press(keys)
         if name == "start":
             self.operator.start()
+        elif name == "sie":
+            self.operator.check_can_start()
+            self.debugger.set_run_target(steps=1)
         elif name == "load":
             self.operator.load()
         else:
@@ -116,19 +181,45 @@ class ConsoleRoom:
 
     def command(self, line: str) -> Replies:
         """Do an operator's action or a debugger command."""
-        return [message("reply", line=line, text=self._runner.execute(line))]
+        machine, cards, steps = self.machine, self.machine.reader.hopper, self.machine.steps
+        text = self._runner.execute(line)
+        if cards and not machine.reader.waiting and machine.steps == steps:
+            words = f"Took {count(len(cards), 'card')} out of the hopper."
+            self._undo = self._set_aside.add_cards(cards), words
+        return [message("reply", line=line, text=text)]
+
+    def tables(self) -> Replies:
+        """Put the arithmetic tables in core, as a loader does."""
+        self.machine.core.write(MULTIPLY_TABLE, TABLES)
+        return [message("notice", text="The arithmetic tables are now at 00100-00399.")]
 
     def speed(self, times: str) -> None:
         """Set the speed of this machine and of later ones."""
         self._runner.set_speed(times)
         self._speed = self._runner.pace.speed
 
-    def build(self, model: int, memory: int, now: bool = True) -> None:
-        """Choose the model and core of later machines; with `now`, also make an empty one."""
+    def build(self, model: int, memory: int, now: bool = True) -> Replies:
+        """Choose the model and core of later machines; with `now`, also make an empty one.
+
+        Without `now`, a machine that has not been used yet is rebuilt, and keeps its media.
+        """
         Machine(model, memory)  # It refuses a machine that IBM never made.
         self._build = startup.Build(model, memory)
         if now:
             self.install(self._new_machine(None), None)
+        elif _is_unused(old := self.machine):
+            program = self.debugger.program
+            self._use(Runner(self._new_machine(program), program, files=False))
+            self.operator.cards(old.reader.hopper)
+            if old.tape_reader.tape:
+                self.operator.tape(old.tape_reader.tape)
+        else:
+            text = (
+                f"The machine in use stays a {_size_of(old)}, even for LOAD and INSERT. "
+                "Your choice applies to a new machine, and to the next file that you start."
+            )
+            return [message("notice", text=text)]
+        return [message("notice", text=f"This is now a {_size_of(self.machine)}.")]
 
     def upload(self, name: str, data: str, to: Destination = "any") -> Replies:
         """Start a file, or give it to a reader. With "any", it is data if a reader is waiting."""
@@ -137,17 +228,35 @@ class ConsoleRoom:
             if (replies := take(name, content)) is not None:
                 return replies
         reader = awaited if isinstance(awaited, InputDevice) else None
-        is_data = to == "any" and reader and not is_source_name(name)
-        if to in ("any", "start") and not is_data and is_sps(content, name):
+        if to == "any" and not (reader and self._may_be_data(content, name)):
+            to = "start"
+        if to == "start" and is_sps(content, name):
             return self._start_source(source_in(content, name), name)
-        if to == "start" or (to == "any" and not reader):
-            item = object_in(content, name)
+        if to == "start":
+            item = _object_in(content, name)
             remarks = self.start(item)
             if not isinstance(item, SavedMachine):
                 self.debugger.set_run_target()
             return [message("notice", text="; ".join([f"Started {name}", *remarks]) + ".")]
         text_is = Tape if to == "tape" else reader.medium if reader and to == "any" else None
-        return self._supply(medium_in(content, name, text_is=text_is), name)
+        medium = medium_in(content, name, text_is=text_is)
+        is_to_be_loaded = not reader and not self.machine.reader.waiting
+        if is_to_be_loaded and isinstance(medium, Deck) and cards_before_loader(medium.cards):
+            self._supply(deck := Deck(startup.without_title(medium.cards)), name)
+            put = f"Put {count(len(deck.cards), 'card')} in the hopper"
+            text = "; ".join([put, *startup.remarks_on(medium.cards)])
+            return [message("notice", text=f"{text}.")]
+        return self._supply(medium, name)
+
+    def _may_be_data(self, content: bytes, name: str) -> bool:
+        """Whether a file that is dropped while a reader waits is meant for that reader.
+
+        A source is data for a loaded deck, such as IBM's assembler. It replaces another source.
+        """
+        if self.debugger.program and is_sps(content, name):
+            return False
+        found = recognise(content, name)
+        return not (found.kind in _NEVER_DATA and found.is_sure)
 
     def _start_source(self, text: str, name: str) -> Replies:
         """Start a source, and send it to the editor, which shows any errors."""
@@ -188,12 +297,19 @@ class ConsoleRoom:
         machine = self.machine
         if what == "machine":
             saved = encode_machine(machine, self.debugger.program)
+            if len(saved) > LARGEST_UPLOAD:
+                raise UserError("the machine is too full for one file: download its cards or paper")
             return [download("machine.json", saved.encode())]
         if what == "core":
             return [_file_of(CoreImage(bytes(machine.core)), "core.cmem")]
         for device in machine.devices:
             if device.download and device.download.what == what:
-                return [_file_of(device.contents(), device.download.file_name)]
+                medium = device.contents()
+                if medium.is_empty or (hasattr(device, "log") and not device.log.end):
+                    raise UserError(
+                        f"there is nothing to download: the {device.name} has no output"
+                    )
+                return [_file_of(medium, device.download.file_name)]
         raise UserError(f"the what of download cannot be {what[:40]!a}")
 
     def changes(self) -> Replies:
@@ -202,7 +318,19 @@ class ConsoleRoom:
 
     def _changes(self, keystroke: float) -> Replies:
         more = [reply for view in self.more_views for reply in view()]
-        return [*self._views.changes(self._runner.busy, keystroke), *more]
+        return [*self._views.changes(self._runner.busy, keystroke), *more, *self._bench_changes()]
+
+    def _bench_changes(self) -> Replies:
+        """What is set aside, whether leaving would lose work, and whether tables are needed."""
+        busy = self._runner.busy
+        bench = message(
+            "bench",
+            set_aside=self._set_aside.descriptions(),
+            has_work=busy or has_output(self.machine) or self._set_aside.has_punched_cards,
+            lacks_tables=_lacks_tables(self.machine),
+        )
+        is_new, self._bench_sent = bench != self._bench_sent, bench
+        return [bench] if is_new else []
 
     @property
     def delay(self) -> float | None:
@@ -218,6 +346,39 @@ class ConsoleRoom:
             return []
         self._runner.tick(FRAME)
         return self._changes(self._runner.pace.keystroke)
+
+
+def _object_in(content: bytes, name: str) -> Medium | SavedMachine:
+    """What can be started from a file. A refusal gives advice that fits the page."""
+    try:
+        return object_in(content, name)
+    except MediaError:
+        found = recognise(content, name)
+        if found.kind not in _ADVICE_ON_PAGE:
+            raise
+        more = f" ({found.faults[0]})" if found.faults else f". {_ADVICE_ON_PAGE[found.kind]}"
+        raise MediaError(name, f"this is {found.words}. It cannot be started{more}") from None
+
+
+def _size_of(machine: Machine) -> str:
+    return f"Model {machine.model} with {machine.memory:,} digits"
+
+
+def _is_unused(machine: Machine) -> bool:
+    """Whether a machine has at most been given cards or tape."""
+    is_idle = machine.stop.cause is Cause.NOT_STARTED and not machine.steps
+    return is_idle and not any(bytes(machine.core)) and not machine.disk.drives
+
+
+def _lacks_tables(machine: Machine) -> bool:
+    """Whether a program that was typed in at 00000 does arithmetic with no tables in core."""
+    core = machine.core
+    if any(core[MULTIPLY_TABLE:TABLES_END]):
+        return False
+    needing = _MULTIPLYING + (_ADDING if machine.model == 1 else ())
+    addresses = range(0, MULTIPLY_TABLE, INSTRUCTION_LENGTH)
+    operations = (Instruction(core.read(at, INSTRUCTION_LENGTH)).operation for at in addresses)
+    return any(operation and operation.mnemonic in needing for operation in operations)
 
 
 def _file_of(medium: Medium, name: str) -> Message:

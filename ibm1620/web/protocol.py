@@ -13,7 +13,7 @@ from cards.archives import unpacked
 from cards.code import holes_of
 from cards.errors import MediaError, UserError
 from cards.pictures import face
-from cards.text import decode_text
+from cards.text import LARGEST_FILE, decode_text
 from ibm1620.identification import Kind, recognise
 from ibm1620.identification.advice import wrong_file
 
@@ -22,7 +22,7 @@ Replies: TypeAlias = Iterable[Message]
 Handler: TypeAlias = Callable[..., Replies | None]
 
 VERSION: Final = 1
-LARGEST_UPLOAD: Final = 4_000_000  # Bytes: 25,000 binary cards.
+LARGEST_UPLOAD: Final = LARGEST_FILE  # So that any saved machine can be started again.
 LARGEST_REQUEST: Final = 2 * LARGEST_UPLOAD  # Room for an upload in base 64.
 LONGEST_SOURCE: Final = 1_000_000  # Characters.
 LONGEST_LINE: Final = 1000  # Characters of a command, of typing or of a name.

@@ -65,6 +65,7 @@ class Tab:
             replies.append(library_files.wanted(error.files, request))
         except UserError as error:
             replies.append(message("refused", request=kind, text=str(error)[:2000]))
+        self._console.offer_undo(replies)
         return [*replies, *self._console.changes()]
 
     @property

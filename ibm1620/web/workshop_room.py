@@ -99,6 +99,8 @@ class WorkshopRoom:
     def download(self, name: str, text: str, what: Literal["deck", "tape", "listing"]) -> Replies:
         """Send a source's deck, tape or listing as a file."""
         program, stem = assemble(text, name=name), PurePath(name).stem
+        if PurePath(name).suffix.lower() in (".lst", ".pt", ".txt"):
+            stem += f"-{what}"  # So that the file cannot take the place of its source.
         if what == "listing":
             return [download(f"{stem}.lst", program.listing().encode(errors="replace"))]
         if what == "tape":

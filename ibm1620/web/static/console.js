@@ -17,6 +17,7 @@ const printout = new Paper($("sheet-printer"));
 /** @type {Replies["console"] | undefined} */
 let state;
 let unspoken = ""; // Typed output that a screen reader will say when the machine stops.
+let sentKeys = ""; // The line that was last sent, which goes back in the box if it is refused.
 
 /**
  * Run one of the operator's or the debugger's commands.
@@ -40,18 +41,29 @@ export function placeTypewriter(room) {
  */
 function pressKey(name) {
   paper.finishTyping();
-  if (name === "release" && $("keys").value) typeKeys(false);
-  send("key", { name });
+  sentKeys = "";
+  send("key", { name, keys: name === "release" ? takeKeys() : "" });
+  showKeysAndPaper();
 }
 
-/**
- * Send the text in the box under the paper to the typewriter.
- * @param {boolean} release Whether to press RELEASE and START after it.
- */
-function typeKeys(release) {
+/** Send the text in the box under the paper to the typewriter, and press RELEASE and START. */
+function typeKeys() {
   paper.finishTyping();
-  send("type", { keys: $("keys").value, release });
+  send("type", { keys: takeKeys() });
+}
+
+/** Empty the box under the paper, and return what was in it. */
+function takeKeys() {
+  sentKeys = $("keys").value;
   $("keys").value = "";
+  return sentKeys;
+}
+
+/** On a small screen, scroll as little as will show both the console's keys and the paper. */
+function showKeysAndPaper() {
+  if (!isShown("console")) return;
+  for (const part of [$("bench-typewriter"), $("console-keys")])
+    part.scrollIntoView({ block: "nearest" });
 }
 
 /**
@@ -62,14 +74,27 @@ const sendMachineSettings = (now) =>
   send("build", { model: +$("model").value, memory: +$("memory-size").value, now });
 
 /**
- * Upload files in order. All but the first are data.
+ * Upload files in order. All but the first are data, except that after a source that is started,
+ * other sources go to the editor.
  * @param {File[]} files
  * @param {string | undefined} first Where the first goes: the `to` of the upload request.
  */
 export async function uploadAll(files, first) {
-  for (const [index, file] of files.entries())
-    await upload("upload", file, { to: index ? "data" : first });
+  const isSource = (/** @type {File} */ file) => /\.sps$/i.test(file.name);
+  const startsSource = isSource(files[0]) && (first === "any" || first === "start");
+  await upload("upload", files[0], { to: first });
+  for (const file of files.slice(1)) {
+    if (startsSource && isSource(file)) await upload("open", file);
+    else await upload("upload", file, { to: first === "tape" ? "tape" : "data" });
+  }
 }
+
+on("refused", ({ request }) => {
+  if (request === "type" || request === "key") $("keys").value ||= sentKeys;
+});
+
+// A "program" message comes with each machine that is put on the console.
+on("program", () => state && showKeysAndPaper());
 
 on("hello", ({ decks }) => {
   $("shipped-data").prepend(
@@ -106,6 +131,10 @@ on("typed", ({ sheet, text, fresh, keystroke = 0 }) => {
     paper.type(text, 0.9 * keystroke, fresh); // Slightly fast, to keep up with the machine.
     unspoken = fresh ? "" : (unspoken + text).slice(-1000);
   } else if (sheet === "printer") {
+    if ($("printer").hidden && text && isShown("console")) {
+      const action = () => $("printer").scrollIntoView();
+      notify("The printer has printed, at the foot of the page.", { label: "Show", action });
+    }
     $("printer").hidden = fresh && !text;
     printout.type(text, 0, fresh);
   }
@@ -138,15 +167,12 @@ for (const input of [$("overflow"), $("io-check")]) {
 }
 onSubmit($("keyboard"), () => {
   if (state?.reason === "halt" && !$("keys").value) pressKey("start");
-  else typeKeys(true);
+  else typeKeys();
 });
 $("speed").addEventListener("change", () => send("speed", { times: $("speed").value }));
 $("build").addEventListener("click", () => sendMachineSettings(true));
 for (const select of [$("model"), $("memory-size")]) {
-  select.addEventListener("change", () => {
-    sendMachineSettings(false);
-    notify("The next program that you start gets such a machine.");
-  });
+  select.addEventListener("change", () => sendMachineSettings(false));
 }
 $("to-hopper").addEventListener("click", () => send("shipped", { deck: $("shipped").value }));
 $("download").addEventListener("click", () => send("download", { what: $("what").value }));

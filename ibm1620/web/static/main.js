@@ -1,5 +1,6 @@
 // Starts the page, and shows the room that the URL names. Each room's own file handles its replies.
 
+import { undoButton } from "./bench.js";
 import { placeTypewriter } from "./console.js";
 import { drawCore } from "./coremap.js";
 import "./disks.js";
@@ -41,7 +42,7 @@ on("hello", ({ compiled }) => {
   showRoom();
   if (!compiled) notify("The processor is interpreted, so the 1620 will think slowly.");
 });
-on("notice", ({ text }) => notify(text));
+on("notice", ({ text, undo }) => notify(text, undo ? undoButton(undo) : undefined));
 on("refused", ({ text }) => showError(text));
 on("inside", () => {
   workshop.showProgram();

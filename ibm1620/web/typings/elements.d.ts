@@ -30,6 +30,7 @@ interface ElementsById {
   "memory-size": HTMLSelectElement;
   model: HTMLSelectElement;
   object: HTMLSelectElement;
+  "set-aside": HTMLSelectElement;
   shipped: HTMLSelectElement;
   sources: HTMLSelectElement;
   speed: HTMLSelectElement;

@@ -51,6 +51,8 @@ type RequestType =
   | "build"
   | "upload"
   | "shipped"
+  | "bring-back"
+  | "tables"
   | "download"
   | "mount"
   | "unmount"
@@ -75,7 +77,12 @@ interface Replies {
   };
   refused: { request: string; text: string };
   closed: { text: string };
-  notice: { text: string };
+  notice: { text: string; undo?: number };
+  bench: {
+    set_aside: [number: number, description: string][];
+    has_work: boolean;
+    lacks_tables: boolean;
+  };
   file: { name: string; data: string };
   typed: { sheet: string; text: string; fresh: boolean; keystroke?: number };
   board: {

@@ -84,7 +84,6 @@ def test_every_request_is_documented():
         ({"type": "command", "line": "x" * 1001}, "the most is 1,000"),
         ({"type": "check", "name": "", "text": " " * 1_000_001}, "the most is 1,000,000"),
         ({"type": "upload", "name": "d", "data": "é"}, "base 64"),
-        ({"type": "upload", "name": "d", "data": "AAAA" * 1_400_000}, "at most 4,000,000 bytes"),
         ({"type": "build", "model": 3, "memory": 20000}, "no Model 3"),
         ({"type": "answer", "game": "jotto", "keys": "Y"}, "has not been loaded"),
     ],
@@ -142,7 +141,10 @@ def test_the_paper_follows_the_machine_back_and_forth(page):
     page.run(FIRST)
     for line in "back 30", "set N 3", "step 9", "back 200", "continue":
         page.ask("command", line=line)
-        assert page.paper == page.download("paper").decode()
+        if page.paper:
+            assert page.paper == page.download("paper").decode()
+        else:
+            assert "nothing to download" in page.ask("download", what="paper")
 
 
 def test_a_flood_of_typing_is_sent_in_bounded_pieces(page):
