@@ -111,7 +111,9 @@ def test_a_bad_deck_is_refused_and_nothing_is_lost(visit):
     choose_file(page, "Feed a file…", "bad.txt", b"Q5246J|\nQ52X6J|\n")
     expect(page.locator("#notice")).to_contain_text("bad.txt, card 2, column 4")
     choose_file(page, "Feed a file…", "big.txt", b" " * (LARGEST_UPLOAD + 1))
-    expect(page.locator("#notice")).to_contain_text("big.txt: an upload may have at most 32,000,000")
+    expect(page.locator("#notice")).to_contain_text(
+        "big.txt: an upload may have at most 32,000,000"
+    )
     expect(page.locator("#lesson-count")).to_have_text("1 lesson")
     page.get_by_role("link", name="Console").click()
     drop(page, "#room-console", "manual.pdf", b"%PDF-1.4\n")
