@@ -12,7 +12,7 @@ from cards.errors import MediaError, UserError
 from cards.text import decode_text
 from simulator.log import Bookmark
 from simulator.machine import Machine
-from simulator.stops import Reason
+from simulator.stops import Reason, Stop
 
 SOURCES: Final = Path(__file__).parent
 GAMES: Final = ("ttt", "fortyfour", "jotto")  # Each has its NAME.sps in SOURCES.
@@ -128,7 +128,7 @@ class Game:
 
     def _run_until(self, expected: Reason) -> None:
         """Press START and run. Raise `GameError` unless it stops for the expected reason."""
-        stop = self.machine.run(self.instruction_limit)
+        stop = self._run()
         if stop.reason == expected:
             return
         cause = f"the game cannot go on: {stop}"
@@ -136,5 +136,13 @@ class Game:
             cause = f"the program ran {self.instruction_limit:,} instructions without stopping"
         elif stop.reason == "typewriter":
             cause += ". It should have halted first"
+        raise self._error_at(stop, cause)
+
+    def _run(self) -> Stop:
+        return self.machine.run(self.instruction_limit)
+
+    def _error_at(self, stop: Stop, cause: str) -> GameError:
         statement = self.program.statement_at(stop.address) if self.program else None
-        raise GameError(f"{statement.file}, line {statement.line}: {cause}" if statement else cause)
+        return GameError(
+            f"{statement.file}, line {statement.line}: {cause}" if statement else cause
+        )

@@ -5,33 +5,44 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Final
 
+from assembler import assemble
 from cards.deck_files import read_text_deck, write_text_deck
 from cards.errors import MediaError, UserError
 from cards.media import Deck
 from ibm1620.storage.lesson_file import lessons_in, lessons_in_file
 from ibm1620.web.protocol import Handler, Message, Replies, card_view, download, message, uploaded
+from ibm1620.web.ttt_version import ChangedTicTacToe, undoing_failure
+from ibm1620.web.views import PAPER_SHOWN
 from programs.ttt import narration
 from programs.ttt.driver import TicTacToe
+from programs.ttt.guide import Guide, Hint
 from programs.ttt.lab import analysis, training
 from programs.ttt.lessons import shipped_deck, without_repeats
-from programs.ttt.port import CAPACITY
+from programs.ttt.port import CAPACITY, INSIDE
 from simulator.log import Bookmark
 
 SECONDS_PER_TRAINING_GAME: Final = 0.35  # Any faster, and the board would flash.
 
 
 class TicTacToeRoom:
-    """One tab's game of tic-tac-toe, with its lesson cards and any training in progress."""
+    """One tab's game of tic-tac-toe, with its lesson cards and any training in progress.
+
+    While a visitor's own version plays, `cards` are that version's, and nothing is explained.
+    """
 
     def __init__(self) -> None:
         self.cards: list[str] = []
         self._training: Iterator[training.PlayedGame] | None = None
         self._next_game_at = 0.0
+        self._version: str | None = None  # The name of the visitor's source, while it plays.
+        self._cards_of_original: list[str] = []
 
     def handlers(self) -> dict[str, Handler]:
         """The method that answers each type of request."""
         return {
             "ttt": self.load,
+            "ttt-source": self.load_version,
+            "ttt-original": self.load_original,
             "square": self.play,
             "new-game": self.new_game,
             "hint": self.hint,
@@ -46,26 +57,48 @@ class TicTacToeRoom:
         """The running game, which is loaded when it is first needed."""
         return TicTacToe(self.cards)
 
+    @cached_property
+    def _guide(self) -> Guide:
+        return Guide(self.game)
+
+    def _install(self, game: TicTacToe, cards: list[str], version: str | None = None) -> None:
+        self.game, self._guide, self.cards = game, Guide(game), cards
+        self._version, self._training = version, None
+
     def load(self, lessons: list[str]) -> Replies:
         """Load the program afresh, and feed it the cards that the page has kept."""
         name = "the kept lessons"
-        self.cards, self._training = (
-            _checked_lessons(
-                lessons_in(Deck(read_text_deck("\n".join(lessons), name)), name), name
-            ),
-            None,
-        )
-        self.game = TicTacToe(self.cards)
+        deck = Deck(read_text_deck("\n".join(lessons), name))
+        cards = _checked_lessons(lessons_in(deck, name), name)
+        return self._begin(TicTacToe(cards), cards)
+
+    def load_version(self, name: str, text: str) -> Replies:
+        """Play a changed source, with no lessons. If it cannot start, nothing changes."""
+        game = ChangedTicTacToe(program=assemble(text, name=name))
+        if self._version is None:
+            self._cards_of_original = self.cards
+        return self._begin(game, [], name)
+
+    def load_original(self) -> Replies:
+        """Go back from a changed source to the shipped program and its lessons."""
+        cards = self.cards if self._version is None else self._cards_of_original
+        return self._begin(TicTacToe(cards), cards)
+
+    def _begin(self, game: TicTacToe, cards: list[str], version: str | None = None) -> Replies:
+        self._install(game, cards, version)
         return [
+            message("version", name=version),
             self._lessons_message(replaced=False),
             _board_message("", narration.YOUR_MOVE),
-            _typed_message(self.game.paper, fresh=True),
+            _typed_message(game.paper, fresh=True),
         ]
 
     def play(self, keys: str) -> Replies:
         """Play a square. Send the paper and the board in the order that the page shows them."""
         self._refuse_while_training()
-        before, turn = self.game.moves, self.game.play(keys)
+        before, is_original = self.game.moves, self._version is None
+        with undoing_failure(self.game):
+            turn = self._guide.play(keys) if is_original else self.game.play(keys)
         if turn.moves == before:
             yield _typed_message(turn.typed)
             yield _board_message(before, narration.NOT_FREE)
@@ -73,25 +106,29 @@ class TicTacToeRoom:
         yield _board_message(turn.moves[: len(before) + 1], "")
         line, newline, rest = turn.typed.partition("\n")
         yield _typed_message(line)
-        forbidden = analysis.forbidding_cards(self.cards, turn.moves[: len(before) + 1])
-        self.cards += turn.punched
-        yield _board_message(
-            turn.moves, narration.describe_turn(turn, forbidden), turn.result, forbidden
-        )
-        if turn.punched:
+        if is_original:
+            forbidden = analysis.forbidding_cards(self.cards, turn.moves[: len(before) + 1])
+            say = self._guide.describe(turn, forbidden)
+        else:
+            forbidden, say = {}, narration.report_turn(turn)
+        yield _board_message(turn.moves, say, turn.result, forbidden)
+        for card in turn.punched[:CAPACITY]:
+            self.cards.append(card)
             yield self._punched_message()
         yield _typed_message(newline + rest)
 
     def new_game(self) -> Replies:
         """Abandon the game in progress, if there is one, and clear the board."""
         self._refuse_while_training()
-        typed = [_typed_message(self.game.new_game())] if self.game.moves else []
+        with undoing_failure(self.game):
+            typed = [_typed_message(self.game.new_game())] if self.game.moves else []
         return [_board_message("", narration.YOUR_MOVE), *typed]
 
     def hint(self) -> Replies:
-        """Send a square from which the person can win this game, or None."""
-        square = None if self._training else training.winning_square(self.game, self.cards)
-        return [message("hint", square=square)]
+        """Send a square that leads to a win, or the reason why there is none."""
+        can_advise = self._version is None and not self._training
+        hint = self._guide.hint(self.cards) if can_advise else Hint("")
+        return [message("hint", **hint._asdict())]
 
     def brainwash(self, deck: str = "") -> Replies:
         """Make the machine forget its lessons, and feed it a shipped deck if one is named."""
@@ -105,9 +142,15 @@ class TicTacToeRoom:
 
     def _replace_lessons(self, cards: list[str]) -> Replies:
         paper = Bookmark(self.game.machine.typewriter)
-        self.game.brainwash(cards)
+        with undoing_failure(self.game):
+            self.game.brainwash(cards)
         self.cards, self._training = cards, None
-        board = _board_message("", narration.describe_brainwash(len(cards)))
+        say = narration.describe_feeding(len(cards))
+        if self._version is None:
+            self._guide.set_random_number_back()
+            if not cards:
+                say = narration.describe_brainwash(self._guide.prepare_old_win())
+        board = _board_message("", say)
         return [self._lessons_message(replaced=True), board, _typed_message(paper.new_text())]
 
     def download(self) -> Replies:
@@ -116,6 +159,8 @@ class TicTacToeRoom:
 
     def train(self, on: bool) -> Replies:
         """Start or stop the trainer, which plays one game at each `tick`."""
+        if on and self._version is not None:
+            raise UserError("the trainer knows only the original program")
         if on:
             self._training = training.hunter(self.cards)
             return [message("training", on=True)]
@@ -142,7 +187,7 @@ class TicTacToeRoom:
         ]
 
     def _end_training(self, news: str) -> Replies:
-        self._training, self.game = None, TicTacToe(self.cards)
+        self._install(TicTacToe(self.cards), self.cards)
         board = _board_message("", news)
         return [message("training", on=False), board, _typed_message(self.game.paper, fresh=True)]
 
@@ -156,15 +201,23 @@ class TicTacToeRoom:
     def _lessons_message(self, replaced: bool) -> Message:
         return message(
             "lessons",
-            lessons=list(map(_lesson_view, self.cards, analysis.explain(self.cards))),
+            lessons=self._lesson_views(self.cards),
             replaced=replaced,
-            ways=self._ways_to_win(),
-            all_ways=len(analysis.ways_to_win()),
+            ways=self._ways_to_win() if self._version is None else None,
+            all_ways=len(analysis.ways_to_win()) if self._version is None else None,
         )
 
     def _punched_message(self) -> Message:
-        lesson = _lesson_view(self.cards[-1], analysis.explain(self.cards[-1:])[0])
-        return message("punched", lesson=lesson, ways=self._ways_to_win())
+        ways = self._ways_to_win() if self._version is None else None
+        return message("punched", lesson=self._lesson_views(self.cards[-1:])[0], ways=ways)
+
+    def _lesson_views(self, cards: list[str]) -> list[Message]:
+        if self._version is not None:
+            return [_lesson_view(card, "", "") for card in cards]
+        return [
+            _lesson_view(card, narration.describe_lesson(lesson), narration.describe_code(card))
+            for card, lesson in zip(cards, analysis.explain(cards), strict=True)
+        ]
 
 
 def _checked_lessons(lessons: list[str], name: str) -> list[str]:
@@ -174,20 +227,20 @@ def _checked_lessons(lessons: list[str], name: str) -> list[str]:
     return cards
 
 
-def _lesson_view(card: str, lesson: analysis.ExplainedLesson) -> Message:
-    meaning = narration.describe_lesson(lesson)
-    return card_view(card) | {"card": write_text_deck([card]).rstrip(), "meaning": meaning}
+def _lesson_view(card: str, meaning: str, code: str) -> Message:
+    text = write_text_deck([card]).rstrip()
+    return card_view(card) | {"card": text, "meaning": meaning, "code": code}
 
 
 def _typed_message(text: str, fresh: bool = False) -> Message:
-    return message("typed", sheet="ttt", text=text, fresh=fresh)
+    return message("typed", sheet="ttt", text=text[-PAPER_SHOWN:], fresh=fresh)
 
 
 def _board_message(
     moves: str, say: str, result: str = "", forbidden: dict[str, int] | None = None
 ) -> Message:
     marks = {square: "XO"[number % 2] for number, square in enumerate(moves)}
-    line = analysis.winning_line(moves) if result else ""
+    line = analysis.winning_line(moves) if result and set(moves) <= INSIDE.keys() else ""
     return message(
         "board", marks=marks, say=say, result=result, line=line, forbidden=forbidden or {}
     )

@@ -5,28 +5,52 @@ from typing import Final
 from cards.text import count
 from programs.ttt.driver import Turn
 from programs.ttt.lab import analysis
+from programs.ttt.port import Lesson
 
 YOUR_MOVE: Final = "You are X, and you open. Choose a square."
 NOT_FREE: Final = "That is not a free square. Choose another."
-TRAINING: Final = "A trainer is beating it, over and over."
+TRAINING: Final = "A trainer is beating it, over and over. Stop the training to play."
 TRAINING_STOPPED: Final = f"Training has stopped. {YOUR_MOVE}"
+UNBEATABLE: Final = "Its cards leave no way to beat it."
+NO_WIN_LEFT: Final = "There is no win left in this game. Try a new one."
+
+_LAST_GAME = {
+    "I WIN": "It won that game, and this is a new one. ",
+    "TIE GAME": "That game was a tie, and this is a new one. ",
+}
+_ENDINGS = {"YOU WIN": "You win!", "I WIN": "It wins.", "TIE GAME": "A tie."}
 
 
-def describe_turn(turn: Turn, forbidden: dict[str, int]) -> str:
-    """Say what the machine has just done, and why.
+def _listed(squares: str) -> str:
+    return ",\N{NO-BREAK SPACE}".join(squares)
+
+
+def describe_win(keys_to_repeat: str, same_squares: bool) -> str:
+    """Say that the person has won, and which keys, if any, will show the lesson at work.
+
+    `same_squares` is true if the person's last win had the same squares as this one.
+    """
+    news = "You win! It punches its mistake on a card."
+    if same_squares:
+        news = "You win! Your squares were the same, but its mistake was new. It punches a card."
+    if keys_to_repeat:
+        return f"{news} Now play {_listed(keys_to_repeat)} again, and see what it has learned."
+    return f"{news} The card will act when chance brings that position back."
+
+
+def describe_turn(turn: Turn, forbidden: dict[str, int], last_result: str = "") -> str:
+    """Say what the machine has just done, and why, in a turn that the person has not won.
 
     `forbidden` maps each square that its lessons ruled out to the number of the card that did so.
+    `last_result` is that of the turn before, which a quick key may have cleared from the board.
     """
     last = turn.moves[-1]
-    if turn.result == "YOU WIN":
-        persons_moves = ",\N{NO-BREAK SPACE}".join(turn.moves[::2])
-        return f"You win! It punches its mistake on a card. Now try {persons_moves} again."
     if turn.result:
         ending = "A tie." if turn.result == "TIE GAME" else f"It played {last}, and wins."
         return f"{ending} It learns only from defeats."
     if not analysis.is_choice(analysis.to_inside(turn.moves[:-1])):
         reason = ", to block you" if len(turn.moves) > 2 else ""
-        return f"It played {last}{reason}. Your move."
+        return f"{_LAST_GAME.get(last_result, '')}It played {last}{reason}. Your move."
     if last in forbidden:
         return f"Its cards forbid every free square, so it played {last} anyway. Your move."
     rules = "; ".join(f"card {card} forbids {square}" for square, card in forbidden.items())
@@ -34,22 +58,58 @@ def describe_turn(turn: Turn, forbidden: dict[str, int]) -> str:
     return f"{memory}It played {last}, at random. Your move."
 
 
+def report_turn(turn: Turn) -> str:
+    """Say what a changed program has done, with no guess at its reasons."""
+    reply = f"It played {turn.moves[-1]}. " if len(turn.moves) % 2 == 0 else ""
+    return reply + _ENDINGS.get(turn.result, "Your move.")
+
+
 def describe_lesson(lesson: analysis.ExplainedLesson) -> str:
     """Say what one card teaches the machine."""
+    plays = [f"{'its' if n % 2 else 'your'} {square}" for n, square in enumerate(lesson.moves)]
     if not lesson.has_bad_play:
-        return f"It had no choice in {' '.join(lesson.moves)}, so this teaches nothing."
-    return f"After {' '.join(lesson.moves[:-1])}, never play {lesson.moves[-1]}."
+        return f"It had no choice in {', '.join(plays)}, so this teaches nothing."
+    return f"After {', '.join(plays[:-2])} and {plays[-2]}, it must not play {lesson.moves[-1]}."
 
 
-def describe_brainwash(cards_read: int) -> str:
+def describe_code(card: str) -> str:
+    """Say how to read the six characters of a lesson card."""
+    plays = Lesson.from_card(card).plays
+    return (
+        f"{card[:6]} is the first six plays, {_listed(analysis.to_typed(plays))}. The program has "
+        f"its own numbers for those squares, {''.join(map(str, plays))}, and a digit with a flag "
+        "prints as a letter."
+    )
+
+
+def describe_feeding(cards_read: int) -> str:
     """Say that the machine's lessons have been replaced by this many cards."""
     news = f"It has read {count(cards_read, 'card')}." if cards_read else "It has forgotten all."
     return f"{news} {YOUR_MOVE}"
 
 
+def describe_brainwash(winning_keys: str) -> str:
+    """Say that the machine has no lessons, and how to see that."""
+    return (
+        "It has forgotten all, and its random number is set back. "
+        f"Play {_listed(winning_keys)} and it will lose."
+    )
+
+
+def describe_detour(square: str) -> str:
+    """Suggest a square in a game that cannot be won, but that leads to one that can."""
+    return f"Its random number allows no win in this game. Try {square}, to reach one that does."
+
+
+def describe_hidden_ways(ways: int, fresh_load_loses: bool = False) -> str:
+    """Say why the ways to win that are left cannot be played."""
+    news = f"Its cards still allow {count(ways, 'way')} to win, but its random number"
+    if fresh_load_loses:
+        return f"{news} no longer leads there. Reload the page to set that number back."
+    return f"{news} runs in a short cycle, and never picks the plays for that."
+
+
 def describe_finished_training(ways_left: int) -> str:
-    """Say that the trainer can win no more, and how many ways to win it could not reach."""
-    news = "The trainer can win no more."
-    if ways_left:
-        news += f" Its random number never leads to the last {count(ways_left, 'way')}."
-    return f"{news} {YOUR_MOVE}"
+    """Say that the trainer can win no more, and why some ways to win may be left."""
+    reason = describe_hidden_ways(ways_left) if ways_left else UNBEATABLE
+    return f"The trainer can win no more. {reason} {YOUR_MOVE}"

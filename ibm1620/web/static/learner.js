@@ -1,7 +1,7 @@
 // The tic-tac-toe room. The board and the cards change only when the typewriter has caught up.
 
 import { Board } from "./board.js";
-import { $, element, isShown, setText, targetOf } from "./dom.js";
+import { $, count, element, isShown, setText, targetOf } from "./dom.js";
 import { acceptDrops, chooseFiles, upload } from "./files.js";
 import {
   LessonStack,
@@ -11,27 +11,46 @@ import {
   storeCard,
   storeCardsForThisTab,
   storedCards,
+  textOf,
 } from "./lessons.js";
 import { on, send } from "./link.js";
+import { ask, notify } from "./notices.js";
 import { Paper } from "./paper.js";
 
 const KEYSTROKE = 0.03; // Seconds: about three times as fast as the real typewriter.
-const GAME_OVER_PAUSE = 2000; // Milliseconds in which a stray click cannot clear a finished game.
 
 export const paper = new Paper($("sheet-ttt"));
 const stack = new LessonStack();
 /** @type {string[]} */
 let shippedDecks = [];
 let isGameOver = false;
-let endedAt = 0;
 let training = false;
+let isOwnVersion = false; // Whether a visitor's own program is playing. Its cards are not stored.
 
-// A click on a finished game clears the board; a key starts the next game with that square.
-const board = new Board((square) => {
-  paper.finishTyping();
-  if (!isGameOver || training) send("square", { keys: square });
-  else if (performance.now() > endedAt + GAME_OVER_PAUSE) send("new-game");
-});
+const board = new Board(play);
+
+/**
+ * Play a square. On a finished board, that begins the next game.
+ * @param {string} square
+ */
+function play(square) {
+  if (training) reveal($("say"));
+  else finishTypingAndSend("square", { keys: square });
+}
+
+/**
+ * Scroll just enough to show an element, which on a phone may be off the screen.
+ * @param {HTMLElement} node
+ */
+function reveal(node) {
+  node.scrollIntoView({ block: "nearest" });
+}
+
+/** Whether the cards may be replaced. The original's are set aside, so that needs no question. */
+async function mayReplaceCards() {
+  if (!isOwnVersion || !stack.cards.length) return true;
+  return ask(`Discard your version’s ${count(stack.cards.length, "card")}?`, "Discard");
+}
 
 /**
  * @param {RequestType} type
@@ -46,9 +65,29 @@ function finishTypingAndSend(type, members) {
  * Replace the program's lessons with those in the first file.
  * @param {File[]} files
  */
-function feed([file]) {
+async function feed([file]) {
   paper.finishTyping();
-  upload("feed", file);
+  if (await mayReplaceCards()) upload("feed", file);
+}
+
+/** @param {string} deck A shipped deck to feed it afterwards, or "" for none. */
+async function brainwash(deck) {
+  paper.finishTyping();
+  if (await mayReplaceCards()) send("brainwash", { deck });
+}
+
+/**
+ * Store the cards that have replaced the old ones, and offer to bring those back.
+ * @param {string[]} cards
+ */
+function setAsideFor(cards) {
+  const old = stack.cards;
+  replaceCards(cards);
+  if (!old.length || textOf(old) === textOf(cards)) return;
+  notify(`Set aside in the list of decks: ${count(old.length, "card")}.`, {
+    label: "Undo",
+    action: () => feed([new File([textOf(old)], "the cards set aside")]),
+  });
 }
 
 function listDecks() {
@@ -62,21 +101,19 @@ function listDecks() {
 
 function askForHint() {
   if ($("hints").checked && !isGameOver) send("hint");
-  else showHint({ square: null }, false);
+  else showHint({ square: null, detour: null, say: "" });
 }
 
 /** @param {Replies["hint"]} hint */
-function showHint({ square }, asked = true) {
-  board.suggest(square);
+function showHint({ square, detour, say }) {
+  board.suggest(square ?? detour);
   $("say").querySelector(".hint")?.remove();
-  const words = square ? `Try ${square}.` : "There is no win from here.";
-  if (asked) $("say").append(element("span", { class: "hint" }, ` ${words}`));
+  if (say) $("say").append(element("span", { class: "hint" }, ` ${say}`));
 }
 
 /** @param {Replies["board"]} state */
 function showBoard(state) {
   isGameOver = Boolean(state.result);
-  if (isGameOver) endedAt = performance.now();
   board.show(state);
   if (state.say) setText($("say"), state.say);
   $("say").setAttribute("aria-busy", String(training));
@@ -90,6 +127,16 @@ function showBoard(state) {
 function showTraining(message) {
   training = message.on;
   $("train").textContent = training ? "Stop training" : "Train it";
+  $("new-game").toggleAttribute("disabled", training);
+}
+
+/** @param {Replies["version"]} version */
+function showVersion({ name }) {
+  paper.finishTyping();
+  isOwnVersion = name !== null;
+  $("room-ttt").classList.toggle("own-version", isOwnVersion);
+  $("version-name").textContent = name;
+  if (isOwnVersion) location.hash = "ttt";
 }
 
 on("hello", ({ decks }) => {
@@ -104,38 +151,50 @@ on("refused", (refusal) => {
   send("ttt", { lessons: [] });
 });
 on("lessons", (message) => {
-  (message.replaced ? replaceCards : storeCardsForThisTab)(
-    message.lessons.map((lesson) => lesson.card),
-  );
+  paper.finishTyping();
+  const cards = message.lessons.map((lesson) => lesson.card);
+  if (!isOwnVersion) (message.replaced ? setAsideFor : storeCardsForThisTab)(cards);
   listDecks();
   showTraining({ on: false });
-  paper.afterTyping(() => stack.replace(message));
+  stack.replace(message);
+  if (message.replaced) reveal($("say"));
 });
 on("punched", (message) => {
-  storeCard(message.lesson.card);
-  paper.afterTyping(() => stack.add(message, !training));
+  if (!isOwnVersion) storeCard(message.lesson.card);
+  paper.afterTyping(() => {
+    stack.add(message, !training);
+    if (!training) reveal($("stack"));
+  });
 });
 on("typed", ({ sheet, text, fresh }) => {
   if (sheet === "ttt") paper.type(text, training ? 0 : KEYSTROKE / (fresh ? 2 : 1), fresh);
 });
 on("board", (state) => paper.afterTyping(() => showBoard(state)));
 on("hint", (hint) => $("hints").checked && !isGameOver && showHint(hint));
-on("training", showTraining);
+on("training", (message) => {
+  showTraining(message);
+  paper.afterTyping(() => reveal($("say")));
+});
+on("version", showVersion);
 
 addEventListener("keydown", (event) => {
   const plain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
   if (isShown("ttt") && plain && /^[1-9]$/.test(event.key) && !targetOf(event).matches("select")) {
-    finishTypingAndSend("square", { keys: event.key });
+    play(event.key);
   }
 });
 $("new-game").addEventListener("click", () => finishTypingAndSend("new-game"));
 $("hints").addEventListener("change", askForHint);
-$("brainwash").addEventListener("click", () => finishTypingAndSend("brainwash"));
+$("brainwash").addEventListener("click", () => brainwash(""));
 $("train").addEventListener("click", () => finishTypingAndSend("train", { on: !training }));
 $("feed").addEventListener("click", () => {
   const [deck, aside] = $("deck").value.split("/");
   if (aside) feed([new File([setAsideDeck(aside) ?? ""], `set aside ${aside}`)]);
-  else finishTypingAndSend("brainwash", { deck });
+  else brainwash(deck);
+});
+$("play-original").addEventListener("click", async () => {
+  paper.finishTyping();
+  if (await mayReplaceCards()) send("ttt-original");
 });
 $("upload-lessons").addEventListener("click", () => chooseFiles(feed));
 $("download-lessons").addEventListener("click", () => send("download-lessons"));

@@ -7,8 +7,11 @@ import { load, loadShared, namesIn, store } from "./store.js";
 const LESSONS_KEY = "lessons";
 const SET_ASIDE_FOLDER = "aside/";
 
-/** @param {string[]} cards */
-const textOf = (cards) => cards.map((card) => `${card}\n`).join("");
+/**
+ * The text of a deck of cards.
+ * @param {string[]} cards
+ */
+export const textOf = (cards) => cards.map((card) => `${card}\n`).join("");
 
 /** @param {string | null} text */
 const cardsOf = (text) => (text ?? "").split("\n").filter(Boolean);
@@ -81,13 +84,18 @@ export class LessonStack {
     $("later").addEventListener("click", () => this.turnTo(this.#shown + 1));
   }
 
+  /** The text of each card. */
+  get cards() {
+    return this.#lessons.map((lesson) => lesson.card);
+  }
+
   /**
    * Show a new deck, with its last card on top.
    * @param {Replies["lessons"]} message
    */
   replace({ lessons, ways, all_ways }) {
     this.#lessons = lessons;
-    $("ways-meter").max = all_ways;
+    $("ways-meter").max = all_ways ?? 1;
     this.#showWays(ways);
     this.turnTo(lessons.length);
   }
@@ -117,14 +125,16 @@ export class LessonStack {
     $("lesson-meaning").replaceChildren(
       ...(lesson ? [element("b", {}, `Card ${number}`), ` ${lesson.meaning}`] : []),
     );
+    $("lesson-code").textContent = lesson?.code ?? "";
     $("earlier").setAttribute("aria-disabled", String(number <= 1));
     $("later").setAttribute("aria-disabled", String(number >= total));
   }
 
-  /** @param {number} ways How many ways to beat the program are left. */
+  /** @param {number | null} ways How many ways to beat the program are left, if that is known. */
   #showWays(ways) {
-    $("ways").textContent = String(ways);
-    $("ways-meter").value = ways;
-    $("ways-words").textContent = `${ways === 1 ? "way" : "ways"} to beat it`;
+    $("ways").textContent = String(ways ?? "–");
+    $("ways-meter").value = ways ?? 0;
+    $("ways-words").textContent =
+      `${ways === 1 ? "way" : "ways"} to beat it${ways ? ", with luck" : ""}`;
   }
 }

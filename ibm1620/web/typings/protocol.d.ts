@@ -10,7 +10,7 @@ type Message = { type: string; [member: string]: unknown };
 type Card = { print: string[]; holes: number[] };
 
 /** A card that tic-tac-toe has punched, with its text and what it means. */
-type Lesson = Card & { card: string; meaning: string };
+type Lesson = Card & { card: string; meaning: string; code: string };
 
 /** An error or warning in a source. Lines and columns count from 1. */
 type Diagnostic = {
@@ -33,6 +33,8 @@ type RequestType =
   | GuessingGame
   | "ack"
   | "ttt"
+  | "ttt-source"
+  | "ttt-original"
   | "square"
   | "new-game"
   | "hint"
@@ -92,9 +94,10 @@ interface Replies {
     line: string;
     forbidden: Record<string, number>;
   };
-  lessons: { lessons: Lesson[]; replaced: boolean; ways: number; all_ways: number };
-  punched: { lesson: Lesson; ways: number };
-  hint: { square: string | null };
+  lessons: { lessons: Lesson[]; replaced: boolean; ways: number | null; all_ways: number | null };
+  punched: { lesson: Lesson; ways: number | null };
+  hint: { square: string | null; detour: string | null; say: string };
+  version: { name: string | null };
   training: { on: boolean };
   advice: { text: string; word: string };
   inside: object;

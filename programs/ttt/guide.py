@@ -1,0 +1,105 @@
+"""A guide for someone who plays the shipped tic-tac-toe. It tries its advice before giving it."""
+
+from collections.abc import Sequence
+from typing import Final, NamedTuple
+
+from programs.ttt import narration, port
+from programs.ttt.driver import TicTacToe, Turn
+from programs.ttt.lab import analysis, training
+from programs.ttt.lab.search import plan_to_win
+
+_FIRST_RANDOM_NUMBER: Final = 561
+_FIRST_WIN: Final = "9513784"  # What a freshly loaded program with no lessons loses.
+
+
+class Hint(NamedTuple):
+    """Advice on the next play. A `detour` cannot win this game, but leads to a later win."""
+
+    say: str
+    square: str | None = None
+    detour: str | None = None
+
+
+class Guide:
+    """Follows the games on one machine, to explain its plays and to suggest the person's."""
+
+    def __init__(self, game: TicTacToe) -> None:
+        self._game = game
+        self._random_at_start = _FIRST_RANDOM_NUMBER  # When this game began.
+        self._last_win, self._random_before_win = "", _FIRST_RANDOM_NUMBER
+        self._last_result = ""
+        self._detour = ""  # The person's keys in a game that only moves the random number on.
+
+    def play(self, keys: str) -> Turn:
+        """Play a square on the 1620."""
+        if not self._game.moves:
+            self._random_at_start = self._random_number
+        return self._game.play(keys)
+
+    def describe(self, turn: Turn, forbidden: dict[str, int]) -> str:
+        """Say what happened in the turn that was just played, and what to try next."""
+        last_result, self._last_result = self._last_result, turn.result
+        if turn.result != "YOU WIN":
+            return narration.describe_turn(turn, forbidden, last_result)
+        same_squares = turn.moves[::2] == self._last_win[::2]
+        self._last_win, self._random_before_win = turn.moves, self._random_at_start
+        lesson = analysis.explain(turn.punched)[0]
+        before_mistake = lesson.moves[:-1]
+        recurs = self._would_begin(before_mistake)
+        return narration.describe_win(before_mistake[::2] if recurs else "", same_squares)
+
+    def set_random_number_back(self) -> None:
+        """Give the random number the value that it has when the program is loaded."""
+        self._random_number = _FIRST_RANDOM_NUMBER
+        self._last_result = self._detour = ""
+
+    def prepare_old_win(self) -> str:
+        """Set a brainwashed machine's random number so that it loses as before. Return the keys.
+
+        That is the person's last win, unless it depended on lessons or there has been none.
+        """
+        win, self._last_win = self._last_win, ""
+        self._random_number = self._random_before_win
+        if not (win and self._would_begin(win)):
+            win, self._random_number = _FIRST_WIN, _FIRST_RANDOM_NUMBER
+        return win[::2]
+
+    def hint(self, cards: Sequence[str]) -> Hint:
+        """Suggest a square, or say why there is none to suggest."""
+        if square := training.winning_square(self._game, cards):
+            return Hint(f"Try {square}.", square)
+        ways = len(analysis.ways_to_win(analysis.mistakes_of(cards)))
+        if not ways:
+            return Hint(narration.UNBEATABLE)
+        played = self._game.moves[::2]
+        if not played:
+            plan = plan_to_win(port.TicTacToe(cards, random=self._random_number))
+            if not plan:
+                fresh_load_loses = bool(plan_to_win(port.TicTacToe(cards)))
+                return Hint(narration.describe_hidden_ways(ways, fresh_load_loses))
+            self._detour = plan[0]
+        if self._detour.startswith(played) and self._detour != played:
+            square = self._detour[len(played)]
+            return Hint(narration.describe_detour(square), detour=square)
+        return Hint(narration.NO_WIN_LEFT)
+
+    def _would_begin(self, moves: str) -> bool:
+        """Whether the next game would begin with these moves, if the person made theirs."""
+        game, snapshot = self._game, self._game.machine.snapshot()
+        played = [game.play(key) for key in moves[::2]][-1].moves
+        game.machine.restore(snapshot)
+        game.moves = ""
+        return played.startswith(moves)
+
+    @property
+    def _random_number(self) -> int:
+        return int("".join(map(str, self._game.machine.core[self._random_digits])))
+
+    @_random_number.setter
+    def _random_number(self, number: int) -> None:
+        self._game.machine.core[self._random_digits] = bytes(map(int, f"{number:03}"))
+
+    @property
+    def _random_digits(self) -> slice:
+        last = self._game.address_of("SEED")
+        return slice(last - 2, last + 1)
