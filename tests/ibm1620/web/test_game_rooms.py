@@ -106,7 +106,7 @@ def test_a_version_with_errors_changes_nothing(page):
     assert len(play(page, "1")["marks"]) == 4
 
 
-@pytest.mark.parametrize("fault", ["B   *", "A   SQUARE,RECMK", "DNTY0\n           B   *-12"])
+@pytest.mark.parametrize("fault", ["B   *", "WATYAGAIN+1", "DNTY0\n           B   *-12"])
 def test_a_version_that_fails_in_play_names_its_line_and_plays_on(page, monkeypatch, fault):
     text = SOURCE.replace("03310      TFM SQUARE,5,10", f"03310      {fault}")
     assert not page.ask("ttt-source", name="mine.sps", text=text)
