@@ -2,9 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from ibm1620.debug.locations import NoValueError
 from ibm1620.debug.places import Names
+
+if TYPE_CHECKING:
+    from assembler.program import Statement
 
 
 class Breakpoint:
@@ -16,7 +20,10 @@ class Breakpoint:
 
     def __init__(self, names: Names, place: str, condition: str | None, after: int) -> None:
         self.place, self.condition, self.after = place, condition, after
-        self._machine = names.machine
+        self.address = names.address(place)
+        #: The overlay that it is for. With None, it is for whatever is at its address.
+        self.overlay = names.overlay_of(place)
+        self._names, self._machine = names, names.machine
         self._counted_from = self._machine.steps
         self._passed: list[int] = []
         self._test: Callable[[], bool] | None = None
@@ -24,6 +31,20 @@ class Breakpoint:
             from ibm1620.debug.conditions import parse_condition
 
             self._test = parse_condition(condition, names)
+
+    @property
+    def statement(self) -> "Statement | None":
+        """The statement that it is on, if the source has one there."""
+        return self._names.statement_at(self.address, self.overlay)
+
+    @property
+    def is_in_core(self) -> bool:
+        """Whether its statement is in core, and not one of another overlay."""
+        return self.overlay is None or self.statement is self._names.statement_at(self.address)
+
+    def is_at(self, address: int, overlay: int | None) -> bool:
+        """Return whether it is at an address of this overlay, or with None of any overlay."""
+        return address == self.address and (overlay is None or self.overlay in (None, overlay))
 
     @property
     def passes_left(self) -> int:

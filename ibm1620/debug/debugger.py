@@ -7,13 +7,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from copy import copy
 from typing import TYPE_CHECKING, NamedTuple
 
 from cards.errors import UserError
 from ibm1620.debug.breakpoints import Breakpoint
 from ibm1620.debug.history import History
 from ibm1620.debug.locations import NoValueError
-from ibm1620.debug.places import Field, Names, line_number_in, place_text
+from ibm1620.debug.places import Field, Names, place_text
 from ibm1620.debug.values import Values
 from simulator.arguments import step_limit, whole_number
 from simulator.isa import CALLS, INSTRUCTION_LENGTH, TABLES_END
@@ -66,7 +67,7 @@ class Debugger:
         self.names = Names(self.machine, program)
         self.values = Values(self.names)
         self._history = History(self.machine, self._interval)
-        self._breakpoints: dict[int, Breakpoint] = {}
+        self._breakpoints: list[Breakpoint] = []
         self._watches: dict[str, Field] = {}
         self._watch_lengths: dict[str, int | None] = {}  # As they were asked for.
         self._displays: dict[str, Display] = {}
@@ -78,6 +79,7 @@ class Debugger:
         self.running = False
         self._last_step: int | None = None
         self._target: int | None = None
+        self._target_overlay: int | None = None
 
     def __repr__(self) -> str:
         return f"<Debugger at {self.address:05d} of {self.machine!r}>"
@@ -96,7 +98,12 @@ class Debugger:
     @property
     def breakpoints(self) -> list[int]:
         """The addresses of the breakpoints, in ascending order."""
-        return sorted(self._breakpoints)
+        return sorted({one.address for one in self._breakpoints})
+
+    @property
+    def breakpoint_statements(self) -> list[Statement]:
+        """The statements that have breakpoints, whether or not their overlays are in core."""
+        return [statement for one in self._breakpoints if (statement := one.statement)]
 
     @property
     def watches(self) -> list[str]:
@@ -113,11 +120,17 @@ class Debugger:
 
         With a condition, such as `N > 5`, they stop only if it holds. The next `after` arrivals
         that would have stopped are let pass. This replaces any breakpoint that is there.
+        One at a line or a label stops only while the overlay that has it is in core.
         """
         address, after = self._instruction_address(place), whole_number(after, "a count of passes")
-        self._breakpoints[address] = Breakpoint(self.names, place_text(place), condition, after)
+        new = Breakpoint(self.names, place_text(place), condition, after)
+        self._breakpoints = [*self._breakpoints_not_at(place), new]
         self._update_watch()
         return address
+
+    def _breakpoints_not_at(self, place: str | int) -> list[Breakpoint]:
+        address, overlay = self.names.address(place), self.names.overlay_of(place)
+        return [one for one in self._breakpoints if not one.is_at(address, overlay)]
 
     def _instruction_address(self, place: str | int) -> int:
         address = self.names.address(place)
@@ -126,14 +139,15 @@ class Debugger:
         return address
 
     def breakpoint_at(self, address: int) -> Breakpoint | None:
-        """Return the breakpoint at an address, if there is one."""
-        return self._breakpoints.get(address)
+        """Return the breakpoint at an address, if there is one. One that is in core comes first."""
+        found = (one for one in self._breakpoints if one.address == address)
+        return max(found, key=lambda one: one.is_in_core, default=None)
 
     def remove_breakpoint(self, place: str | int) -> None:
         """Remove the breakpoint at a place. It is an error if there is none."""
-        if (address := self.names.address(place)) not in self._breakpoints:
-            raise UserError(f"there is no breakpoint at {address:05d}")
-        del self._breakpoints[address]
+        if (others := self._breakpoints_not_at(place)) == self._breakpoints:
+            raise UserError(f"there is no breakpoint at {self.names.address(place):05d}")
+        self._breakpoints = others
         self._update_watch()
 
     def add_watch(self, place: str | int, length: int | None = None) -> None:
@@ -173,7 +187,7 @@ class Debugger:
     def _update_watch(self) -> None:
         """Give the machine our breakpoints and watches, and the address that ends the run."""
         temporary = () if self._target is None else (self._target,)
-        self.machine.watch.breakpoints = {*self._breakpoints, *temporary}
+        self.machine.watch.breakpoints = {*self.breakpoints, *temporary}
         self.machine.watch.watchpoints = self._addresses_of(*self._watches.values())
 
     def get(
@@ -273,6 +287,7 @@ class Debugger:
             steps = whole_number(steps, "a count of steps")
         machine, old_target = self.machine, self._target
         self._target = None if until is None else self._instruction_address(until)
+        self._target_overlay = None if until is None else self.names.overlay_of(until)
         self._last_step = None if steps is None else machine.steps + steps
         if over and (length := self._length_of_call(machine.ic)):
             self._last_step = None
@@ -285,17 +300,22 @@ class Debugger:
         self.running = True
 
     def _count_arrival(self) -> None:
-        if self.machine.unfinished is None and (found := self._breakpoints.get(self.machine.ic)):
+        found = self.breakpoint_at(self.machine.ic)
+        if self.machine.unfinished is None and found and found.is_in_core:
             found.count_arrival()
 
     def at_breakpoint(self) -> bool:
         """Return whether the machine is at a breakpoint whose condition and count are met."""
-        found = self._breakpoints.get(self.machine.ic)
-        return found is not None and found.should_stop()
+        found = self.breakpoint_at(self.machine.ic)
+        return found is not None and found.is_in_core and found.should_stop()
 
     def _should_stop(self) -> bool:
         self._count_arrival()
-        return self.machine.ic == self._target or self.at_breakpoint()
+        return self._at_target() or self.at_breakpoint()
+
+    def _at_target(self) -> bool:
+        at, statement_at = self.machine.ic, self.names.statement_at
+        return at == self._target and statement_at(at, self._target_overlay) is statement_at(at)
 
     def _length_of_call(self, address: int) -> int:
         """Return how far beyond an address a call or macro there returns, or 0 if it is neither."""
@@ -361,24 +381,30 @@ class Debugger:
         old, new = self.program, program.as_loaded
         self._remember_start()
         restart.restart(self.machine, self._start, [m for _, m in self._supplied], old, new)
-        breakpoints, displays = self._breakpoints, self.displays
-        watches = {name: self._watch_lengths[name] for name in self._watches}
+        before = copy(self)
         self._begin(new)
         self._update_watch()
         self.machine.watch.clear_profile()
         self.run_loader(1_000_000 if restart.needs_loader(new) else 0)
+        return self.keep_from(before)
+
+    def keep_from(self, other: Debugger) -> list[str]:
+        """Take the breakpoints, watches and displays of a debugger of this program's old source.
+
+        Return a sentence for each one that this program has no place for.
+        """
+        from ibm1620.debug.restart import moved_place
+
+        old, new = other.program, self.program
         dropped: list[str] = []
-        for address, kept in breakpoints.items():
+        for kept in other._breakpoints:
             with _noting_failure(f"the breakpoint at {kept.place}", dropped):
-                is_by_line = kept.place.isdigit() or line_number_in(kept.place)
-                place = restart.moved_address(address, old, new) if old and is_by_line else None
-                self.add_breakpoint(
-                    kept.place if place is None else place, kept.condition, kept.after
-                )
-        for name, length in watches.items():
+                place = moved_place(kept, old, new) if old and new else kept.place
+                self.add_breakpoint(place, kept.condition, kept.after)
+        for name in other.watches:
             with _noting_failure(f"the watch on {name}", dropped):
-                self.add_watch(name, length)
-        for display in displays:
+                self.add_watch(name, other._watch_lengths[name])
+        for display in other.displays:
             with _noting_failure(f"the display of {display.place}", dropped):
                 self.add_display(*display)
         return dropped
@@ -395,9 +421,7 @@ class Debugger:
     def run_back(self) -> bool:
         """Go back to the last breakpoint or watched store, and return whether there was one."""
         watched = self._addresses_of(*self._watches.values())
-        return self._go_to(
-            self._history.latest_stop(self._breakpoints, watched, self.at_breakpoint)
-        )
+        return self._go_to(self._history.latest_stop(self.breakpoints, watched, self.at_breakpoint))
 
     def run_back_to_write(self, place: str | int) -> bool:
         """Go back to just before the last store into a field, and return whether there was one."""
@@ -409,7 +433,7 @@ class Debugger:
             self._history.go_to(step)
             self.running = False
             self._supplied = [(at, m) for at, m in self._supplied if at <= self.machine.steps]
-            for kept in self._breakpoints.values():
+            for kept in self._breakpoints:
                 kept.forget_later_arrivals()
             self.machine.watch.pass_breakpoint()
         return step is not None
@@ -442,7 +466,7 @@ class Debugger:
 
     def statement_at(self, address: int) -> Statement | None:
         """Return the source statement that covers an address, or None if there is none."""
-        return self.program.statement_at(address) if self.program else None
+        return self.names.statement_at(address)
 
 
 @contextmanager

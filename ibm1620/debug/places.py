@@ -11,12 +11,13 @@ from cards.code import FLAG, is_mark
 from cards.errors import UserError
 from ibm1620.debug.locations import Location, Locator, NoValueError
 from ibm1620.debug.operands import floating_addresses
+from ibm1620.debug.overlays import Overlays
 from simulator.arguments import whole_number
 from simulator.isa import INSTRUCTION_LENGTH, Use
 from simulator.machine import Machine
 
 if TYPE_CHECKING:
-    from assembler.program import Program
+    from assembler.program import Program, Statement
 
 FORMS: Final = ("number", "float", "text", "digits", "instruction")
 # How far to look for the flag or the mark that ends an undeclared field.
@@ -60,6 +61,36 @@ class Names:
         self.symbols = program.symbols if program else {}
         self._by_address = {value: name for name, value in reversed(self.symbols.items())}
 
+    @cached_property
+    def _overlays(self) -> Overlays | None:
+        program = self.program
+        return Overlays(self.machine, program) if program and len(program.segments) > 1 else None
+
+    def statement_at(self, address: int, overlay: int | None = None) -> Statement | None:
+        """Return the statement at an address: that of the overlay in core, or of the one given."""
+        if not self._overlays:
+            return self.program.statement_at(address) if self.program else None
+        if overlay is None:
+            return self._overlays.statement_at(address)
+        return self._overlays.statement_in(overlay, address)
+
+    def overlay_of(self, place: str | int) -> int | None:
+        """Return the overlay that a line, a label or `LABEL+12` is in, if there are overlays."""
+        if not (self.program and self._overlays):
+            return None
+        text = place_text(place)
+        label = re.split("[-+]", text)[0].strip()
+        if line := line_number_in(text):
+            return self._overlays.number_of(self._instruction_from(int(line)))
+        if label in self.symbols and self.program.definition(label).length:
+            overlay = self._overlays.number_of(self.program.definition(label))
+            return overlay if self.statement_at(self.address(place), overlay) else None
+        return None
+
+    def is_covered(self, statement: Statement) -> bool:
+        """Return whether another overlay is in core where this statement belongs."""
+        return self._overlays is not None and self._overlays.is_covered(statement)
+
     def address(self, place: str | int) -> int:
         """Return the address of a place, such as `LOOP+12`, `*PTR`, `TABLE(I)` or `line 12`.
 
@@ -71,7 +102,7 @@ class Names:
         """Check a place, and return a function that finds where it is at the time of the call."""
         text = place_text(place)
         if line := line_number_in(text):
-            found = Location(self._address_of_line(int(line)))
+            found = Location(self._instruction_from(int(line)).address)
         elif text in self.symbols or re.fullmatch("[0-9]{1,9}", text):
             found = self.term(text)
         else:
@@ -92,7 +123,7 @@ class Names:
 
     def location(self, address: int) -> Location:
         """Return the location of an address, with any label that declares a field there."""
-        statement = self.program.statement_at(address) if self.program else None
+        statement = self.statement_at(address)
         if statement and statement.label and not statement.is_instruction:
             offset, size = address - self.symbols[statement.label], self.size_of(statement.label)
             if size and offset % size == 0:
@@ -110,7 +141,7 @@ class Names:
             raise UserError(f"{label} is not a declared field, so it cannot have a subscript")
         first = program.definition(label)
         end = first.address + first.length
-        while (after := program.statement_at(end)) and after.address == end:
+        while (after := self.statement_at(end, self.overlay_of(label))) and after.address == end:
             if first.operation == "DSA":  # A long table of addresses takes several statements.
                 is_like = after.operation == "DSA" and (first.length == size or not after.label)
             else:
@@ -146,20 +177,21 @@ class Names:
         hint = f"; did you mean {close[0]}?" if close else ""
         raise UserError(f"{term} is not defined{hint}")
 
-    def _address_of_line(self, line: int) -> int:
+    def _instruction_from(self, line: int) -> Statement:
         if not self.program:
             raise UserError("a line number needs the program's source, and none is loaded")
         for statement in self.program.statements:
             in_source = statement.file == self.program.name
             if in_source and statement.line >= line and statement.is_instruction:
-                return statement.address
+                return statement
         raise UserError(f"there is no instruction at line {line} or after it")
 
     def name(self, address: int) -> str:
         """Return a name for an address: a label, a label with an offset, or else five digits."""
-        if address in self._by_address and self.size_of(self._by_address[address]):
-            return self._by_address[address]
-        statement = self.program and self.program.statement_at(address)
+        label, program = self._by_address.get(address, ""), self.program
+        if program and self.size_of(label) and not self.is_covered(program.definition(label)):
+            return label
+        statement = self.statement_at(address)
         if statement and statement.label:
             offset = address - self.symbols[statement.label]
             return statement.label + (f"{offset:+}" if offset else "")
@@ -211,7 +243,7 @@ class Names:
 
     def _declared_length(self, last: int) -> int:
         """Return the length of the constant or area whose last digit is at an address, or 0."""
-        found = self.program.statement_at(last) if self.program else None
+        found = self.statement_at(last)
         if found and found.operation in ("DC", "DS", "DFC"):
             return found.length if found.address + found.length - 1 == last else 0
         return 0
@@ -226,7 +258,7 @@ class Names:
         if not self.program:
             return None
         if not self.size_of(label):
-            statement = self.program.statement_at(address)
+            statement = self.statement_at(address)
             if statement and statement.is_instruction and statement.address == address:
                 return Field(name, address, statement.length, "instruction")
             return None

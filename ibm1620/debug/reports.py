@@ -1,5 +1,6 @@
 """The debugger's reports, as text: stops, fields, source lines, branches and the profile."""
 
+from assembler.assembled import Statement
 from assembler.disasm.decoding import Instruction, spelled
 from ibm1620.debug.debugger import Debugger
 from ibm1620.debug.locations import NoValueError
@@ -93,6 +94,8 @@ def breakpoint_line(debugger: Debugger, address: int) -> str:
     """Return a line that shows a breakpoint's instruction, and any condition and count."""
     line = f"Breakpoint at {instruction_line(debugger, address)}"
     found = debugger.breakpoint_at(address)
+    if found and not found.is_in_core and (statement := found.statement):
+        line = f"Breakpoint at {address:05d}  line {statement.line}, whose overlay is not in core"
     if found and found.condition:
         line += f"   if {found.condition}"
     if found and found.after:
@@ -184,15 +187,24 @@ def _device_lines(machine: Machine) -> list[str]:
     return [f"{heading}: {', '.join(parts)}." for heading, parts in statuses.items()]
 
 
-def source_report(debugger: Debugger, address: int, around: int = 5) -> str:
+def source_report(
+    debugger: Debugger, address: int, around: int = 5, overlay: int | None = None
+) -> str:
     """Return the source lines near an address, or with no source the instructions from there on.
 
     In the margin, * marks a breakpoint and > marks the current instruction.
     """
-    statement, here = debugger.statement_at(address), debugger.address
+    statement, here = debugger.names.statement_at(address, overlay), debugger.address
 
     def margin(at: int) -> str:
         return ("*" if at in debugger.breakpoints else " ") + (">" if at == here else " ")
+
+    def source_margin(one: Statement) -> str:
+        if not one.is_instruction:
+            return "  "
+        is_marked = one in debugger.breakpoint_statements
+        is_current = one.address == here and not debugger.names.is_covered(one)
+        return ("*" if is_marked else " ") + (">" if is_current else " ")
 
     if not (statement and debugger.program):
         following = range(address, address + 2 * around * INSTRUCTION_LENGTH, INSTRUCTION_LENGTH)
@@ -204,7 +216,7 @@ def source_report(debugger: Debugger, address: int, around: int = 5) -> str:
         statements = [s for s in debugger.program.statements if not s.is_subroutine]
     index = statements.index(statement)
     return "\n".join(
-        f"{margin(s.address) if s.is_instruction else '  '} {s.address:05d} {s.line:4} | {s.text}"
+        f"{source_margin(s)} {s.address:05d} {s.line:4} | {s.text}"
         for s in statements[max(index - around, 0) : index + around + 1]
     )
 

@@ -8,6 +8,8 @@ from difflib import SequenceMatcher
 from assembler.program import Program, Statement
 from cards.errors import UserError
 from cards.media import Medium, Tape
+from ibm1620.debug.breakpoints import Breakpoint
+from ibm1620.debug.places import line_number_in
 from simulator.machine import Machine
 from simulator.snapshot import Snapshot
 
@@ -69,16 +71,20 @@ def _without_cards_of(program: Program | None, hopper: list[str]) -> list[str]:
     return hopper
 
 
-def moved_address(address: int, old: Program, new: Program) -> int:
-    """Return where the instruction at an address of the old program is in the new one."""
+def moved_place(kept: Breakpoint, old: Program, new: Program) -> str | int:
+    """Return the place in the new program for a breakpoint of the old one."""
+    if not (kept.place.isdigit() or line_number_in(kept.place)):
+        return kept.place
     before, after = ([s for s in one.statements if s.is_instruction] for one in (old, new))
-    statement = old.statement_at(address)
+    statement = kept.statement
     if statement and statement in before:
         index = before.index(statement)
         matcher = SequenceMatcher(None, _texts(before), _texts(after), autojunk=False)
         for _, start, end, new_start, new_end in matcher.get_opcodes():
             if start <= index < end and (moved := new_start + index - start) < new_end:
-                return after[moved].address + address - statement.address
+                if kept.overlay is not None:  # An address would not say which overlay.
+                    return f"line {after[moved].line}"
+                return after[moved].address + kept.address - statement.address
     raise UserError("its line is no longer in the source")
 
 

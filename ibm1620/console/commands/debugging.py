@@ -192,7 +192,8 @@ class Debugging:
 
     def _list(self, place: str) -> str:
         address = self.debugger.names.address(place) if place else self.debugger.address
-        return reports.source_report(self.debugger, address)
+        overlay = self.debugger.names.overlay_of(place) if place else None
+        return reports.source_report(self.debugger, address, overlay=overlay)
 
     def _profile(self, argument: str) -> str | None:
         if argument.lower() in ON_OFF:
