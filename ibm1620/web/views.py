@@ -3,15 +3,18 @@
 from base64 import b64encode
 from typing import Final
 
+from assembler.program import Statement
 from cards.media import Tape
 from ibm1620.debug import reports
 from ibm1620.debug.debugger import Debugger
 from ibm1620.debug.places import Field
 from ibm1620.debug.values import Values
 from ibm1620.web.protocol import Message, Replies, card_view, message
-from simulator.isa import INSTRUCTION_LENGTH
+from simulator.devices.device import InputDevice
+from simulator.isa import INSTRUCTION_LENGTH, MEMORY_SIZES
 from simulator.log import Log
 from simulator.machine import Machine
+from simulator.stops import Cause
 
 PAPER_SHOWN: Final = 20_000  # Characters. The rest can be downloaded.
 FIELDS_SHOWN: Final = 500
@@ -85,8 +88,10 @@ class Views:
             address=address,
             digits=list(machine.core.read(address, INSTRUCTION_LENGTH)),
             instruction=debugger.values.instruction_text(address),
-            line=self._line_of(address),
-            breakpoints=list(filter(None, map(self._line_of, debugger.breakpoints))),
+            line=self._line_of(debugger.statement_at(address)),
+            halt_line=self._halt_line(),
+            breakpoints=sorted(filter(None, map(self._line_of, debugger.breakpoint_statements))),
+            remedies=[] if running else _remedies(machine),
             indicators=machine.indicators.on(),
             stop_on_overflow=machine.stop_on_overflow,
             stop_on_io_check=machine.stop_on_io_check,
@@ -112,8 +117,16 @@ class Views:
             self._debugger, device.current_advice().on_page if device else ""
         )
 
-    def _line_of(self, address: int) -> int | None:
-        statement, program = self._debugger.statement_at(address), self._debugger.program
+    def _halt_line(self) -> int | None:
+        """The line of the H that has just stopped the machine, if one has."""
+        stop = self._machine.stop
+        is_just_after = self._machine.ic == stop.address + INSTRUCTION_LENGTH
+        if stop.cause is Cause.HALT_INSTRUCTION and is_just_after:
+            return self._line_of(self._debugger.statement_at(stop.address))
+        return None
+
+    def _line_of(self, statement: Statement | None) -> int | None:
+        program = self._debugger.program
         return statement.line if statement and program and statement.file == program.name else None
 
     def _fields(self) -> Message:
@@ -124,6 +137,20 @@ class Views:
             for field in self._declared
         ]
         return message("fields", fields=fields)
+
+
+def _remedies(machine: Machine) -> list[str]:
+    """The controls that the report of a stop advises."""
+    stop = machine.stop
+    if stop.reason == "halt" and not any(bytes(machine.core)):
+        return ["load" if machine.reader.waiting else "insert"]
+    if stop.cause is Cause.ADDRESS_BEYOND_CORE and machine.memory < MEMORY_SIZES[-1]:
+        return ["reset", "memory"]
+    if machine.needs_reset:
+        return ["reset"]
+    if stop.reason in ("halt", "check"):
+        return ["start"]
+    return ["file"] if isinstance(machine.awaited_device, InputDevice) and stop.reason == "no-feed" else []
 
 
 def _declared_fields(debugger: Debugger) -> list[Field]:

@@ -1,9 +1,11 @@
 """The workshop's requests: sources come as text, and are loaded on the console's machine."""
 
+from bisect import bisect_left
 from contextlib import suppress
 from dataclasses import asdict
+from functools import lru_cache
 from pathlib import Path, PurePath
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from assembler import analyze, assemble
 from assembler.diagnostics import Diagnostic
@@ -12,12 +14,19 @@ from assembler.program import Program
 from cards import formats
 from cards.errors import UserError
 from cards.media import Deck
+from ibm1620.debug import reports
+from ibm1620.debug.debugger import Debugger
 from ibm1620.web.console_room import ConsoleRoom
 from ibm1620.web.protocol import Handler, Message, Replies, download, message, source_in, uploaded
 from programs.game import GAMES, SOURCES
 from simulator.isa import INSTRUCTION_LENGTH
 
+if TYPE_CHECKING:
+    from ibm1620.editing.document import Document
+
 _DIAGNOSTICS_SHOWN = 200
+_VALUE_SHOWN = 120  # Characters.
+_TTT_LABELS = {"NEW", "WASH"}  # Where the operator starts a new game, and a brainwash.
 _FIRST_PROGRAM = Path(__file__).with_name("first.sps")
 
 
@@ -40,6 +49,7 @@ class WorkshopRoom:
             "check": self.check,
             "assemble": self.assemble,
             "breakpoint": self.breakpoint,
+            "hover": self.hover,
             "inspect": self.inspect,
             "download-object": self.download,
         }
@@ -63,19 +73,14 @@ class WorkshopRoom:
         if not program:
             raise UserError(f"{name} has errors, so the machine is left as it was")
         old = self._console.debugger
-        watches = old.watches if old.program and old.program.name == name else []
         self._console.start(program)
         debugger = self._console.debugger
         debugger.profiling = True
         if len(program.segments) > 1:
             debugger.run_loader()
-        for statement in program.statements:
-            is_own = statement.is_instruction and not statement.is_subroutine
-            if is_own and statement.line in breakpoints:
-                debugger.add_breakpoint(statement.address)
-        for place in watches:
-            with suppress(UserError):  # The field is no longer in the source.
-                debugger.add_watch(place)
+        if old.program and old.program.name == name:
+            yield from (message("notice", text=note) for note in debugger.keep_from(old))
+        _set_breakpoints(debugger, program, set(breakpoints))
         if run:
             debugger.running = True  # Unlike START, this heeds a breakpoint at the entry.
 
@@ -83,6 +88,30 @@ class WorkshopRoom:
         """Set or remove the breakpoint at a line."""
         debugger = self._console.debugger
         (debugger.add_breakpoint if on else debugger.remove_breakpoint)(f"line {line}")
+
+    def hover(self, text: str, line: int, column: int) -> Replies:
+        """Describe the operation or symbol at a place in a source, with any value in core."""
+        document, row, lines = _document(text), line - 1, []
+        if row in range(len(document.rows)):
+            characters = range(len(document.rows[row]) + 1)
+            at = bisect_left(characters, column, key=lambda n: document.column_at(row, n)) - 1
+            if at >= 0 and (hover := document.hover(row, at)):
+                symbol = document.symbol_at(row, hover.place.start)
+                lines = [hover.text, self._value_now(text, symbol.name) if symbol else ""]
+        return [message("hover", line=line, column=column, text="\n".join(filter(None, lines)))]
+
+    def _value_now(self, text: str, symbol: str) -> str:
+        """A line with a field's value, if the machine holds this source; or else nothing."""
+        debugger = self._console.debugger
+        names, program = debugger.names, debugger.program
+        if not (program and program.recipe["text"] == text and names.size_of(symbol)):
+            return ""
+        statement = program.definition(symbol)
+        is_in_core = 0 <= names.symbols[symbol] < debugger.machine.memory
+        if statement.is_instruction or not is_in_core or names.is_covered(statement):
+            return ""
+        value = reports.field_line(debugger, names.field(symbol))
+        return f"Now {value}" if len(value) <= _VALUE_SHOWN else f"Now {value[:_VALUE_SHOWN]}…"
 
     def inspect(self, address: int) -> Replies:
         """Describe what is at an address of core."""
@@ -108,6 +137,31 @@ class WorkshopRoom:
         return [download(f"{stem}.txt", formats.encode(Deck(program.deck()), name, "cards"))]
 
 
+def _set_breakpoints(debugger: Debugger, program: Program, lines: set[int]) -> None:
+    """Leave breakpoints at just these lines. One that is there already keeps its condition."""
+    old = {s.line for s in debugger.breakpoint_statements if s.file == program.name}
+    for statement in program.statements:
+        if not statement.is_instruction or statement.is_subroutine:
+            continue
+        with suppress(UserError):  # It is where no instruction can run.
+            if statement.line in old - lines:
+                debugger.remove_breakpoint(f"line {statement.line}")
+            elif statement.line in lines - old:
+                debugger.add_breakpoint(f"line {statement.line}")
+
+
+@lru_cache(maxsize=1)
+def _document(text: str) -> "Document":
+    from ibm1620.editing.document import Document
+
+    return Document(text)
+
+
+def _is_changed_ttt(program: Program | None, text: str) -> bool:
+    """Whether a source has the labels of tic-tac-toe, and is not the shipped one."""
+    return bool(program and program.symbols.keys() >= _TTT_LABELS) and text != shipped_sources()["ttt.sps"]
+
+
 def _assembled(name: str, text: str, edition: int) -> tuple[Program | None, Message]:
     """The program, if there are no errors, and the message that gives its diagnostics.
 
@@ -119,6 +173,7 @@ def _assembled(name: str, text: str, edition: int) -> tuple[Program | None, Mess
         "checked",
         edition=edition,
         in_columns=analysis.in_columns,
+        playable=_is_changed_ttt(analysis.program, text),
         diagnostics=list(map(_diagnostic_view, diagnostics[:_DIAGNOSTICS_SHOWN])),
         errors=sum(diagnostic.severity == "error" for diagnostic in diagnostics),
     )

@@ -1,7 +1,7 @@
 // The panels beside the editor: the program's fields by symbol, and the debugger's command box.
 
 import { sendCommand } from "./console.js";
-import { $, element, fiveDigits, onSubmit } from "./dom.js";
+import { $, element, fiveDigits, isShown, onSubmit } from "./dom.js";
 import { on } from "./link.js";
 import { notify } from "./notices.js";
 
@@ -11,6 +11,10 @@ const history = [];
 /** @type {Field[]} */
 let fields = [];
 let historyIndex = 0;
+/** @type {Replies["console"] | undefined} */
+let machine;
+/** @type {{entry: HTMLElement, before: typeof machine} | null} A command that may start a run. */
+let unanswered = null;
 
 const symbol = () => $("field").value.trim().toUpperCase();
 const isWatched = () => fields.some(([name, , , watched]) => watched && name === symbol());
@@ -37,7 +41,7 @@ function fieldRow([name, address, value, watched], old) {
   return node;
 }
 
-on("program", () => (fields = []));
+on("program", () => ([fields, unanswered] = [[], null]));
 on("fields", (message) => {
   const old = new Map(fields.map(([name, , value]) => [name, value]));
   fields = message.fields;
@@ -47,17 +51,46 @@ on("fields", (message) => {
   updateWatchButton();
 });
 
+/**
+ * Add text to an entry of the Debugger box, and bring the entry into view.
+ * @param {HTMLElement} entry
+ * @param {string} text
+ */
+function answer(entry, text) {
+  entry.append(text);
+  $("replies").scrollTop = entry.offsetTop;
+  if (isTyping()) $("command-form").scrollIntoView({ block: "nearest" });
+}
+
+const isTyping = () => document.activeElement?.closest("#command-form");
+
+/** Whether the newest entry of the Debugger box is on the screen. */
+const areRepliesInView = () =>
+  isShown("workshop") && $("replies").getBoundingClientRect().bottom <= innerHeight;
+
 on("reply", ({ line, text }) => {
-  if (!text) return;
-  const hasFocus = document.activeElement?.closest("#command-form");
+  if (!text && !isShown("workshop")) return;
   // A reply that starts with an address needs no notice: the editor highlights that instruction.
-  if (!hasFocus && !/^\d{5} /.test(text)) notify(text.split("\n")[0]);
+  if (text && !isTyping() && !areRepliesInView() && !/^\d{5} /.test(text)) notify(text.split("\n")[0]);
   const replies = $("replies");
-  const entry = element("div", {}, element("b", {}, `> ${line}\n`), text);
+  const entry = element("div", {}, element("b", {}, `> ${line}\n`));
   replies.append(entry);
   if (replies.children.length > REPLIES_KEPT) replies.firstChild?.remove();
-  replies.scrollTop = entry.offsetTop;
-  if (hasFocus) $("command-form").scrollIntoView({ block: "nearest" });
+  answer(entry, text);
+  unanswered = text ? null : { entry, before: machine };
+});
+
+// A command such as `step` has no reply. Its answer is the report of the stop that follows.
+on("console", (now) => {
+  const hasStopped = machine?.running && !now.running;
+  machine = now;
+  if (!hasStopped || !unanswered) return;
+  const { entry, before } = unanswered;
+  const isStuck = before?.progress === now.progress && before.report === now.report;
+  const remark = "Nothing moved: the machine cannot go on until it has what it is waiting for.";
+  answer(entry, isStuck ? `${remark}\n${now.report}` : now.report);
+  if (isStuck && !areRepliesInView()) notify(remark);
+  unanswered = null;
 });
 
 $("field").addEventListener("input", updateWatchButton);

@@ -1,12 +1,14 @@
 // The workshop. It checks and assembles the editor's text, and marks the machine's place in it.
 
 import { sendCommand, uploadAll } from "./console.js";
-import { $, count, element, isShown, setText } from "./dom.js";
+import { $, all, count, element, isShown, setText } from "./dom.js";
 import { Editor } from "./editor.js";
 import { acceptDrops, chooseFiles, download, upload } from "./files.js";
+import { explainWords } from "./hover.js";
 import "./inspector.js";
 import { on, send } from "./link.js";
 import { notify, showError } from "./notices.js";
+import { offerRemedies } from "./remedies.js";
 import { onShared, shareLink } from "./share.js";
 import * as sources from "./sources.js";
 import { load, store } from "./store.js";
@@ -23,8 +25,10 @@ let checkTimer;
 let maxSourceLength = 0;
 /** @type {Replies["program"]} */
 let program = { name: "", text: null, statements: [] };
-/** @type {{breakpoints: number[], running?: boolean, line?: number | null}} */
-let machine = { breakpoints: [] };
+/** @type {Partial<Replies["console"]>} */
+let machine = {};
+/** @type {Map<string, Set<number>>} The breakpoints of each source that has been open. */
+const breakpointsByName = new Map();
 
 const editor = new Editor($("editor"), {
   onEdit() {
@@ -67,11 +71,13 @@ function listSources() {
  * @param {string} newName
  */
 function open(newName) {
+  breakpointsByName.set(name, editor.breakpoints);
   name = newName;
   store("open", name);
   listSources();
   $("discard-source").textContent = sources.isShipped(name) ? "Revert" : "Delete";
   editor.text = sources.open(name);
+  editor.breakpoints = breakpointsByName.get(name) ?? new Set();
   sendSource("check", { edition: ++edition });
   showMachine();
 }
@@ -79,11 +85,11 @@ function open(newName) {
 /** Show addresses and the current line, if the text is unchanged since it was assembled. */
 function showMachine() {
   const loaded = isLoaded();
-  const line = loaded && !machine.running ? (machine.line ?? null) : null;
+  const line = loaded && !machine.running ? (machine.halt_line ?? machine.line ?? null) : null;
   editor.addresses = new Map(
     loaded ? program.statements.map(([number, address]) => [number, address]) : [],
   );
-  if (loaded) editor.breakpoints = new Set(machine.breakpoints);
+  if (loaded && machine.breakpoints) editor.breakpoints = new Set(machine.breakpoints);
   if (line && line !== editor.currentLine) editor.reveal(line);
   editor.currentLine = line;
   editor.draw();
@@ -108,6 +114,12 @@ export function showProgram() {
 /** @param {boolean} run */
 function assemble(run) {
   sendSource("assemble", { run, breakpoints: [...editor.breakpoints], edition });
+}
+
+/** Bring the typewriter into view, or the errors if there are any, on a screen too small for all. */
+function showResult() {
+  const hasErrors = editor.area.getAttribute("aria-invalid") === "true";
+  $(hasErrors ? "diagnostics" : "workshop-typewriter").scrollIntoView({ block: "nearest" });
 }
 
 /** @param {number} line */
@@ -144,16 +156,20 @@ on("checked", ({ diagnostics, errors, ...checked }) => {
   const verdict = errors ? count(errors, "error") : "No errors";
   setText($("verdict"), warnings ? `${verdict}, ${count(warnings, "warning")}.` : `${verdict}.`);
   editor.area.setAttribute("aria-invalid", String(errors > 0));
+  $("play-version").hidden = !checked.playable;
   $("diagnostics").replaceChildren(...diagnostics.map(diagnosticItem));
 });
 on("program", (message) => {
   program = message;
-  machine = { breakpoints: [] };
+  machine = {};
   showMachine();
 });
 on("console", (message) => {
+  // Drawing the margin afresh at every frame of a run would swallow clicks on it.
+  const isSame =
+    machine.running && message.running && `${machine.breakpoints}` === `${message.breakpoints}`;
   machine = message;
-  if (isShown("workshop")) showMachine();
+  if (isShown("workshop") && !isSame) showMachine();
 });
 on("source", (source) => {
   open(sources.add(source.name, source.text));
@@ -185,6 +201,11 @@ $("download-object").addEventListener("click", () => {
 $("run").addEventListener("click", () => assemble(true));
 $("assemble").addEventListener("click", () => assemble(false));
 $("toggle-breakpoint").addEventListener("click", () => toggleBreakpoint(editor.caret.line));
+$("play-version").addEventListener("click", () => sendSource("ttt-source", {}));
+for (const button of all("#run, #assemble, .toolbar .joined button, #remedies"))
+  button.addEventListener("click", showResult);
+explainWords(editor, () => editor.text.length <= maxSourceLength);
+offerRemedies(() => assemble(true));
 $("show-program").addEventListener("click", showProgram);
 acceptDrops($("room-workshop"), (files) => uploadAll(files, "any"));
 

@@ -64,6 +64,7 @@ type RequestType =
   | "check"
   | "assemble"
   | "breakpoint"
+  | "hover"
   | "inspect"
   | "download-object";
 
@@ -105,13 +106,14 @@ interface Replies {
   wanted: { files: LibraryFile[]; request: { type: RequestType } };
   reply: { line: string; text: string };
   source: { name: string; text: string; loaded: boolean };
-  checked: { edition: number; in_columns: boolean; errors: number; diagnostics: Diagnostic[] };
   plotted: { connected: boolean; fresh: boolean; strokes: number[][]; whole: boolean };
   disks: {
     drives: { name: string; cylinder: number; changed: boolean }[];
     switches: Record<string, boolean>;
     stop_on_check: boolean;
   };
+  checked: { edition: number; in_columns: boolean; playable?: boolean; errors: number; diagnostics: Diagnostic[] };
+  hover: { line: number; column: number; text: string };
   place: { text: string };
   program: { name: string; text: string | null; statements: Statement[] };
   console: {
@@ -126,7 +128,9 @@ interface Replies {
     digits: number[];
     instruction: string;
     line: number | null;
+    halt_line: number | null;
     breakpoints: number[];
+    remedies: string[];
     indicators: number[];
     stop_on_overflow: boolean;
     stop_on_io_check: boolean;
