@@ -150,7 +150,11 @@ def _remedies(machine: Machine) -> list[str]:
         return ["reset"]
     if stop.reason in ("halt", "check"):
         return ["start"]
-    return ["file"] if isinstance(machine.awaited_device, InputDevice) and stop.reason == "no-feed" else []
+    return (
+        ["file"]
+        if isinstance(machine.awaited_device, InputDevice) and stop.reason == "no-feed"
+        else []
+    )
 
 
 def _declared_fields(debugger: Debugger) -> list[Field]:

@@ -65,14 +65,25 @@ class WorkshopRoom:
         return [_assembled(name, text, edition)[1]]
 
     def assemble(
-        self, name: str, text: str, run: bool, breakpoints: list[int], edition: int = 0
+        self,
+        name: str,
+        text: str,
+        run: bool,
+        breakpoints: list[int],
+        edition: int = 0,
+        memory: int = 0,
     ) -> Replies:
-        """Load a source on a new machine, with breakpoints at these lines, and perhaps run it."""
+        """Load a source on a new machine, with breakpoints at these lines, and perhaps run it.
+
+        With `memory`, this machine and later ones have that many digits of core.
+        """
         program, report = _assembled(name, text, edition)
         yield report
         if not program:
             raise UserError(f"{name} has errors, so the machine is left as it was")
         old = self._console.debugger
+        if memory:
+            self._console.build(old.machine.model, memory, now=False)
         self._console.start(program)
         debugger = self._console.debugger
         debugger.profiling = True
@@ -159,7 +170,10 @@ def _document(text: str) -> "Document":
 
 def _is_changed_ttt(program: Program | None, text: str) -> bool:
     """Whether a source has the labels of tic-tac-toe, and is not the shipped one."""
-    return bool(program and program.symbols.keys() >= _TTT_LABELS) and text != shipped_sources()["ttt.sps"]
+    return (
+        bool(program and program.symbols.keys() >= _TTT_LABELS)
+        and text != shipped_sources()["ttt.sps"]
+    )
 
 
 def _assembled(name: str, text: str, edition: int) -> tuple[Program | None, Message]:

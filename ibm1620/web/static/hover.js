@@ -42,7 +42,8 @@ export function explainWords(editor, canSend) {
     pointer = position && { ...position, x, y };
     askSoon("pointer", position);
   });
-  for (const type of ["pointerleave", "scroll", "keydown"]) area.addEventListener(type, hideTooltip);
+  for (const type of ["pointerleave", "scroll", "keydown"])
+    area.addEventListener(type, hideTooltip);
   for (const type of ["keyup", "click", "selectionchange"])
     area.addEventListener(type, () => askSoon("caret", editor.caret));
   on("checked", () => askSoon("caret", editor.caret));

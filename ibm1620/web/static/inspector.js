@@ -71,7 +71,8 @@ const areRepliesInView = () =>
 on("reply", ({ line, text }) => {
   if (!text && !isShown("workshop")) return;
   // A reply that starts with an address needs no notice: the editor highlights that instruction.
-  if (text && !isTyping() && !areRepliesInView() && !/^\d{5} /.test(text)) notify(text.split("\n")[0]);
+  if (text && !isTyping() && !areRepliesInView() && !/^\d{5} /.test(text))
+    notify(text.split("\n")[0]);
   const replies = $("replies");
   const entry = element("div", {}, element("b", {}, `> ${line}\n`));
   replies.append(entry);

@@ -9,13 +9,12 @@ const LARGEST_MEMORY = 60_000;
 
 /**
  * Keep the toolbar's remedies up to date.
- * @param {() => void} runAgain Assembles and runs the source in the editor.
+ * @param {(memory: number) => void} runAgain Runs the source again, with so many digits of core.
  */
 export function offerRemedies(runAgain) {
   function runWithMoreMemory() {
     $("memory-size").value = String(LARGEST_MEMORY);
-    send("build", { model: +$("model").value, memory: LARGEST_MEMORY, now: false });
-    runAgain();
+    runAgain(LARGEST_MEMORY);
   }
 
   /** @param {string} name */

@@ -111,9 +111,12 @@ export function showProgram() {
   if (!isLoaded() && program.text !== null) open(sources.add(program.name, program.text));
 }
 
-/** @param {boolean} run */
-function assemble(run) {
-  sendSource("assemble", { run, breakpoints: [...editor.breakpoints], edition });
+/**
+ * @param {boolean} run
+ * @param {number} [memory] The digits of core, if they are to change.
+ */
+function assemble(run, memory) {
+  sendSource("assemble", { run, breakpoints: [...editor.breakpoints], edition, memory });
 }
 
 /** Bring the typewriter into view, or the errors if there are any, on a screen too small for all. */
@@ -205,7 +208,7 @@ $("play-version").addEventListener("click", () => sendSource("ttt-source", {}));
 for (const button of all("#run, #assemble, .toolbar .joined button, #remedies"))
   button.addEventListener("click", showResult);
 explainWords(editor, () => editor.text.length <= maxSourceLength);
-offerRemedies(() => assemble(true));
+offerRemedies((memory) => assemble(true, memory));
 $("show-program").addEventListener("click", showProgram);
 acceptDrops($("room-workshop"), (files) => uploadAll(files, "any"));
 

@@ -112,7 +112,13 @@ interface Replies {
     switches: Record<string, boolean>;
     stop_on_check: boolean;
   };
-  checked: { edition: number; in_columns: boolean; playable?: boolean; errors: number; diagnostics: Diagnostic[] };
+  checked: {
+    edition: number;
+    in_columns: boolean;
+    playable?: boolean;
+    errors: number;
+    diagnostics: Diagnostic[];
+  };
   hover: { line: number; column: number; text: string };
   place: { text: string };
   program: { name: string; text: string | null; statements: Statement[] };
