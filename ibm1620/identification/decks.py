@@ -43,6 +43,12 @@ def starts_with_op_code(card: str) -> bool:
     return digits.isascii() and digits.isdigit() and int(digits) in OPERATIONS
 
 
+def starts_with_instruction(card: str) -> bool:
+    """Whether a card begins with an op code, alone or with an address. A word is no op code."""
+    is_digits = re.match(r"(?=.{0,6}\d)[\dJ-R\]-]{2}([\dJ-R\]|-]{5}| *$)", card)
+    return bool(is_digits) and starts_with_op_code(card)
+
+
 def is_loader_card(card: str) -> bool:
     """Whether a card begins with instructions, of which one reads the next card."""
     if not re.match(r"[\dJ-R\]-]{7}", card):

@@ -12,7 +12,11 @@ from cards.errors import MediaError
 from cards.media import Deck, Medium
 from ibm1620.identification import Kind, Recognition, recognise
 from ibm1620.identification.advice import wrong_file
-from ibm1620.identification.decks import cards_before_loader, is_loader_card, starts_with_op_code
+from ibm1620.identification.decks import (
+    cards_before_loader,
+    is_loader_card,
+    starts_with_instruction,
+)
 from ibm1620.storage.reading import FileName, is_source_name, read_bytes
 from ibm1620.storage.saved_machine import SavedMachine, is_saved_machine
 from ibm1620.storage.sources import assemble_data
@@ -79,7 +83,7 @@ def _without_loader(deck: Deck, found: Recognition, name: str) -> Medium:
         return found.medium or deck
     # A cold-start card, or a card of any other instructions, is a program too.
     may_be_code = found.kind in (Kind.JOB_DECK, Kind.DATA, Kind.PLOT)
-    if may_be_code and any(map(starts_with_op_code, deck.cards[:2])):
+    if may_be_code and any(map(starts_with_instruction, deck.cards[:2])):
         return deck
     raise wrong_file(found, name, _WANTED)
 

@@ -7,7 +7,6 @@ from typing import Final, Literal, TypeAlias
 
 from assembler import assemble
 from assembler.diagnostics import AssemblyError
-from assembler.disasm.decoding import Instruction
 from assembler.program import Program
 from cards import formats
 from cards.errors import MediaError, UserError
@@ -21,6 +20,7 @@ from ibm1620.storage.machine_file import encode_machine
 from ibm1620.storage.reading import medium_in
 from ibm1620.storage.saved_machine import SavedMachine
 from ibm1620.storage.startable import Startable, is_sps, object_in, program_of
+from ibm1620.web.machine_state import has_output, is_as_new, is_unused, lacks_tables
 from ibm1620.web.protocol import (
     LARGEST_UPLOAD,
     Handler,
@@ -31,16 +31,15 @@ from ibm1620.web.protocol import (
     source_in,
     uploaded,
 )
-from ibm1620.web.set_aside import SetAside, has_output, is_as_new
+from ibm1620.web.set_aside import SetAside
 from ibm1620.web.views import Views
 from programs.game import GAMES, Game, shipped_program
 from programs.jotto.vocabulary import shipped_words
 from programs.ttt.lessons import SHIPPED_DECKS, shipped_deck
 from simulator.devices.card_unit import CARDS_KEPT
 from simulator.devices.device import InputDevice
-from simulator.isa import INSTRUCTION_LENGTH, MULTIPLY_TABLE, TABLES, TABLES_END
+from simulator.isa import MULTIPLY_TABLE, TABLES
 from simulator.machine import Machine
-from simulator.stops import Cause
 
 FRAME: Final = 0.05  # Seconds between reports on a running machine.
 
@@ -53,8 +52,6 @@ _ADVICE_ON_PAGE = {
     Kind.DATA: "To give it to a program, drop it on the hopper",
 }
 _NEVER_DATA = (Kind.SAVED_MACHINE, Kind.CORE_IMAGE)
-_MULTIPLYING = ("M", "MM")
-_ADDING = ("A", "AM", "S", "SM", "C", "CM", "D", "DM")  # A Model 2 needs no table for these.
 
 
 class ConsoleRoom:
@@ -207,7 +204,7 @@ class ConsoleRoom:
         self._build = startup.Build(model, memory)
         if now:
             self.install(self._new_machine(None), None)
-        elif _is_unused(old := self.machine):
+        elif is_unused(old := self.machine):
             program = self.debugger.program
             self._use(Runner(self._new_machine(program), program, files=False))
             self.operator.cards(old.reader.hopper)
@@ -327,7 +324,7 @@ class ConsoleRoom:
             "bench",
             set_aside=self._set_aside.descriptions(),
             has_work=busy or has_output(self.machine) or self._set_aside.has_punched_cards,
-            lacks_tables=_lacks_tables(self.machine),
+            lacks_tables=lacks_tables(self.machine),
         )
         is_new, self._bench_sent = bench != self._bench_sent, bench
         return [bench] if is_new else []
@@ -362,23 +359,6 @@ def _object_in(content: bytes, name: str) -> Medium | SavedMachine:
 
 def _size_of(machine: Machine) -> str:
     return f"Model {machine.model} with {machine.memory:,} digits"
-
-
-def _is_unused(machine: Machine) -> bool:
-    """Whether a machine has at most been given cards or tape."""
-    is_idle = machine.stop.cause is Cause.NOT_STARTED and not machine.steps
-    return is_idle and not any(bytes(machine.core)) and not machine.disk.drives
-
-
-def _lacks_tables(machine: Machine) -> bool:
-    """Whether a program that was typed in at 00000 does arithmetic with no tables in core."""
-    core = machine.core
-    if any(core[MULTIPLY_TABLE:TABLES_END]):
-        return False
-    needing = _MULTIPLYING + (_ADDING if machine.model == 1 else ())
-    addresses = range(0, MULTIPLY_TABLE, INSTRUCTION_LENGTH)
-    operations = (Instruction(core.read(at, INSTRUCTION_LENGTH)).operation for at in addresses)
-    return any(operation and operation.mnemonic in needing for operation in operations)
 
 
 def _file_of(medium: Medium, name: str) -> Message:

@@ -7,7 +7,6 @@ from cards.errors import UserError
 from cards.media import Deck
 from cards.text import count
 from ibm1620.console.runner import Runner
-from simulator.machine import Machine
 
 MOST_KEPT: Final = 8
 
@@ -70,15 +69,3 @@ class SetAside:
     def has_punched_cards(self) -> bool:
         """Whether any of the machines has cards in its stacker."""
         return any(kept.has_punched_cards for kept in self._kept.values())
-
-
-def is_as_new(machine: Machine) -> bool:
-    """Whether a machine has nothing in its core or its devices, and so is not worth keeping."""
-    new = Machine(machine.model, machine.memory).snapshot()
-    now = machine.snapshot()
-    return (now.core, now.devices) == (new.core, new.devices)
-
-
-def has_output(machine: Machine) -> bool:
-    """Whether a machine has typed, punched, printed or drawn anything."""
-    return bool(machine.typewriter.log.end) or any(unit.log.end for unit in machine.devices.outputs)

@@ -47,7 +47,7 @@ def test_a_typo_keeps_the_line_and_the_tables_can_be_loaded(visit):
     button(page, "Insert").click()
     page.fill("#keys", SUM)
     page.keyboard.press("Enter")
-    expect(page.locator("#sheet-typewriter")).to_contain_text("46")
+    expect(page.locator("#sheet-typewriter")).to_contain_text("4\N{COMBINING OVERLINE}6")
 
 
 def test_a_second_source_goes_to_the_editor(visit):
