@@ -14,7 +14,7 @@ PROCESSOR_TESTS ?= tests/simulator
 COMPILED_FROM := pyproject.toml setup.py cards/code.py simulator/isa.py \
 	$(wildcard simulator/cpu/*.py tools/*.py)
 
-.PHONY: play web test test-page test-installs test-windows coverage lint format hooks constraints clean
+.PHONY: play web site test test-page test-installs test-windows coverage lint format hooks constraints clean
 
 play: .venv/installed
 	@$(BIN)/ibm1620 play
@@ -22,10 +22,13 @@ play: .venv/installed
 web: .venv/installed .venv/extra-web
 	@$(BIN)/ibm1620 web
 
+site: .venv/installed .venv/extra-site
+	$(BIN)/python -m tools.site
+
 test: .venv/installed .venv/extra-test
 	$(BIN)/python -m pytest -q -n auto -m "not page and not installs"
 
-test-page: .venv/installed .venv/extra-test
+test-page: site .venv/extra-test
 	$(BIN)/python -m pytest -q -m page
 
 test-installs: .venv/installed .venv/extra-test
@@ -50,6 +53,7 @@ lint: .venv/installed .venv/extra-test .venv/extra-lint node_modules/.installed
 	$(BIN)/lint-imports
 	$(NODE_BIN)/biome ci --error-on-warnings
 	$(NODE_BIN)/tsc
+	$(NODE_BIN)/tsc --project tools/site/browser
 
 format: .venv/extra-lint node_modules/.installed
 	$(BIN)/ruff check --select I --fix .
@@ -62,7 +66,7 @@ hooks: .venv/installed .venv/extra-test .venv/extra-lint node_modules/.installed
 # Pin the newest version of everything. Use Python 3.11, so that the pins suit the oldest.
 constraints:
 	$(PYTHON) -m venv --clear build/pins
-	build/pins/bin/python $(PIP_INSTALL) --upgrade ".[web,test,lint]" Cython setuptools
+	build/pins/bin/python $(PIP_INSTALL) --upgrade ".[web,site,test,lint]" Cython setuptools
 	head -n 1 constraints.txt > build/pins/constraints.txt
 	build/pins/bin/pip freeze --all --exclude ibm1620 --exclude pip >> build/pins/constraints.txt
 	mv build/pins/constraints.txt constraints.txt
@@ -88,10 +92,10 @@ $(BIN)/python: ;
 	$(PINNED) $(BIN)/python $(PIP_INSTALL) --requirement $@.txt
 	@touch $@
 
-# The tools that check the page's JavaScript. Nothing else needs Node.
+# The tools that check the page's JavaScript. Only they and `make site` need Node.
 node_modules/.installed: package.json
 	npm install
 	@touch $@
 
 clean:
-	rm -rf .venv node_modules build dist *.egg-info simulator/cpu/_compiled.*
+	rm -rf .venv node_modules build dist site *.egg-info simulator/cpu/_compiled.*

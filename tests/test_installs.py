@@ -37,7 +37,7 @@ def run(*command, keys=""):
 def repository(tmp_path):
     """The project as it stands, with nothing that a build has left in it."""
     built = shutil.ignore_patterns(
-        ".*", "build", "dist", "node_modules", "*.egg-info", "*.so", "__pycache__"
+        ".*", "build", "dist", "site", "node_modules", "*.egg-info", "*.so", "__pycache__"
     )
     shutil.copytree(ROOT, "copy", ignore=built)
     git = ["git", "-C", "copy", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]

@@ -1,6 +1,8 @@
-// The page's end of the protocol. A transport, such as socket.js, carries the messages.
+// The page's end of the protocol. A transport carries the messages: socket.js to a server, or
+// in-browser.js on the static site, whose build adds the <meta> that says so.
 
-import { open } from "./socket.js";
+import * as inBrowser from "./in-browser.js";
+import * as socket from "./socket.js";
 
 /** @type {Map<string, Function[]>} */
 const listeners = new Map();
@@ -41,7 +43,8 @@ export function send(type, members = {}) {
 
 /** Open the connection. When it ends, a "closed" reply says why. */
 export function connect() {
-  transmit = open(deliver);
+  const isStaticSite = document.querySelector('meta[name="transport"][content="worker"]');
+  transmit = (isStaticSite ? inBrowser : socket).open(deliver);
 }
 
 // The machine waits for each frame to be acknowledged, so frames never queue up. The answer does

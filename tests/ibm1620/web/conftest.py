@@ -1,3 +1,5 @@
+"""Each test that uses `visit` runs twice: choose with `-k on_server` or `-k on_site`."""
+
 import os
 import shutil
 import subprocess
@@ -7,6 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.commandline import COMMAND, environment
+from tests.static_site import built_site, hosting
 
 QUIET = [
     "--disable-gpu",
@@ -42,6 +45,18 @@ def own_url():
 
 
 @pytest.fixture(scope="module")
+def site_url():
+    with hosting(built_site()) as address:
+        yield address
+
+
+@pytest.fixture(params=["on_server", "on_site"])
+def page_url(request):
+    """The page's address, on each transport in turn."""
+    return request.getfixturevalue("url" if request.param == "on_server" else "site_url")
+
+
+@pytest.fixture(scope="module")
 def browser():
     names = os.environ.get("IBM1620_CHROMIUM", ""), "chromium-headless-shell", "chromium"
     if not (path := next(filter(None, map(shutil.which, names)), None)):
@@ -52,16 +67,16 @@ def browser():
 
 
 @pytest.fixture
-def visit(browser, url):
+def visit(browser, page_url):
     """Opens a tab. Afterwards, no script may have failed or asked another host for anything."""
     context, faults = browser.new_context(reduced_motion="reduce"), []
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("console", lambda line: line.type == "error" and faults.append(line.text))
-    context.on("request", lambda asked: url in asked.url or faults.append(asked.url))
+    context.on("request", lambda asked: page_url in asked.url or faults.append(asked.url))
 
     def visit(room="ttt"):
         page = context.new_page()
-        page.goto(f"{url}#{room}")
+        page.goto(f"{page_url}#{room}")
         expect(page.locator("#sheet-ttt")).to_contain_text("YOUR PLAY")
         return page
 

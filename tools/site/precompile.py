@@ -1,0 +1,76 @@
+"""Writes the site's two archives of Python, with bytecode, which halves the time to start.
+
+It runs inside Pyodide, since bytecode suits only the version of Python that made it.
+"""
+
+import compileall
+import py_compile
+import sys
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+PYTHON, SITE = Path("/python"), Path("/site")
+STANDARD_LIBRARY = next(path for path in sys.path if path.endswith(".zip"))
+NEVER_STALE = py_compile.PycInvalidationMode.UNCHECKED_HASH
+# Large parts of the standard library for which the page has no use.
+LEFT_OUT = (
+    *("_pydatetime.py", "_pydecimal.py", "_pyio.py", "_pyrepl/", "dbm/", "doctest.py"),
+    *("imaplib.py", "mailbox.py", "multiprocessing/", "optparse.py", "pdb.py", "pickletools.py"),
+    *("pydoc", "smtplib.py", "sqlite3/", "unittest/", "wsgiref/", "xml/", "xmlrpc/"),
+)
+
+
+def use_everything() -> None:
+    """Import all that the page may need, and start a tab, which saves the parser's tables."""
+    import ibm1620
+    from ibm1620.web.in_browser import Host
+
+    if not ibm1620.COMPILED:
+        import_module("simulator.cpu._compiled")  # Its error gives the cause.
+        raise RuntimeError("the processor was compiled from other sources than these")
+    Host().greeting()
+    ibm1620.assemble("START H\n DEND START\n")
+    import_module("encodings.cp437")  # For the names in an archive.
+    for path in sorted(PYTHON.glob("ibm1620/**/*.py")):
+        name = ".".join(path.relative_to(PYTHON).with_suffix("").parts)
+        with suppress(ModuleNotFoundError):  # It needs a package that the site does not have.
+            import_module(name.removesuffix(".__init__"))
+
+
+def standard_library() -> dict[str, bytes]:
+    """Return the standard library's files, with bytecode in place of each imported module."""
+    imported = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
+    source, bytecode = Path("/tmp/module.py"), Path("/tmp/module.pyc")
+    with ZipFile(STANDARD_LIBRARY) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    for name in [name for name in files if f"{STANDARD_LIBRARY}/{name}" in imported]:
+        source.write_bytes(files.pop(name))
+        py_compile.compile(
+            str(source), str(bytecode), name, doraise=True, invalidation_mode=NEVER_STALE
+        )
+        files[f"{name}c"] = bytecode.read_bytes()
+    unused = {name for name in files if name.startswith(LEFT_OUT) and not name.endswith(".pyc")}
+    return {name: content for name, content in files.items() if name not in unused}
+
+
+def our_python() -> dict[str, bytes]:
+    """Return the files of /python, with bytecode. The sources stay, since some are read as data."""
+    if not compileall.compile_dir(PYTHON, quiet=1, force=True, invalidation_mode=NEVER_STALE):
+        raise RuntimeError("a module has a syntax error")
+    paths = (path for path in PYTHON.rglob("*") if path.is_file())
+    return {str(path.relative_to(PYTHON)): path.read_bytes() for path in paths}
+
+
+def write_archive(path: Path, files: dict[str, bytes]) -> None:
+    """Write a zip file that has no dates in it, so that it changes only when the files do."""
+    with ZipFile(path, "w") as archive:
+        for name in sorted(files):
+            archive.writestr(ZipInfo(name), files[name], ZIP_DEFLATED, compresslevel=9)
+
+
+if __name__ == "__main__":
+    use_everything()
+    write_archive(SITE / "pyodide/python_stdlib.zip", standard_library())
+    write_archive(SITE / "python.zip", our_python())
