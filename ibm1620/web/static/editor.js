@@ -1,17 +1,21 @@
 // The source editor. The textarea's own text is transparent, and a backdrop draws the visible lines
-// with their colours, errors and marks. So the browser itself handles typing, selecting and undo.
+// with their colours, errors and marks. So the browser itself handles typing and selecting.
 
 import { element, find, fiveDigits, targetOf } from "./dom.js";
+import { History } from "./history.js";
+import { FORTRAN, languageOf, SPS } from "./languages.js";
 
-const TAB_STOPS = [5, 11, 15]; // Where the label, the operation and the operands start, from 0.
+/** @typedef {{history: History, caret: number, left: number, top: number}} SourceState */
+
 const RULER_COLUMNS = 80; // The width that the style sheet gives the ruler.
-const REMARK_TAB_STOP = 30;
-const FIELD_PATTERN = /^(.{0,5})(.{0,6})(.{0,4})((?:[^,]*,){3}|.*)(.*)$/s;
-const FIELDS = ["sequence", "label", "operation", "operands", "remark"];
+const TAB_WIDTH = 8;
+const MODIFIER_KEYS = ["Shift", "Control", "Alt", "Meta", "AltGraph", "CapsLock"];
+const CARET_KEY = /^(Arrow|Page|Home|End)/;
 
-/** A textarea that knows the columns of an SPS card. Call `draw()` after changing a property. */
+/** A textarea that knows the columns of a card. Call `draw()` after changing a property. */
 export class Editor {
-  inColumns = true;
+  language = SPS;
+  inColumns = true; // False for SPS in free form.
   /** @type {Diagnostic[]} */
   diagnostics = [];
   /** @type {Set<number>} */
@@ -22,6 +26,12 @@ export class Editor {
   currentLine = null;
   #lines = [""];
   #tabLeaves = false; // After Escape, Tab moves the focus out of the editor.
+  #justTyped = false; // Whether the caret is where typing left it.
+  /** @type {Map<string, SourceState>} The history and the place in each source, by its name. */
+  #states = new Map();
+  #state = newState("");
+  #onEdit;
+  #onCaret;
 
   /**
    * @param {HTMLElement} node
@@ -36,10 +46,13 @@ export class Editor {
     this.backdrop = find(node, ".backdrop");
     this.gutter = find(node, ".gutter");
     this.ruler = find(node, ".ruler div");
-    this.area.addEventListener("input", () => {
-      this.#moveMarksAfterEdit();
-      onEdit();
-    });
+    this.#onEdit = onEdit;
+    this.#onCaret = onCaret;
+    this.area.addEventListener("beforeinput", (event) => this.#onBeforeInput(event));
+    this.area.addEventListener("input", (event) =>
+      this.#onInput(/** @type {InputEvent} */ (event)),
+    );
+    this.area.addEventListener("pointerdown", () => this.#endTyping());
     this.area.addEventListener("scroll", () => this.draw());
     this.area.addEventListener("keydown", (event) => this.#onKeyDown(event));
     for (const type of ["selectionchange", "keyup", "click", "input"]) {
@@ -52,17 +65,43 @@ export class Editor {
     new ResizeObserver(() => this.draw()).observe(this.area);
   }
 
-  /** The source. Setting it clears the diagnostics and breakpoints. */
+  /** The source. */
   get text() {
     return this.area.value;
   }
 
-  set text(text) {
+  /**
+   * Show a source where the user left it, with its own history, and with no marks.
+   * If its text has changed meanwhile, that change can be undone too.
+   * @param {string} name
+   * @param {string} text
+   */
+  show(name, text) {
+    const { selectionStart, scrollLeft, scrollTop } = this.area;
+    Object.assign(this.#state, { caret: selectionStart, left: scrollLeft, top: scrollTop });
     this.area.value = text;
-    this.area.setSelectionRange(0, 0);
-    this.area.scrollTo(0, 0);
+    this.#state = this.#states.get(name) ?? newState(this.text);
+    this.#states.set(name, this.#state);
+    const { history, caret, left, top } = this.#state;
+    history.record(this.text, 0);
+    this.#endTyping();
+    this.area.setSelectionRange(caret, caret);
+    this.area.scrollTo(left, top);
     this.#lines = this.text.split("\n");
     [this.diagnostics, this.breakpoints] = [[], new Set()];
+    this.#setLanguage(languageOf(name));
+    this.#onCaret(this.caret);
+  }
+
+  /**
+   * Forget the history that is kept under a name, or move it to the source's new name.
+   * @param {string} name
+   * @param {string} [newName]
+   */
+  forget(name, newName) {
+    const state = this.#states.get(name);
+    this.#states.delete(name);
+    if (state && newName) this.#states.set(newName, state);
   }
 
   /** The line and column of the caret, both counted from 1. */
@@ -94,10 +133,9 @@ export class Editor {
    */
   goTo(line, column) {
     const before = this.#lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
-    const at = before + Math.min(column - 1, this.#lines[line - 1]?.length ?? 0);
     this.area.focus();
-    this.area.setSelectionRange(at, at);
-    this.reveal(line);
+    this.#endTyping();
+    this.#moveCaret(before + indexOfColumn(this.#lines[line - 1] ?? "", column - 1));
   }
 
   /**
@@ -134,11 +172,11 @@ export class Editor {
     this.ruler.style.translate = `${-scrollLeft}px 0`;
     this.backdrop.replaceChildren(sheet);
     this.gutter.replaceChildren(margin);
-    this.node.classList.toggle("in-columns", this.inColumns);
+    this.node.classList.toggle("in-columns", this.#hasColumns);
   }
 
-  get #isAtLineEnd() {
-    return ["\n", undefined].includes(this.text[this.area.selectionEnd]);
+  get #hasColumns() {
+    return this.inColumns || this.language === FORTRAN;
   }
 
   get #columnWidth() {
@@ -149,17 +187,32 @@ export class Editor {
     return parseFloat(getComputedStyle(this.area).lineHeight);
   }
 
+  /** @param {import("./languages.js").Language} language */
+  #setLanguage(language) {
+    this.language = language;
+    this.node.dataset.language = language.name;
+    this.area.setAttribute("aria-label", `${language.name} source`);
+    this.ruler.replaceChildren(
+      ...language.ruler.map(({ style, title, width }) => {
+        const field = element("span", { class: style }, title);
+        field.style.width = `${width}ch`;
+        return field;
+      }),
+    );
+  }
+
   /**
    * @param {string} text
    * @param {number} line
    */
   #drawLine(text, line) {
     const row = element("div", { class: line === this.currentLine ? "line current" : "line" });
-    if (/^[\d ]*\*/.test(text)) row.append(element("span", { class: "remark" }, text));
-    else if (!this.inColumns) row.append(text);
+    if (this.language.remark.test(text)) row.append(element("span", { class: "remark" }, text));
+    else if (!this.#hasColumns) row.append(text);
     else {
-      const parts = FIELD_PATTERN.exec(text)?.slice(1) ?? [];
-      row.append(...parts.map((part, at) => element("span", { class: FIELDS[at] }, part)));
+      const { parts: pattern, styles } = this.language;
+      const parts = pattern.exec(text)?.slice(1) ?? [];
+      row.append(...parts.map((part, at) => element("span", { class: styles[at] }, part)));
     }
     const problems = this.diagnostics.filter((diagnostic) => diagnostic.line === line);
     for (const { column, width, severity } of problems) {
@@ -207,41 +260,126 @@ export class Editor {
     }));
   }
 
+  /**
+   * Turn the Undo and Redo of the browser's menus into ours.
+   * @param {InputEvent} event
+   */
+  #onBeforeInput(event) {
+    if (!event.inputType.startsWith("history")) return;
+    event.preventDefault();
+    if (document.activeElement === this.area) this.#undoOrRedo(event.inputType === "historyRedo");
+  }
+
+  /** @param {InputEvent} event */
+  #onInput({ inputType = "" }) {
+    const { history } = this.#state;
+    if (inputType.startsWith("history")) {
+      this.area.value = history.text; // The browser's undo ran on from another box into this one.
+      return;
+    }
+    history.record(this.text, this.area.selectionEnd, inputType);
+    this.#justTyped = inputType.startsWith("insert");
+    this.#moveMarksAfterEdit();
+    this.#onEdit();
+  }
+
+  /** @param {boolean} redo */
+  #undoOrRedo(redo) {
+    const { history } = this.#state;
+    const caret = redo ? history.redo() : history.undo();
+    if (caret === null) return;
+    const { scrollLeft, scrollTop } = this.area;
+    this.area.value = history.text;
+    this.area.scrollTo(scrollLeft, scrollTop);
+    this.#endTyping();
+    this.#moveMarksAfterEdit();
+    this.#moveCaret(caret);
+    this.#onEdit();
+  }
+
+  #endTyping() {
+    this.#justTyped = false;
+    this.#state.history.endStep();
+  }
+
+  /**
+   * Put the caret at an index of the text, and scroll it into view.
+   * @param {number} at
+   */
+  #moveCaret(at) {
+    this.area.setSelectionRange(at, at);
+    const { line, column } = this.caret;
+    const { scrollLeft, clientWidth } = this.area;
+    const left = (column - 1) * this.#columnWidth;
+    if (left < scrollLeft || left >= scrollLeft + clientWidth) {
+      this.area.scrollLeft = left - clientWidth / 2;
+    }
+    this.reveal(line);
+  }
+
   /** @param {KeyboardEvent} event */
   #onKeyDown(event) {
-    const tabLeaves = this.#tabLeaves;
-    const { column } = this.caret;
-    this.#tabLeaves = event.key === "Escape" || (tabLeaves && event.key === "Shift");
-    if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey || event.isComposing)
-      return;
-    if (event.key === "Tab" && !tabLeaves) {
+    if (MODIFIER_KEYS.includes(event.key) || event.isComposing) return;
+    const tabLeaves = this.#tabLeaves || (event.shiftKey && this.caret.column === 1);
+    this.#tabLeaves = event.key === "Escape";
+    if (CARET_KEY.test(event.key)) this.#endTyping();
+    if (event.altKey) return;
+    const key = event.key.toLowerCase();
+    if (event.ctrlKey || event.metaKey) {
+      if (key !== "z" && key !== "y") return;
       event.preventDefault();
-      this.#tabToNextField(column - 1);
-    } else if (event.key === "Enter" && this.inColumns && column > 1 && this.#isAtLineEnd) {
+      this.#undoOrRedo(key === "y" || event.shiftKey);
+    } else if (key === "tab" && !tabLeaves) {
       event.preventDefault();
-      this.#insert("\n".padEnd(1 + TAB_STOPS[0]));
+      this.#tab(event.shiftKey);
+      this.#endTyping();
     }
   }
 
   /**
-   * Move the caret to the next field. Blanks are inserted only if the line ends before it.
-   * @param {number} from The caret's column, counted from 0.
+   * Move the caret to the next field, or the one before. Blanks are added if the line ends first.
+   * @param {boolean} back
    */
-  #tabToNextField(from) {
-    const stops = this.inColumns ? [...TAB_STOPS, REMARK_TAB_STOP] : [];
-    const stop = stops.find((column) => column > from) ?? from + 8 - (from % 8);
-    const rest = this.#lines[this.caret.line - 1].length - from;
-    const at = this.area.selectionStart + Math.max(Math.min(stop - from, rest), 0);
-    this.area.setSelectionRange(at, at);
-    if (stop - from > rest) this.#insert(" ".repeat(stop - from - Math.max(rest, 0)));
-  }
-
-  /** @param {string} text */
-  #insert(text) {
-    document.execCommand("insertText", false, text); // No other kind of insertion can be undone.
+  #tab(back) {
+    const { fieldStops, remarkStops } = this.language;
+    const stops = this.#hasColumns ? [...fieldStops, ...remarkStops] : [];
+    const from = this.caret.column - 1;
+    const text = this.#lines[this.caret.line - 1];
+    const index = indexOfColumn(text, from);
+    const filledField =
+      this.#hasColumns && this.#justTyped && fieldStops.includes(from) && text[index - 1] !== " ";
+    if (filledField && !back) return; // Typing has brought the caret to the next field already.
+    const stop = back
+      ? (stops.findLast((column) => column < from) ?? 0)
+      : (stops.find((column) => column > from) ?? nextTabStop(from));
+    this.#moveCaret(this.area.selectionStart - index + indexOfColumn(text, stop));
+    const missing = stop - expandTabs(text).length;
+    if (missing > 0) document.execCommand("insertText", false, " ".repeat(missing));
   }
 }
 
+/**
+ * @param {string} text
+ * @returns {SourceState}
+ */
+const newState = (text) => ({ history: new History(text), caret: 0, left: 0, top: 0 });
+
+/** @param {number} column Counted from 0. */
+const nextTabStop = (column) => column + TAB_WIDTH - (column % TAB_WIDTH);
+
 /** @param {string} text */
 const expandTabs = (text) =>
-  text.split("\t").reduce((done, part) => done.padEnd(done.length + 8 - (done.length % 8)) + part);
+  text.split("\t").reduce((done, part) => done.padEnd(nextTabStop(done.length)) + part);
+
+/**
+ * The index in a line of what is shown at a column, or the line's length if it ends first.
+ * @param {string} text
+ * @param {number} column Counted from 0.
+ */
+function indexOfColumn(text, column) {
+  let index = 0;
+  for (let shown = 0; shown < column && index < text.length; index++) {
+    shown = text[index] === "\t" ? nextTabStop(shown) : shown + 1;
+  }
+  return index;
+}

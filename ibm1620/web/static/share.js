@@ -14,7 +14,7 @@ const VERSION = "1";
 const ROOMS = { source: "workshop", lessons: "ttt" }; // The room in which each kind opens.
 const MAX_LINK_LENGTH = 200_000;
 const MAX_TEXT_BYTES = 1_000_000;
-const MAX_NAME_LENGTH = 100;
+const MAX_NAME_LENGTH = 300;
 const DAMAGED = "This link is damaged or cut short. Ask for it again, and copy all of it.";
 const TOO_NEW = "This link was made by a newer version of the page, so it cannot be opened here.";
 const TOO_LARGE = "This link holds more than the page can open. Ask for the file instead.";
@@ -108,7 +108,8 @@ async function read(fragment) {
   if (+version > +VERSION) throw new LinkError(TOO_NEW);
   const handler = handlers.get(kind);
   if (version !== VERSION || !handler || !encodedName || !data) throw new LinkError(DAMAGED);
-  const name = decodeURIComponent(encodedName).slice(-MAX_NAME_LENGTH);
+  const name = decodeURIComponent(encodedName);
+  if (name.length > MAX_NAME_LENGTH) throw new LinkError(DAMAGED);
   return { room: ROOMS[/** @type {Kind} */ (kind)], handler, name, text: await expand(data) };
 }
 

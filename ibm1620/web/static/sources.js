@@ -1,8 +1,11 @@
 // The sources that the workshop can show: those that are shipped, and the user's own.
 
-import { load, loadShared, namesIn, store } from "./store.js";
+import { load, loadShared, namesIn, store, storeInTab } from "./store.js";
 
 const FOLDER = "source/";
+const OUTDATED_FOLDER = "outdated/";
+/** @type {Map<string, string | null>} Shared copies that full storage kept us from replacing. */
+const outdated = new Map();
 /** @type {Map<string, string>} */
 const inMemory = new Map(); // So that editing works even where the browser stores nothing.
 /** @type {Map<string, string>} */
@@ -43,32 +46,76 @@ export function open(name) {
 /**
  * Store a source's new text. If another tab has changed the source, keep that version too.
  * @param {string} name
- * @param {string} text
+ * @param {string | null} text Null deletes the user's text. A shipped source is then as it came.
  * @returns {string | null} The name given to the other tab's version, if there is one.
  */
 export function edit(name, text) {
-  const sharedText = loadShared(FOLDER + name);
-  const copy = sharedText !== null && sharedText !== textOf(name) ? add(name, sharedText) : null;
-  write(name, text);
-  return copy;
+  const theirs = otherTabsVersion(name);
+  if (theirs === null || theirs === text) {
+    write(name, text);
+    return null;
+  }
+  const copy = names().find((each) => each !== name && loadShared(FOLDER + each) === theirs);
+  const copyName = copy ?? freeName(name);
+  if (copy || store(FOLDER + copyName, theirs)) {
+    write(name, text);
+    return copyName;
+  }
+  // There is no room for both versions, so theirs stays where it is.
+  storeInTab(FOLDER + copyName, null);
+  storeInTab(FOLDER + name, text);
+  remember(name, text);
+  return null;
+}
+
+/**
+ * The shared copy of a source, if it is not one that this tab has shown. Otherwise null.
+ * @param {string} name
+ */
+function otherTabsVersion(name) {
+  const shared = loadShared(FOLDER + name);
+  const ours = [textOf(name), outdated.get(name) ?? load(OUTDATED_FOLDER + name)];
+  return ours.includes(shared) ? null : shared;
 }
 
 /**
  * @param {string} name
- * @param {string} text
+ * @param {string | null} text
  */
-function write(name, text) {
-  inMemory.set(name, text);
-  store(FOLDER + name, text);
+function remember(name, text) {
+  if (text === null) inMemory.delete(name);
+  else inMemory.set(name, text);
 }
 
 /**
- * Delete one of the user's sources, or undo their changes to a shipped one.
+ * Store a text in place of any other, and return whether a new tab would find it.
+ * @param {string} name
+ * @param {string | null} text
+ */
+export function write(name, text) {
+  remember(name, text);
+  const isStored = store(FOLDER + name, text);
+  outdated.set(name, isStored ? null : loadShared(FOLDER + name));
+  storeInTab(OUTDATED_FOLDER + name, outdated.get(name) ?? null);
+  return isStored;
+}
+
+/**
+ * The name with a number before its extension. The number 1 is not written.
+ * @param {string} name
+ * @param {number} number
+ */
+const numbered = (name, number) =>
+  number === 1 ? name : name.replace(/(\.\w+)?$/, `-${number}$1`);
+
+/**
+ * This name, or a numbered one if a source in any tab has it already.
  * @param {string} name
  */
-export function discard(name) {
-  inMemory.delete(name);
-  store(FOLDER + name, null);
+export function freeName(name) {
+  let number = 1;
+  while (textOf(numbered(name, number)) !== undefined) number++;
+  return numbered(name, number);
 }
 
 /**
@@ -78,7 +125,7 @@ export function discard(name) {
  */
 export function add(name, text) {
   for (let number = 1; ; number++) {
-    const candidate = number === 1 ? name : name.replace(/(\.\w+)?$/, `-${number}$1`);
+    const candidate = numbered(name, number);
     if (textOf(candidate) === undefined) write(candidate, text);
     if (textOf(candidate) === text) return candidate;
   }

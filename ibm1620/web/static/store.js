@@ -20,6 +20,7 @@ function read(area, key) {
 }
 
 /**
+ * Store or remove one copy, and return whether the browser allowed it.
  * @param {Area} area
  * @param {string} key
  * @param {string | null} text
@@ -28,10 +29,9 @@ function write(area, key, text) {
   try {
     if (text === null) window[area].removeItem(PREFIX + key);
     else window[area].setItem(PREFIX + key, text);
+    return true;
   } catch {
-    showError(
-      "The browser will not store this, so a reload would lose it. Download it to keep it.",
-    );
+    return false;
   }
 }
 
@@ -52,11 +52,27 @@ export const loadShared = (key) => read("localStorage", key);
  * @param {string} key
  * @param {string | null} text
  * @param {string | null} sharedText
+ * @returns {boolean} Whether the shared copy was stored.
  */
 export function store(key, text, sharedText = text) {
-  write("sessionStorage", key, text);
-  write("localStorage", key, sharedText);
+  const isOwnStored = write("sessionStorage", key, text);
+  const isSharedStored = write("localStorage", key, sharedText);
+  if (!isOwnStored && isSharedStored && text === sharedText) {
+    write("sessionStorage", key, null); // An older copy here would hide the shared one.
+  } else if (!isOwnStored || !isSharedStored) {
+    showError(
+      "The browser will not store this: its storage is full or turned off. Download it to keep it.",
+    );
+  }
+  return isSharedStored;
 }
+
+/**
+ * Store or remove this tab's copy of a key, if there is room, and leave the shared copy alone.
+ * @param {string} key
+ * @param {string | null} text
+ */
+export const storeInTab = (key, text) => write("sessionStorage", key, text);
 
 /**
  * The stored keys that start with `folder`, sorted, and with that start removed.

@@ -6,15 +6,16 @@ import { Editor } from "./editor.js";
 import { acceptDrops, chooseFiles, download, upload } from "./files.js";
 import { explainWords } from "./hover.js";
 import "./inspector.js";
+import { languageOf, SPS } from "./languages.js";
 import { on, send } from "./link.js";
-import { notify, showError } from "./notices.js";
+import { askName } from "./naming.js";
+import { ask, notify, showError } from "./notices.js";
 import { offerRemedies } from "./remedies.js";
 import { onShared, shareLink } from "./share.js";
 import * as sources from "./sources.js";
 import { load, store } from "./store.js";
 
 const CHECK_DELAY = 250; // Milliseconds without a key before the source is checked.
-const NEW_SOURCE = "     START H\n           DENDSTART\n";
 /** @type {Record<string, string>} */
 const COMMAND_KEYS = { F7: "back", F8: "step" };
 
@@ -32,11 +33,7 @@ const breakpointsByName = new Map();
 
 const editor = new Editor($("editor"), {
   onEdit() {
-    const copy = sources.edit(name, editor.text);
-    if (copy) {
-      listSources();
-      notify(`Another tab had changed ${name}. Its version is kept as ${copy}.`);
-    }
+    save(name, editor.text);
     edition++;
     clearTimeout(checkTimer);
     checkTimer = setTimeout(() => sendSource("check", { edition }), CHECK_DELAY);
@@ -59,6 +56,45 @@ function sendSource(type, members) {
   else showError(`A source may have at most ${maxSourceLength.toLocaleString("en")} characters.`);
 }
 
+/**
+ * Store a source's text, and say so if that saved another tab's version from being replaced.
+ * @param {string} sourceName
+ * @param {string | null} text Null deletes or reverts the source.
+ */
+function save(sourceName, text) {
+  const copy = sources.edit(sourceName, text);
+  if (!copy) return;
+  listSources();
+  notify(`Another tab had changed ${sourceName}. Its version is kept as ${copy}.`);
+}
+
+/**
+ * Give the open source a name that no source has. A shipped source is copied.
+ * @param {string} newName
+ */
+function rename(newName) {
+  const isBlank = editor.text === editor.language.newSource;
+  if (!sources.write(newName, isBlank ? languageOf(newName).newSource : editor.text)) {
+    sources.write(newName, null); // Storage is full, so the source stays under its old name.
+    return;
+  }
+  if (!sources.isShipped(name)) {
+    save(name, null);
+    editor.forget(name, newName);
+  }
+  open(newName);
+}
+
+/** Delete the open source, or revert a shipped one, if the user agrees. */
+async function discard() {
+  const [oldName, isShipped] = [name, sources.isShipped(name)];
+  const question = isShipped ? `Lose your changes to ${name}?` : `Delete ${name}?`;
+  if (!(await ask(question, isShipped ? "Revert" : "Delete"))) return;
+  save(oldName, null);
+  if (!isShipped) editor.forget(oldName);
+  open(isShipped ? oldName : sources.names()[0]);
+}
+
 function listSources() {
   $("sources").replaceChildren(
     ...sources.names().map((each) => element("option", { value: each }, each)),
@@ -76,8 +112,10 @@ function open(newName) {
   store("open", name);
   listSources();
   $("discard-source").textContent = sources.isShipped(name) ? "Revert" : "Delete";
-  editor.text = sources.open(name);
+  $("rename-source").textContent = sources.isShipped(name) ? "Copy…" : "Rename…";
+  editor.show(name, sources.open(name));
   editor.breakpoints = breakpointsByName.get(name) ?? new Set();
+  $("tab-help").textContent = editor.language.tabHelp;
   sendSource("check", { edition: ++edition });
   showMachine();
 }
@@ -182,15 +220,16 @@ on("source", (source) => {
 
 $("sources").addEventListener("change", () => open($("sources").value));
 $("new-source").addEventListener("click", () => {
-  open(sources.add("new.sps", NEW_SOURCE));
+  open(sources.add(sources.freeName("new.sps"), SPS.newSource));
   editor.goTo(1, 12);
 });
 $("open-source").addEventListener("click", () => chooseFiles(([file]) => upload("open", file)));
-$("discard-source").addEventListener("click", () => {
-  if (!confirm(sources.isShipped(name) ? `Lose your changes to ${name}?` : `Delete ${name}?`))
-    return;
-  sources.discard(name);
-  open(sources.isShipped(name) ? name : sources.names()[0]);
+$("discard-source").addEventListener("click", discard);
+$("rename-source").addEventListener("click", () => {
+  askName(name, sources.isShipped(name) ? "Copy" : "Rename", rename);
+});
+addEventListener("storage", ({ oldValue, newValue }) => {
+  if (oldValue === null || newValue === null) listSources(); // Another tab added or deleted one.
 });
 $("share-source").addEventListener("click", () => shareLink("source", name, editor.text));
 onShared("source", (sharedName, text) => {

@@ -21,6 +21,8 @@ interface ElementsById {
   "io-check": HTMLInputElement;
   keys: HTMLInputElement;
   overflow: HTMLInputElement;
+  "source-name": HTMLInputElement;
+  naming: HTMLDialogElement;
   "share-link": HTMLInputElement;
   share: HTMLDialogElement;
   value: HTMLInputElement;

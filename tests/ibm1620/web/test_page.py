@@ -265,7 +265,7 @@ def test_an_error_is_shown_in_place_and_mended(visit):
 def test_tab_keeps_to_the_columns_and_escape_leaves(visit):
     page = visit("workshop")
     page.fill("#source", "")
-    for field in "GO", "B", "GO\n", "DENDGO":
+    for field in "GO", "B", "GO\n", "", "DENDGO":
         page.keyboard.press("Tab")
         page.keyboard.type(field)
     expect(page.locator("#source")).to_have_value("     GO    B   GO\n           DENDGO")
