@@ -33,6 +33,14 @@ class Pace:
         """Count from now, so that time spent stopped is not made up for."""
         self._began, self._clock_began = time.monotonic(), self.machine.microseconds
 
+    def change_speed(self, speed: float) -> None:
+        """Go on at another speed. Any time by which the machine is ahead passes at that speed."""
+        wait = self.due - time.monotonic()
+        microseconds_ahead = round(wait * self.speed * 1e6) if wait > 0 else 0
+        self.speed = speed
+        self.restart()
+        self._clock_began -= microseconds_ahead
+
     @property
     def slice(self) -> int:
         """The microseconds of 1620 time to run between two looks at the real clock."""

@@ -94,8 +94,7 @@ class Runner:
 
     def set_speed(self, text: str) -> None:
         """Run at "full" speed, at "real" speed, or at some number of times real speed."""
-        self.pace.speed = parse_speed(text)
-        self.pace.restart()
+        self.pace.change_speed(parse_speed(text))
 
     def _quit(self, _: str) -> None:
         self.has_quit = True

@@ -190,10 +190,11 @@ class ConsoleRoom:
         self.machine.core.write(MULTIPLY_TABLE, TABLES)
         return [message("notice", text="The arithmetic tables are now at 00100-00399.")]
 
-    def speed(self, times: str) -> None:
-        """Set the speed of this machine and of later ones."""
+    def speed(self, times: str) -> Replies:
+        """Set the speed of this machine, of what it is still typing, and of later machines."""
         self._runner.set_speed(times)
-        self._speed = self._runner.pace.speed
+        self._speed, keystroke = self._runner.pace.speed, self._runner.pace.keystroke
+        return [message("typed", sheet="typewriter", text="", fresh=False, keystroke=keystroke)]
 
     def build(self, model: int, memory: int, now: bool = True) -> Replies:
         """Choose the model and core of later machines; with `now`, also make an empty one.

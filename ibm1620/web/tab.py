@@ -1,8 +1,8 @@
 """One browser tab's side of the protocol. It does no I/O: messages go in, and messages come out.
 
 A host sends the page `greeting()`, gives each request to `receive`, and calls `tick` whenever
-`delay` seconds have passed. A page that has sent `ack` gets one frame at a time: what a tick returns
-ends with a `frame` reply, and nothing runs until the next `ack`.
+`delay` seconds have passed. A page that has sent `ack` gets one frame at a time: what a tick
+returns ends with a `frame` reply, and nothing runs until the next `ack`.
 """
 
 from typing import Literal

@@ -19,6 +19,8 @@ from simulator.stops import Cause
 PAPER_SHOWN: Final = 20_000  # Characters. The rest can be downloaded.
 FIELDS_SHOWN: Final = 500
 
+_FASTEST_WATCHED = 0.004  # Seconds for a character. A slower record is sent from its start.
+_LONGEST_RECORD = 125_000  # Characters: the largest core, with an overbar on every digit.
 _FRAMES_SHOWN = 40
 _VALUE_SHOWN = 40
 
@@ -56,9 +58,10 @@ class Views:
         if old is log:
             return []
         mark = old.end if old and old.shared is log.shared and old.end <= log.end else None
-        text = "".join(log.since(max(mark or 0, log.end - PAPER_SHOWN)))
-        fresh = mark is None or len(text) >= PAPER_SHOWN
-        text = text[-PAPER_SHOWN:]
+        most = _LONGEST_RECORD if keystroke >= _FASTEST_WATCHED else PAPER_SHOWN
+        text = "".join(log.since(max(mark or 0, log.end - most)))
+        fresh = mark is None or len(text) >= most
+        text = text[-most:]
         return [message("typed", sheet=sheet, text=text, fresh=fresh, keystroke=keystroke)]
 
     def _program(self) -> Message:

@@ -48,7 +48,7 @@ function pressKey(name) {
 
 /** Send the text in the box under the paper to the typewriter, and press RELEASE and START. */
 function typeKeys() {
-  paper.finishTyping();
+  paper.scrollToEnd();
   send("type", { keys: takeKeys() });
 }
 
@@ -96,6 +96,17 @@ on("refused", ({ request }) => {
 // A "program" message comes with each machine that is put on the console.
 on("program", () => state && showKeysAndPaper());
 
+/** Say that the printer has begun, since it is below the fold or in another room. */
+function announcePrinter() {
+  const action = () => {
+    const showPrintout = () => $("sheet-printer").focus();
+    if (isShown("console")) return showPrintout();
+    addEventListener("hashchange", showPrintout, { once: true });
+    location.hash = "console";
+  };
+  notify("The printer has begun to print.", { label: "Show the printout", action });
+}
+
 on("hello", ({ decks }) => {
   $("shipped-data").prepend(
     ...decks.map((name) => element("option", { value: name }, `Lessons: ${name}`)),
@@ -104,6 +115,7 @@ on("hello", ({ decks }) => {
 
 on("console", (message) => {
   state = message;
+  if (!state.running) paper.finishTyping();
   showLights(state);
   setText($("report"), state.report);
   $("report").dataset.reason = state.running ? "running" : state.reason;
@@ -127,14 +139,11 @@ on("console", (message) => {
 
 on("typed", ({ sheet, text, fresh, keystroke = 0 }) => {
   if (sheet === "typewriter") {
-    if (!keystroke) paper.finishTyping();
+    if (text) paper.finishTyping(); // The machine has gone on, so the earlier text is overdue.
     paper.type(text, 0.9 * keystroke, fresh); // Slightly fast, to keep up with the machine.
     unspoken = fresh ? "" : (unspoken + text).slice(-1000);
   } else if (sheet === "printer") {
-    if ($("printer").hidden && text && isShown("console")) {
-      const action = () => $("printer").scrollIntoView();
-      notify("The printer has printed, at the foot of the page.", { label: "Show", action });
-    }
+    if ($("printer").hidden && text) announcePrinter();
     $("printer").hidden = fresh && !text;
     printout.type(text, 0, fresh);
   }

@@ -35,6 +35,7 @@ export function enter(game) {
  */
 function answer(game, keys) {
   papers[game].finishTyping();
+  papers[game].scrollToEnd();
   send("answer", { game, keys });
   inputOf(game).focus();
 }

@@ -1,97 +1,92 @@
-// A sheet of paper on which text appears one character at a time.
+// A typewriter's paper, on which text appears one character at a time.
 
-import { element, prefersReducedMotion } from "./dom.js";
+import { prefersReducedMotion } from "./dom.js";
+import { Sheet } from "./sheet.js";
 
-const MAX_LENGTH = 40_000; // Characters. Past this, the older half is discarded.
-const OVERBAR = "\u0305";
 const KEYSTROKE = /.[\u0305\u0336]*/gsu; // A character, with any overbar or strike-through.
-const FLAGGED_OR_BACKSPACE = /(.\u0305|[\b])/u;
+const SHORTEST_PAUSE = 16; // Milliseconds. Faster typing appears several characters at a time.
+const FASTEST_SHOWN = 0.004; // Seconds for a character. Faster typing appears all at once.
 
 /** Animates typing. Other changes to the page can wait in its queue until the typing is done. */
 export class Paper {
-  #text = "";
-  /** @type {[action: () => void, seconds: number][]} */
+  #sheet;
+  /** @type {(string[] | (() => void))[]} Keystrokes, and the actions that wait for them. */
   #queue = [];
-  /** @type {number | null} */
-  #timer = null;
+  #keystrokeTime = 0; // Milliseconds.
+  #nextKeystrokeAt = 0;
+  /** @type {number | undefined} */
+  #timer;
 
   /** @param {HTMLElement} node */
   constructor(node) {
-    this.node = node;
+    this.#sheet = new Sheet(node);
   }
 
   /**
    * Type text, after whatever is still to be typed.
    * @param {string} text
-   * @param {number} seconds The time for each character.
+   * @param {number} seconds The time for each character, also of what is still to be typed.
    * @param {boolean} fresh Whether to start a new sheet.
    */
   type(text, seconds, fresh = false) {
-    if (fresh) this.afterTyping(() => this.#replace(""));
-    if (seconds < 0.004 || prefersReducedMotion() || document.hidden)
-      this.afterTyping(() => this.#add(text));
-    else
-      for (const key of text.match(KEYSTROKE) ?? [])
-        this.afterTyping(() => this.#add(key), seconds);
+    if (seconds < FASTEST_SHOWN || prefersReducedMotion() || document.hidden) {
+      this.finishTyping();
+      this.#sheet.add(text, fresh);
+      return;
+    }
+    this.#keystrokeTime = 1000 * seconds;
+    this.#nextKeystrokeAt = performance.now();
+    if (fresh) this.#queue.push(() => this.#sheet.add("", true));
+    this.#queue.push(text.match(KEYSTROKE) ?? []);
+    this.#typeWhatIsDue();
   }
 
   /**
-   * Call `action` when the typing so far is done, and then pause for `seconds`.
+   * Call `action` when the typing so far is done.
    * @param {() => void} action
    */
-  afterTyping(action, seconds = 0) {
-    this.#queue.push([action, seconds]);
-    if (this.#timer === null) this.#runQueue();
+  afterTyping(action) {
+    if (this.#queue.length) this.#queue.push(action);
+    else action();
   }
 
   /** Do all that is in the queue at once. */
   finishTyping() {
-    if (this.#timer !== null) clearTimeout(this.#timer);
-    this.#timer = null;
-    for (const [action] of this.#queue.splice(0)) action();
+    this.#advance(Infinity);
   }
 
   /** Scroll to the last line. */
   scrollToEnd() {
-    this.node.scrollTop = this.node.scrollHeight;
+    this.#sheet.follow();
   }
 
-  #runQueue() {
-    this.#timer = null;
-    while (this.#queue.length && this.#timer === null) {
-      const [[action, seconds]] = this.#queue.splice(0, 1);
-      if (seconds) this.#timer = setTimeout(() => this.#runQueue(), 1000 * seconds);
-      action();
-    }
-  }
-
-  /** @param {string} text */
-  #replace(text) {
-    this.#text = "";
-    this.node.replaceChildren();
-    this.#add(text);
+  /** The clock says how much is due, so a late timer does not leave the paper behind. */
+  #typeWhatIsDue() {
+    clearTimeout(this.#timer);
+    const now = performance.now();
+    const due = Math.max(Math.floor((now - this.#nextKeystrokeAt) / this.#keystrokeTime) + 1, 0);
+    this.#nextKeystrokeAt += due * this.#keystrokeTime;
+    this.#advance(due);
+    const pause = Math.max(this.#nextKeystrokeAt - now, SHORTEST_PAUSE);
+    if (this.#queue.length) this.#timer = setTimeout(() => this.#typeWhatIsDue(), pause);
   }
 
   /**
-   * @param {string} text
-   * @returns {void}
+   * Type so many keystrokes, and do the actions that were waiting for them.
+   * @param {number} keystrokes
    */
-  #add(text) {
-    if (this.#text.length > MAX_LENGTH)
-      return this.#replace((this.#text + text).slice(-MAX_LENGTH / 2));
-    this.#text += text;
-    this.node.append(...text.replaceAll("\r", "\n").split(FLAGGED_OR_BACKSPACE).map(drawPiece));
-    this.scrollToEnd();
+  #advance(keystrokes) {
+    let left = keystrokes;
+    while (this.#queue.length) {
+      const next = this.#queue[0];
+      if (Array.isArray(next)) {
+        const typed = next.splice(0, left);
+        this.#sheet.add(typed.join(""));
+        left -= typed.length;
+        if (next.length) return;
+      }
+      this.#queue.shift();
+      if (!Array.isArray(next)) next();
+    }
   }
-}
-
-/**
- * Turn a run of text, a backspace or a flagged character into what the page shows.
- * Fonts misplace a combining overbar, so CSS draws it. The hidden original is there for copying.
- * @param {string} piece
- */
-function drawPiece(piece) {
-  if (piece === "\b") return element("span", { class: "backspace" });
-  if (!piece.endsWith(OVERBAR)) return piece;
-  return element("span", { class: "flagged" }, piece.slice(0, -1), element("i", {}, OVERBAR));
 }

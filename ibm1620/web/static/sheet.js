@@ -1,0 +1,106 @@
+// The text on a sheet of paper. It follows the last line, unless the user has scrolled back.
+
+import { element } from "./dom.js";
+
+const KEPT = 20_000; // Characters. The machine sends no more than this at once.
+const BLOCK_LINES = 20;
+const OVERBAR = "\u0305";
+const FLAGGED_OR_BACKSPACE = /(.\u0305|[\b])/u;
+
+/** Draws text in blocks of lines, so that the browser lays out only the blocks that are in view. */
+export class Sheet {
+  #node;
+  #lastLines = element("span"); // Those that do not yet fill a block.
+  #lastText = "";
+  #lengthOfBlocks = 0;
+  #undrawn = "";
+  #mustClear = false;
+  #following = true;
+  #scrollRequest = 0;
+
+  /** @param {HTMLElement} node */
+  constructor(node) {
+    this.#node = node;
+    node.append(this.#lastLines);
+    let lastTop = 0;
+    node.addEventListener("scroll", () => {
+      const isAtEnd = node.scrollHeight - node.scrollTop - node.clientHeight < 2;
+      if (isAtEnd && !this.#following) this.follow();
+      if (!isAtEnd && node.scrollTop < lastTop) this.#following = false;
+      lastTop = node.scrollTop;
+    });
+    new ResizeObserver(() => this.#scrollSoon()).observe(node);
+  }
+
+  /**
+   * Add text at the end.
+   * @param {string} text
+   * @param {boolean} fresh Whether it replaces all the earlier text.
+   */
+  add(text, fresh = false) {
+    if (fresh && text.length < KEPT) this.#following = true; // A new sheet, and not a flood.
+    this.#undrawn = (fresh ? "" : this.#undrawn) + text.replaceAll("\r", "\n");
+    this.#mustClear ||= fresh || this.#undrawn.length > KEPT;
+    this.#undrawn = this.#undrawn.slice(-KEPT);
+    // Lines that the user has scrolled back to are never taken away: the new text waits.
+    const isFull = this.#mustClear || this.#lengthOfBlocks > 2 * KEPT;
+    if (this.#following || !isFull) this.#draw();
+  }
+
+  /** Go to the last line, and stay with it. */
+  follow() {
+    this.#following = true;
+    this.#draw();
+  }
+
+  #draw() {
+    if (this.#mustClear) {
+      this.#node.replaceChildren(this.#lastLines);
+      this.#lastText = "";
+      this.#lengthOfBlocks = 0;
+    }
+    const lines = (this.#lastText + this.#undrawn).split("\n");
+    while (lines.length > BLOCK_LINES) {
+      const text = `${lines.splice(0, BLOCK_LINES).join("\n")}\n`;
+      this.#lastLines.before(element("span", { class: "block-of-lines" }, ...drawText(text)));
+      this.#lengthOfBlocks += text.length;
+    }
+    this.#lastText = lines.join("\n").slice(-KEPT);
+    this.#lastLines.replaceChildren(...drawText(this.#lastText));
+    this.#undrawn = "";
+    this.#mustClear = false;
+    if (this.#following) this.#dropOldBlocks();
+    this.#scrollSoon();
+  }
+
+  #dropOldBlocks() {
+    for (const block of [...this.#node.children].slice(0, -1)) {
+      const lengthWithout = this.#lengthOfBlocks - (block.textContent ?? "").length;
+      if (lengthWithout < KEPT) return;
+      block.remove();
+      this.#lengthOfBlocks = lengthWithout;
+    }
+  }
+
+  /** Scrolling forces a layout, so it is done only once before each repaint. */
+  #scrollSoon() {
+    cancelAnimationFrame(this.#scrollRequest);
+    this.#scrollRequest = requestAnimationFrame(() => {
+      if (this.#following) this.#node.scrollTop = this.#node.scrollHeight;
+    });
+  }
+}
+
+/**
+ * Turn text, with its backspaces and flagged characters, into what the page shows.
+ * Fonts misplace a combining overbar, so CSS draws it. The hidden original is there for copying.
+ * @param {string} text
+ */
+function drawText(text) {
+  const pieces = text.split(FLAGGED_OR_BACKSPACE).filter(Boolean);
+  return pieces.map((piece) => {
+    if (piece === "\b") return element("span", { class: "backspace" });
+    if (!piece.endsWith(OVERBAR)) return piece;
+    return element("span", { class: "flagged" }, piece.slice(0, -1), element("i", {}, OVERBAR));
+  });
+}
