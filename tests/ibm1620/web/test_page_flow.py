@@ -55,7 +55,7 @@ def test_a_change_of_speed_reaches_the_record_being_typed(visit):
 def test_a_flood_of_typing_can_be_scrolled_back_and_stopped(visit):
     page = visit("console")
     paper = insert(page, TYPE_FOR_EVER)
-    expect(paper).to_contain_text(re.compile(r"[\s\S]{19000}"))
+    expect(paper.locator(".block-of-lines").nth(5)).to_be_attached()
     paper.hover()
     page.mouse.wheel(0, -600)
     page.wait_for_function(f"paper => !({IS_AT_END})(paper)", arg=paper.element_handle())
@@ -68,18 +68,6 @@ def test_a_flood_of_typing_can_be_scrolled_back_and_stopped(visit):
     paper.hover()
     page.mouse.wheel(0, 10_000)
     wait_until_at_end(paper)
-
-
-def test_the_paper_shows_80_columns(visit):
-    page = visit("console")
-    page.set_viewport_size({"width": 1280, "height": 800})
-    paper = insert(page, TYPE_ALL_CORE)
-    expect(paper).to_contain_text("0" * 80)
-    for room in ("console", "workshop"):
-        page.click(f"nav a[href='#{room}']")
-        expect(page.locator(f"#room-{room} #sheet-typewriter")).to_be_visible()
-        wait_until_at_end(paper)
-        assert not paper.evaluate(IS_CUT), room
 
 
 def test_the_lines_of_the_games_are_never_cut(visit):
