@@ -53,6 +53,8 @@ class RunSettings(NamedTuple):
     printer_width: int | None = None
     carriage_tape: str | None = None
 
+    #: Whether commands may name files and end the run. On the browser page they may not.
+    file_commands: bool = True
     #: Whether to stop at the program's entry, with the profile on.
     debugging: bool = False
     speed: float = math.inf
@@ -85,7 +87,9 @@ def open_run(
     _set_switches(machine, settings)
     _set_margins(machine, settings)
     interval = 10_000 if settings.debugging else 1_000_000
-    runner = make_runner(machine, program, interval=interval, speed=settings.speed)
+    runner = make_runner(
+        machine, program, interval=interval, speed=settings.speed, files=settings.file_commands
+    )
     runner.commands.files.data = data
     if isinstance(first, str) and not isinstance(item, Medium | SavedMachine):
         runner.commands.files.source = first

@@ -55,6 +55,8 @@ class Entry(NamedTuple):
     #: "carriage-tape" goes on the printer.
     files: Mapping[str, LibraryFile]
     machine: MachineSetup = MachineSetup()
+    #: What the browser page says in place of `how`, where that speaks of the command line.
+    how_on_page: str = ""
     #: The compiler or operating system that it is or needs, if any: see `systems.SYSTEMS`.
     system: str = ""
     #: The keys of the files that the system is always given. The user's files are then data.
@@ -93,13 +95,16 @@ def read_catalogue(text: str) -> dict[str, Entry]:
     entries: dict[str, Entry] = {}
     for name, table in tables.items():
         fields: dict[str, Any] = entries[table.pop("like")]._asdict() if "like" in table else {}
+        if "how" in table:
+            fields["how_on_page"] = ""
         repository = table.pop("repository", "")
         files = {
             key: LibraryFile(repository, commits[repository], **file)
             for key, file in table.pop("files", {}).items()
         }
         fields |= table | {"name": name, "files": fields.get("files", {}) | files}
-        fields["how"] = " ".join(fields["how"].split())
+        for key in ("how", "how_on_page"):
+            fields[key] = " ".join(fields[key].split())
         if "machine" in table:
             fields["machine"] = MachineSetup(**table["machine"])
         entries[name] = Entry(**fields)

@@ -165,9 +165,11 @@ def _with_machine_setup(
 
 
 @contextmanager
-def open_entry(prepared: Prepared, notify: Callable[[str], None]) -> Iterator[EntryRunner]:
+def open_entry(
+    prepared: Prepared, notify: Callable[[str], None], kind: type[EntryRunner] = EntryRunner
+) -> Iterator[EntryRunner]:
     """Give a runner that is ready to tick. Its punch and printer work even without files."""
-    with open_run(prepared.settings, notify, EntryRunner) as runner:
+    with open_run(prepared.settings, notify, kind) as runner:
         assert isinstance(runner, EntryRunner)
         runner.entry = prepared.entry
         runner.machine.punch.connect()
@@ -183,3 +185,12 @@ def files_needed(entry: Entry) -> list[LibraryFile]:
     if entry.machine.plot:
         entries.append(find_entry("plotter-subroutines"))
     return [file for one in entries for file in one.files.values()]
+
+
+def files_usually_needed(entry: Entry) -> list[LibraryFile]:
+    """Those of `files_needed` that a run on the entry's own machine may use."""
+    monitor = find_entry("monitor-i").files
+    unused = {monitor["no-floating-point-pack"]}
+    if monitor["sample"] not in entry.files.values():
+        unused.add(monitor["sample"])
+    return [file for file in dict.fromkeys(files_needed(entry)) if file not in unused]

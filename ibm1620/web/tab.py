@@ -16,6 +16,7 @@ from ibm1620.web.disks import DiskUnit
 from ibm1620.web.guessing_room import GuessingRoom
 from ibm1620.web.plotter import PlotterUnit
 from ibm1620.web.protocol import Handler, Message, Replies, message
+from ibm1620.web.shelf_room import ShelfRoom
 from ibm1620.web.ttt_room import TicTacToeRoom
 from ibm1620.web.workshop_room import WorkshopRoom, shipped_sources
 from programs.ttt.lessons import SHIPPED_DECKS
@@ -26,11 +27,13 @@ class Tab:
 
     def __init__(self) -> None:
         self._ttt, self._guessing, self._console = TicTacToeRoom(), GuessingRoom(), ConsoleRoom()
+        self._shelf = ShelfRoom(self._console)
         self.handlers: dict[str, Handler] = {
             **self._ttt.handlers(),
             **self._guessing.handlers(),
             **self._console.handlers(),
             **WorkshopRoom(self._console).handlers(),
+            **self._shelf.handlers(),
             "fetched": library_files.keep_fetched,
             **DiskUnit(self._console).handlers(),
             **PlotterUnit(self._console).handlers(),
@@ -66,7 +69,7 @@ class Tab:
         except UserError as error:
             replies.append(message("refused", request=kind, text=str(error)[:2000]))
         self._console.offer_undo(replies)
-        return [*replies, *self._console.changes()]
+        return [*replies, *self._console.changes(), *self._shelf.changes()]
 
     @property
     def delay(self) -> float | None:
@@ -80,7 +83,7 @@ class Tab:
         """Let the machine and the trainer run for a moment, and return what there is to show."""
         if self._awaiting_ack:
             return []
-        replies = [*self._ttt.tick(), *self._console.tick()]
+        replies = [*self._ttt.tick(), *self._console.tick(), *self._shelf.changes()]
         if replies and self._page_acknowledges:
             self._awaiting_ack = True
             replies.append(message("frame"))

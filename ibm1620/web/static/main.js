@@ -11,6 +11,7 @@ import "./library-files.js";
 import { connect, on, send } from "./link.js";
 import { notify, showError } from "./notices.js";
 import "./plotter.js";
+import * as shelf from "./shelf.js";
 import * as workshop from "./workshop.js";
 
 /** @type {Record<string, () => void>} */
@@ -18,6 +19,7 @@ const ON_ENTERING = {
   ttt: () => learner.paper.scrollToEnd(),
   fortyfour: () => guessing.enter("fortyfour"),
   jotto: () => guessing.enter("jotto"),
+  library: () => shelf.enter(),
   console: () => placeTypewriter("console"),
   workshop() {
     placeTypewriter("workshop");

@@ -1,7 +1,7 @@
 // The messages of docs/protocol.md, as types for tsc. The browser never loads this file.
 
 type GuessingGame = "fortyfour" | "jotto";
-type Room = "ttt" | GuessingGame | "console" | "workshop";
+type Room = "ttt" | GuessingGame | "library" | "console" | "workshop";
 
 /** Any request or reply. */
 type Message = { type: string; [member: string]: unknown };
@@ -25,6 +25,17 @@ type Diagnostic = {
 /** A file of the library, and where it is downloaded from. */
 type LibraryFile = { name: string; address: string; sha256: string };
 
+/** A program of the library. */
+type Entry = {
+  name: string;
+  shelf: string;
+  summary: string;
+  credit: string;
+  how: string;
+  takes_source: boolean;
+  downloads: LibraryFile[];
+};
+
 type Statement = [line: number, address: number, length: number, isCode: boolean];
 type Field = [symbol: string, address: number, value: string, isWatched: boolean];
 
@@ -46,6 +57,8 @@ type RequestType =
   | "my-word"
   | "look-inside"
   | "fetched"
+  | "shelf"
+  | "pick"
   | "key"
   | "type"
   | "command"
@@ -103,6 +116,9 @@ interface Replies {
   advice: { text: string; word: string };
   inside: object;
   frame: object;
+  shelf: { entries: Entry[] };
+  picked: object;
+  guide: { title: string; how: string; notes: string[] };
   wanted: { files: LibraryFile[]; request: { type: RequestType } };
   reply: { line: string; text: string };
   source: { name: string; text: string; loaded: boolean };
