@@ -18,7 +18,7 @@ from ibm1620.console.pacing import Pace, parse_speed
 from ibm1620.console.script import Script
 from ibm1620.debug import reports
 from simulator.devices.device import Device
-from simulator.log import Bookmark
+from simulator.log import Bookmark, Log
 from simulator.machine import Machine
 from simulator.stops import Stop
 
@@ -196,6 +196,10 @@ class Runner:
     def paper_and_printout(self) -> tuple[str, str]:
         """All that has been typed, and all that has been printed."""
         return self.machine.paper, self.machine.printer.paper
+
+    def paper_logs(self) -> dict[str, Log]:
+        """The logs of what is to be shown as typed and as printed, by the name of the device."""
+        return {one.name: one.log for one in (self.machine.typewriter, self.machine.printer)}
 
     def run_to_end(self) -> Stop:
         """Run with no one to ask, until the script is used up or the limit is reached."""

@@ -35,14 +35,17 @@ def starts_job(text: str) -> bool:
 
 
 def needs_monitor(names: Sequence[str], *, has_own_pack: bool) -> bool:
-    """Whether the first file is FORTRAN, an object deck, or SPS or a job that cannot run alone.
+    """Whether the first of the files that a user names is work for Monitor."""
+    has_pack = has_own_pack or any(other.lower().endswith(_PACK_ENDINGS) for other in names[1:])
+    return bool(names) and is_work_for_monitor(_content(names[0]), names[0], has_pack=has_pack)
+
+
+def is_work_for_monitor(data: bytes, name: str, *, has_pack: bool) -> bool:
+    """Whether a file is FORTRAN, an object deck, or SPS or a job that cannot run alone.
 
     A deck with a cold-start card does run as it stands, on a pack that the user gives, unless its
     remarks must be cut to fit. So does a job deck that is named as SPS, if our assembler takes it.
     """
-    if not names:
-        return False
-    name, data = names[0], _content(names[0])
     start = _first_card(data, name)
     is_job, upper = starts_job(start), data.replace(b"\0", b"").upper()
     is_plainly_sps = b"DEND" in upper and is_source_name(name)
@@ -61,7 +64,6 @@ def needs_monitor(names: Sequence[str], *, has_own_pack: bool) -> bool:
         return found.kind is Kind.FORTRAN or (is_in_doubt and is_fortran_name(name))
     if is_source_name(name) and found.holds_sps and _runs_alone(data, name):
         return False
-    has_pack = has_own_pack or any(other.lower().endswith(_PACK_ENDINGS) for other in names[1:])
     starts_itself = has_pack and COLD_START_CARD.match(start.lstrip())
     return is_source_name(name) or not starts_itself or _has_long_line(data, name)
 

@@ -105,7 +105,7 @@ class ConsoleRoom:
         runner.pace.restart()
         self._runner, self.machine = runner, runner.machine
         self.operator, self.debugger = runner.operator, runner.debugger
-        self._views = Views(self.debugger)
+        self._views = Views(runner)
 
     def bring_back(self, number: int) -> Replies:
         """Put a machine that was set aside on the console again, or cards in the hopper."""

@@ -6,9 +6,11 @@ A message is a JSON object with a `type`. A request's other members are a handle
 import binascii
 import inspect
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict
 from typing import Any, Final, Literal, TypeAlias, get_args, get_origin
 
+from assembler.diagnostics import Diagnostic
 from cards.archives import unpacked
 from cards.code import holes_of
 from cards.errors import MediaError, UserError
@@ -27,6 +29,8 @@ LARGEST_REQUEST: Final = 2 * LARGEST_UPLOAD  # Room for an upload in base 64.
 LONGEST_SOURCE: Final = 1_000_000  # Characters.
 LONGEST_LINE: Final = 1000  # Characters of a command, of typing or of a name.
 
+_DIAGNOSTICS_SHOWN = 200
+_SOURCE_KINDS = Kind.SPS, Kind.FORTRAN, Kind.TEXT
 _LONGEST_BY_MEMBER = {"data": LARGEST_REQUEST, "text": LONGEST_SOURCE}
 
 
@@ -81,7 +85,7 @@ def decoded(name: str, data: str) -> bytes:
 def source_in(content: bytes, name: str) -> str:
     """Return the text of an uploaded source file, or refuse one that is too long or is none."""
     found = recognise(content, name)
-    if found.is_sure and not found.holds_sps and found.kind not in (Kind.SPS, Kind.TEXT):
+    if found.is_sure and not found.holds_sps and found.kind not in _SOURCE_KINDS:
         raise wrong_file(found, name, "an SPS source")
     if len(text := decode_text(content, name)) > LONGEST_SOURCE:
         raise MediaError(name, f"a source may have at most {LONGEST_SOURCE:,} characters")
@@ -91,6 +95,26 @@ def source_in(content: bytes, name: str) -> str:
 def download(name: str, content: bytes) -> Message:
     """Return the message that makes the page offer a file for download."""
     return message("file", name=name, data=b64encode(content).decode())
+
+
+def checked(diagnostics: Sequence[Diagnostic], edition: int, *, in_columns: bool) -> Message:
+    """Return the message that gives a source's diagnostics.
+
+    It repeats `edition`, so that the page can ignore the diagnostics of an older text.
+    """
+    views = [
+        {key: value for key, value in asdict(one).items() if key not in ("file", "source")}
+        for one in diagnostics[:_DIAGNOSTICS_SHOWN]
+    ]
+    errors = sum(one.severity == "error" for one in diagnostics)
+    return message(
+        "checked",
+        playable=False,
+        edition=edition,
+        in_columns=in_columns,
+        diagnostics=views,
+        errors=errors,
+    )
 
 
 def card_view(card: str) -> Message:

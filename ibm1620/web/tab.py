@@ -14,6 +14,7 @@ from ibm1620.web import library_files, protocol
 from ibm1620.web.console_room import ConsoleRoom
 from ibm1620.web.disks import DiskUnit
 from ibm1620.web.guessing_room import GuessingRoom
+from ibm1620.web.jobs import Jobs
 from ibm1620.web.plotter import PlotterUnit
 from ibm1620.web.protocol import Handler, Message, Replies, message
 from ibm1620.web.shelf_room import ShelfRoom
@@ -28,14 +29,17 @@ class Tab:
     def __init__(self) -> None:
         self._ttt, self._guessing, self._console = TicTacToeRoom(), GuessingRoom(), ConsoleRoom()
         self._shelf = ShelfRoom(self._console)
+        disks = DiskUnit(self._console)
+        jobs = Jobs(self._console, disks)
         self.handlers: dict[str, Handler] = {
             **self._ttt.handlers(),
             **self._guessing.handlers(),
             **self._console.handlers(),
-            **WorkshopRoom(self._console).handlers(),
+            **WorkshopRoom(self._console, jobs).handlers(),
             **self._shelf.handlers(),
             "fetched": library_files.keep_fetched,
-            **DiskUnit(self._console).handlers(),
+            **disks.handlers(),
+            **jobs.handlers(),
             **PlotterUnit(self._console).handlers(),
             "look-inside": self._look_inside,
             "ack": self._acknowledge,

@@ -5,6 +5,7 @@ from typing import Final
 
 from assembler.program import Statement
 from cards.media import Tape
+from ibm1620.console.runner import Runner
 from ibm1620.debug import reports
 from ibm1620.debug.debugger import Debugger
 from ibm1620.debug.places import Field
@@ -28,17 +29,18 @@ _VALUE_SHOWN = 40
 class Views:
     """Makes the messages that describe a machine, and remembers which the page already has."""
 
-    def __init__(self, debugger: Debugger) -> None:
-        self._debugger, self._machine = debugger, debugger.machine
-        self._declared = _declared_fields(debugger)
+    def __init__(self, runner: Runner) -> None:
+        self._runner, self._debugger, self._machine = runner, runner.debugger, runner.machine
+        self._declared = _declared_fields(runner.debugger)
         self._sent: dict[str, Message] = {}
         self._logs: dict[str, Log] = {}
 
     def changes(self, running: bool, keystroke: float) -> Replies:
         """The views that have changed. `keystroke` is the seconds that a character takes."""
         machine, news = self._machine, [] if self._sent else [self._program()]
-        news += self._new_paper("typewriter", machine.typewriter.log, keystroke)
-        news += self._new_paper("printer", machine.printer.log, 0)
+        logs = self._runner.paper_logs()
+        news += self._new_paper("typewriter", logs["typewriter"], keystroke)
+        news += self._new_paper("printer", logs["printer"], 0)
         core = message("core", digits=b64encode(bytes(machine.core)).decode())
         for view in (
             self._console(running),

@@ -2,13 +2,11 @@
 
 from bisect import bisect_left
 from contextlib import suppress
-from dataclasses import asdict
 from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Literal
 
 from assembler import analyze, assemble
-from assembler.diagnostics import Diagnostic
 from assembler.disasm.decoding import spelled
 from assembler.program import Program
 from cards import formats
@@ -16,31 +14,42 @@ from cards.errors import UserError
 from cards.media import Deck
 from ibm1620.debug import reports
 from ibm1620.debug.debugger import Debugger
+from ibm1620.storage.job_files import is_fortran_name
 from ibm1620.web.console_room import ConsoleRoom
-from ibm1620.web.protocol import Handler, Message, Replies, download, message, source_in, uploaded
+from ibm1620.web.jobs import Jobs
+from ibm1620.web.protocol import (
+    Handler,
+    Message,
+    Replies,
+    checked,
+    download,
+    message,
+    source_in,
+    uploaded,
+)
 from programs.game import GAMES, SOURCES
 from simulator.isa import INSTRUCTION_LENGTH
 
 if TYPE_CHECKING:
     from ibm1620.editing.document import Document
 
-_DIAGNOSTICS_SHOWN = 200
 _VALUE_SHOWN = 120  # Characters.
 _TTT_LABELS = {"NEW", "WASH"}  # Where the operator starts a new game, and a brainwash.
 _FIRST_PROGRAM = Path(__file__).with_name("first.sps")
+_FORTRAN_EXAMPLE = Path(__file__).with_name("flower.f")
 
 
 def shipped_sources() -> dict[str, str]:
     """The text of each source that the workshop starts with, by its name."""
-    paths = [_FIRST_PROGRAM, *(SOURCES / f"{game}.sps" for game in GAMES)]
+    paths = [_FIRST_PROGRAM, *(SOURCES / f"{game}.sps" for game in GAMES), _FORTRAN_EXAMPLE]
     return {path.name: path.read_text(encoding="ascii") for path in paths}
 
 
 class WorkshopRoom:
     """The requests that check, assemble and debug a source."""
 
-    def __init__(self, console: ConsoleRoom) -> None:
-        self._console = console
+    def __init__(self, console: ConsoleRoom, jobs: Jobs) -> None:
+        self._console, self._jobs = console, jobs
 
     def handlers(self) -> dict[str, Handler]:
         """The method for each type of request."""
@@ -62,6 +71,8 @@ class WorkshopRoom:
 
     def check(self, name: str, text: str, edition: int = 0) -> Replies:
         """Send a source's diagnostics."""
+        if is_fortran_name(name):
+            return [self._jobs.check_fortran(name, text, edition)]
         return [_assembled(name, text, edition)[1]]
 
     def assemble(
@@ -77,10 +88,16 @@ class WorkshopRoom:
 
         With `memory`, this machine and later ones have that many digits of core.
         """
+        if is_fortran_name(name):
+            yield from self._jobs.run_fortran(name, text, edition)
+            return
         program, report = _assembled(name, text, edition)
         yield report
         if not program:
             raise UserError(f"{name} has errors, so the machine is left as it was")
+        if program.needs_monitor:
+            self._jobs.run(name, text)
+            return
         old = self._console.debugger
         if memory:
             self._console.build(old.machine.model, memory, now=False)
@@ -177,23 +194,7 @@ def _is_changed_ttt(program: Program | None, text: str) -> bool:
 
 
 def _assembled(name: str, text: str, edition: int) -> tuple[Program | None, Message]:
-    """The program, if there are no errors, and the message that gives its diagnostics.
-
-    The message repeats `edition`, so that the page can ignore the diagnostics of an older text.
-    """
+    """The program, if there are no errors, and the message that gives its diagnostics."""
     analysis = analyze(text, name=name)
-    diagnostics = analysis.diagnostics
-    return analysis.program, message(
-        "checked",
-        edition=edition,
-        in_columns=analysis.in_columns,
-        playable=_is_changed_ttt(analysis.program, text),
-        diagnostics=list(map(_diagnostic_view, diagnostics[:_DIAGNOSTICS_SHOWN])),
-        errors=sum(diagnostic.severity == "error" for diagnostic in diagnostics),
-    )
-
-
-def _diagnostic_view(diagnostic: Diagnostic) -> Message:
-    return {
-        key: value for key, value in asdict(diagnostic).items() if key not in ("file", "source")
-    }
+    report = checked(analysis.diagnostics, edition, in_columns=analysis.in_columns)
+    return analysis.program, report | {"playable": _is_changed_ttt(analysis.program, text)}

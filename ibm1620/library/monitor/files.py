@@ -30,7 +30,8 @@ def prepare_job(
     texts: list[SourceFile] = []
     media: list[Medium] = [file for file in settings.files if isinstance(file, Medium)]
     for name in names:
-        file = _read(name, settings.spelling, is_data=bool(call or texts or media))
+        is_data = bool(call or texts or media)
+        file = source_or_medium(reading.read_bytes(name), name, settings.spelling, is_data)
         if isinstance(file, SourceFile):
             texts.append(file)
         else:
@@ -38,7 +39,7 @@ def prepare_job(
     own_pack = _own_pack(settings, media)
     if call and not own_pack:
         raise UserError(f"to call {call}, name the pack that it is stored on: --disk FILE")
-    job = _job(texts, options._replace(own_pack=own_pack), call, settings.spelling)
+    job = job_for(texts, options._replace(own_pack=own_pack), call, settings.spelling)
     if not own_pack:
         path = packs.library_pack_path("floating" not in options.build.without, options.notify)
         names.append(str(path))
@@ -47,9 +48,10 @@ def prepare_job(
     return job, settings._replace(files=media, other_inputs=inputs, build=options.build)
 
 
-def _read(name: str, spelling: str, is_data: bool) -> SourceFile | Medium:
+def source_or_medium(
+    data: bytes, name: str, spelling: str = "standard", is_data: bool = False
+) -> SourceFile | Medium:
     """The text of a source or a deck, or else the tape or pack that a file holds."""
-    data = reading.read_bytes(name)
     is_source = is_data and (is_fortran_name(name) or reading.is_source_name(name))
     if is_source or formats.detect_format(data, name, None if is_data else Deck) == "cards":
         return SourceFile(name, decode_text(data, name))
@@ -70,7 +72,10 @@ def _own_pack(settings: RunSettings, media: Sequence[Medium]) -> DiskPack | None
     return pack
 
 
-def _job(files: list[SourceFile], options: JobOptions, call: str, spelling: str) -> Job:
+def job_for(
+    files: list[SourceFile], options: JobOptions, call: str = "", spelling: str = "standard"
+) -> Job:
+    """The job that these sources, decks and data make, judged by the first of them."""
     is_deck = not call and (not files or starts_job(files[0].text))
     language = language_of(files[0].text, files[0].name) if files and not is_deck else None
     sources = [file for file in files if is_fortran_name(file.name)]

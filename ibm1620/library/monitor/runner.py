@@ -20,6 +20,7 @@ from simulator.devices.device import Device
 from simulator.devices.disk import Disk
 from simulator.devices.paper_tape import TapePunch
 from simulator.isa import INSTRUCTION_LENGTH
+from simulator.log import Log
 from simulator.machine import Machine
 from simulator.stops import Cause
 
@@ -71,6 +72,11 @@ class JobRunner(Runner):
         logs, machine = self.listener.program_logs, self.machine
         typed, printed = logs[machine.typewriter.name], logs[machine.printer.name]
         return "".join(typed.since()), "".join(printed.since())
+
+    def paper_logs(self) -> dict[str, Log]:
+        """The logs of what the job's programs have typed and printed, without Monitor's lines."""
+        self.listener.hear_keys()
+        return self.listener.program_logs
 
     def execute(self, line: str) -> str:
         """Do a command, and return its reply."""

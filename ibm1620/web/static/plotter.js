@@ -5,7 +5,6 @@ import { on, send } from "./link.js";
 
 const INCH = 100; // Steps. The paper that is shown grows by whole inches.
 const MARGIN = 25; // Steps.
-const LONGER_SIDE = 1100; // Pixels of the canvas.
 const NOTHING = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
 
 const canvas = $("plot");
@@ -31,17 +30,20 @@ function edgesAround(strokes) {
   return JSON.stringify(wanted) === JSON.stringify(edges) ? edges : wanted;
 }
 
-/** Make the canvas a blank sheet that reaches to `edges`. */
-function newSheet() {
+/** Draw everything afresh, as large as the canvas has room for on the screen. */
+function redraw() {
+  if (edges === NOTHING) return;
   const width = edges.right - edges.left + 2 * MARGIN;
   const height = edges.bottom - edges.top + 2 * MARGIN;
-  const scale = LONGER_SIDE / Math.max(width, height);
+  const room = Math.min(canvas.clientWidth / width, canvas.clientHeight / height);
+  const scale = room * devicePixelRatio;
   [canvas.width, canvas.height] = [Math.ceil(width * scale), Math.ceil(height * scale)];
   context.scale(scale, scale);
   context.translate(MARGIN - edges.left, MARGIN - edges.top);
-  context.lineWidth = Math.max(1.5, 2 / scale);
+  context.lineWidth = Math.max(1.5, 1 / room);
   context.lineCap = context.lineJoin = "round";
   context.strokeStyle = "#14213d";
+  context.stroke(drawing);
 }
 
 /** @param {number[][]} strokes */
@@ -51,13 +53,14 @@ function draw(strokes) {
   const oldEdges = edges;
   drawing.addPath(added);
   edges = edgesAround(strokes);
-  if (edges !== oldEdges) newSheet();
-  context.stroke(edges === oldEdges ? added : drawing);
+  if (edges === oldEdges) context.stroke(added);
+  else redraw();
 }
 
-/** Move the one drawing into the room that is shown. */
+/** Move the one drawing, and the printout with it, into the room that is shown. */
 function placeDrawing() {
-  $(location.hash === "#workshop" ? "workshop-typewriter" : "printer").after($("plotter"));
+  if (location.hash === "#workshop") $("workshop-typewriter").after($("printer"), $("plotter"));
+  else $("more-units").before($("printer"), $("plotter"));
 }
 
 on("plotted", ({ connected, fresh, strokes, whole }) => {
@@ -75,5 +78,6 @@ $("plotter-connected").addEventListener("change", () =>
   send("plotter", { on: $("plotter-connected").checked }),
 );
 $("download-plot").addEventListener("click", () => send("download", { what: "plot" }));
+new ResizeObserver(redraw).observe(canvas);
 addEventListener("hashchange", placeDrawing);
 placeDrawing();

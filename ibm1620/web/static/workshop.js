@@ -4,6 +4,7 @@ import { sendCommand, uploadAll } from "./console.js";
 import { $, all, count, element, isShown, setText } from "./dom.js";
 import { Editor } from "./editor.js";
 import { acceptDrops, chooseFiles, download, upload } from "./files.js";
+import { isFortran, showControlsFor } from "./fortran.js";
 import { explainWords } from "./hover.js";
 import "./inspector.js";
 import { languageOf, SPS } from "./languages.js";
@@ -110,6 +111,7 @@ function open(newName) {
   breakpointsByName.set(name, editor.breakpoints);
   name = newName;
   store("open", name);
+  showControlsFor(name);
   listSources();
   $("discard-source").textContent = sources.isShipped(name) ? "Revert" : "Delete";
   $("rename-source").textContent = sources.isShipped(name) ? "Copy…" : "Rename…";
@@ -165,6 +167,7 @@ function showResult() {
 
 /** @param {number} line */
 function toggleBreakpoint(line) {
+  if (isFortran(name)) return notify("FORTRAN has no breakpoints, but PAUSE stops a program.");
   const wanted = !editor.breakpoints.delete(line);
   if (isLoaded()) return send("breakpoint", { line, on: wanted });
   if (wanted) editor.breakpoints.add(line);
@@ -254,6 +257,7 @@ acceptDrops($("room-workshop"), (files) => uploadAll(files, "any"));
 addEventListener("keydown", (event) => {
   if (!isShown("workshop")) return;
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) assemble(true);
+  else if (isFortran(name)) return;
   else if (event.key === "F9") toggleBreakpoint(editor.caret.line);
   else if (event.key in COMMAND_KEYS) sendCommand(COMMAND_KEYS[event.key]);
   else return;

@@ -6,6 +6,8 @@ type Children = (Node | string)[];
 /** The elements whose class matters to the scripts, by id. */
 interface ElementsById {
   core: HTMLCanvasElement;
+  data: HTMLDetailsElement;
+  "data-cards": HTMLTextAreaElement;
   plot: HTMLCanvasElement;
   "more-units": HTMLDetailsElement;
   "disk-check": HTMLInputElement;

@@ -69,6 +69,7 @@ type RequestType =
   | "bring-back"
   | "tables"
   | "download"
+  | "data-cards"
   | "mount"
   | "unmount"
   | "download-pack"
@@ -122,6 +123,7 @@ interface Replies {
   wanted: { files: LibraryFile[]; request: { type: RequestType } };
   reply: { line: string; text: string };
   source: { name: string; text: string; loaded: boolean };
+  job: { state: "none" | "monitor" | "running" | "ended" | "failed"; text: string };
   plotted: { connected: boolean; fresh: boolean; strokes: number[][]; whole: boolean };
   disks: {
     drives: { name: string; cylinder: number; changed: boolean }[];

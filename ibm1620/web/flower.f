@@ -1,0 +1,17 @@
+C     FORTRAN II. IT ASKS FOR A NUMBER, AND DRAWS A FLOWER.
+      TYPE 1
+    1 FORMAT (37HTYPE A NUMBER OF PETALS FROM 2 TO 12.)
+      ACCEPT 2, N
+    2 FORMAT (I4)
+      PETALS = N
+C     BOTH AXES GO FROM -1 TO 1, IN 6 INCHES.
+      CALL PLOT (201, -1., 1., 6., 2., -1., 1., 6., 2.)
+      CALL PLOT (99)
+      DO 10 I = 1, 241
+      ANGLE = I - 1
+      ANGLE = ANGLE * 6.2831853 / 240.
+      R = .6 + .4 * COSF(PETALS * ANGLE)
+   10 CALL PLOT (90, R * COSF(ANGLE), R * SINF(ANGLE))
+      TYPE 3, N
+    3 FORMAT (11HHERE IT IS,, I3, 8H PETALS.)
+      END

@@ -1,0 +1,43 @@
+// FORTRAN in the workshop, and the state of any job that runs under Monitor I.
+
+import { $, setText } from "./dom.js";
+import { on, send } from "./link.js";
+import { load, store } from "./store.js";
+
+const SPS_RUN_LABEL = $("run").textContent;
+
+/**
+ * Whether a source's name says that it is FORTRAN.
+ * @param {string} name
+ */
+export const isFortran = (name) => /\.(f|for|ftn)$/i.test(name);
+
+/**
+ * Show the workshop's controls that suit a source's language, and hide the others.
+ * @param {string} name
+ */
+export function showControlsFor(name) {
+  $("room-workshop").classList.toggle("fortran", isFortran(name));
+  $("run").textContent = isFortran(name) ? "Compile and run" : SPS_RUN_LABEL;
+  if (isFortran(name)) $("object").value = "source";
+}
+
+const sendDataCards = () => send("data-cards", { text: $("data-cards").value });
+
+on("hello", () => {
+  $("data-cards").value = load("data-cards") ?? "";
+  $("data").open = $("data-cards").value !== "";
+  sendDataCards();
+});
+on("job", ({ state, text }) => {
+  setText($("job-report"), text);
+  $("job-report").hidden = !text;
+  $("job-report").dataset.reason = state === "failed" ? "check" : "";
+  // The machine of a job that is over only waits for Monitor's next card.
+  $("report").hidden = state === "ended" || state === "failed";
+});
+
+$("data-cards").addEventListener("input", () => {
+  store("data-cards", $("data-cards").value);
+  sendDataCards();
+});
