@@ -7,7 +7,7 @@ from cards.errors import UserError
 from programs.game import FileName, Game, GameError, machine_for, program_to_play
 
 
-def _fresh_seed() -> str:
+def fresh_seed() -> str:
     """A random seed of seven decimals ending in 1, 3, 7 or 9. These have the longest period."""
     return f".{secrets.randbelow(1_000_000):06}{secrets.choice('1379')}"
 
@@ -29,7 +29,7 @@ class FortyFour(Game):
         self._load(program.deck())
         self._run_until("typewriter")
         try:
-            self.type(_fresh_seed() if seed is None else seed)
+            self.type(fresh_seed() if seed is None else seed)
         except GameError:
             raise
         except UserError:

@@ -6,6 +6,7 @@ from cards.errors import UserError
 from programs.jotto.driver import Jotto
 
 _WORD = re.compile("[A-Za-z]{5}")
+_GUESS_AND_REPLY = re.compile(r"MY GUESS IS (\w{5}).*?^HOW MANY IN COMMON ([0-5])$", re.S | re.M)
 
 
 def shared_letters(guess: str, word: str) -> list[str]:
@@ -52,6 +53,22 @@ class Coach:
         if "I HAVE HIDDEN" in self.game.type(keys):
             self.own_word = ""
         return ""
+
+    def doubt_last_word(self, keys: str) -> str:
+        """Say why it would lose to show this word at the end of a game, if it is asked for."""
+        paper, word = self.game.paper, keys.upper()
+        if not (paper.endswith("\nYOUR WORD ") and _WORD.fullmatch(keys)):
+            return ""
+        if word not in self.game.words:
+            return f"The 1620 does not know {word}, so that would lose."
+        for guess, reply in _GUESS_AND_REPLY.findall(paper.rpartition("I HAVE HIDDEN")[2]):
+            if len(shared_letters(guess, word)) != int(reply):
+                return f"{word} does not fit your reply of {reply} to {guess}, so that would lose."
+        return ""
+
+    def is_unknown(self, text: str) -> bool:
+        """Whether this is a word of five letters that the vocabulary lacks."""
+        return bool(_WORD.fullmatch(text)) and text.upper() not in self.game.words
 
     def reply_hint(self) -> str:
         """Say what to reply to the 1620's guess, if it is asking and the player's word is known."""

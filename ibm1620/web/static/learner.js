@@ -6,6 +6,7 @@ import { acceptDrops, chooseFiles, upload } from "./files.js";
 import {
   LessonStack,
   replaceCards,
+  setAside,
   setAsideDeck,
   setAsideOptions,
   storeCard,
@@ -16,6 +17,7 @@ import {
 import { on, send } from "./link.js";
 import { ask, notify } from "./notices.js";
 import { Paper } from "./paper.js";
+import { onShared, shareLink } from "./share.js";
 
 const KEYSTROKE = 0.03; // Seconds: about three times as fast as the real typewriter.
 
@@ -179,7 +181,12 @@ on("version", showVersion);
 
 addEventListener("keydown", (event) => {
   const plain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
-  if (isShown("ttt") && plain && /^[1-9]$/.test(event.key) && !targetOf(event).matches("select")) {
+  if (
+    isShown("ttt") &&
+    plain &&
+    /^[1-9]$/.test(event.key) &&
+    !targetOf(event).closest("select, dialog")
+  ) {
     play(event.key);
   }
 });
@@ -198,4 +205,18 @@ $("play-original").addEventListener("click", async () => {
 });
 $("upload-lessons").addEventListener("click", () => chooseFiles(feed));
 $("download-lessons").addEventListener("click", () => send("download-lessons"));
+$("share-lessons").addEventListener("click", () => {
+  paper.finishTyping();
+  if (stack.cards.length) shareLink("lessons", "ttt-lessons.txt", textOf(stack.cards));
+  else notify("There are no cards to share yet. Beat it first.");
+});
+onShared("lessons", (name, text) => {
+  const choice = setAside(text);
+  listDecks();
+  $("deck").value = choice;
+  notify("The cards from this link are now in the list of decks. Your own are unchanged.", {
+    label: "Feed them",
+    action: () => feed([new File([text], name)]),
+  });
+});
 acceptDrops($("room-ttt"), feed);

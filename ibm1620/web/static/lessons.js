@@ -45,17 +45,24 @@ export function storeCard(card) {
 }
 
 /**
+ * Add a deck to those that are set aside, unless it is there already. Return its value in the list.
+ * @param {string} text
+ */
+export function setAside(text) {
+  const names = namesIn(SET_ASIDE_FOLDER);
+  const next = Math.max(0, ...names.map(Number).filter(Number.isInteger)) + 1;
+  const key = SET_ASIDE_FOLDER + (names.find((name) => setAsideDeck(name) === text) ?? next);
+  store(key, text);
+  return key;
+}
+
+/**
  * Store a new deck of lessons. The old deck is set aside, and never deleted.
  * @param {string[]} cards
  */
 export function replaceCards(cards) {
-  const names = namesIn(SET_ASIDE_FOLDER);
-  const known = new Set(names.map(setAsideDeck)).add("").add(textOf(cards));
-  const oldDecks = [...new Set([load(LESSONS_KEY) ?? "", loadShared(LESSONS_KEY) ?? ""])].filter(
-    (old) => !known.has(old),
-  );
-  for (const [index, old] of oldDecks.entries()) {
-    store(SET_ASIDE_FOLDER + (names.length + index + 1), old);
+  for (const old of [load(LESSONS_KEY), loadShared(LESSONS_KEY)]) {
+    if (old && old !== textOf(cards)) setAside(old);
   }
   store(LESSONS_KEY, textOf(cards));
 }

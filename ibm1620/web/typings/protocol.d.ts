@@ -54,6 +54,7 @@ type RequestType =
   | "train"
   | "download-lessons"
   | "answer"
+  | "fortyfour-key"
   | "my-word"
   | "look-inside"
   | "fetched"
@@ -114,7 +115,8 @@ interface Replies {
   hint: { square: string | null; detour: string | null; say: string };
   version: { name: string | null };
   training: { on: boolean };
-  advice: { text: string; word: string };
+  advice: { text: string; word: string; unknown: string };
+  "words-added": { words: string[] };
   inside: object;
   frame: object;
   shelf: { entries: Entry[] };

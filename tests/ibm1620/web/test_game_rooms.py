@@ -4,10 +4,12 @@ import re
 
 import pytest
 
-from ibm1620 import read_lessons
+from ibm1620 import FortyFour, read_lessons
 from ibm1620.web import ttt_version
 from programs.game import SOURCES
+from programs.jotto.coach import shared_letters
 from tests.ibm1620.web.test_tab import Page
+from tests.support import ROOT
 
 SOURCE = (SOURCES / "ttt.sps").read_text()
 CORNER_FIRST = SOURCE.replace("03310      TFM SQUARE,5,10", "03310      TFM SQUARE,4,10")
@@ -114,3 +116,39 @@ def test_a_version_that_fails_in_play_names_its_line_and_plays_on(page, monkeypa
     line = text[: text.index("03310")].count("\n") + 1
     assert re.match(f"mine.sps, line ({line}|{line + 1}): ", page.ask("square", keys="1"))
     assert play(page, "5")["marks"] == {"5": "X", "1": "O"}
+
+
+@pytest.mark.parametrize(
+    ("name", "ending"), [("A", ".7058031\n\nNEW TARGET\n"), ("B", "NEW TARGET\n"), ("C", "DIGIT")]
+)
+def test_forty_fours_keys_work_at_the_seed_prompt(page, name, ending):
+    page.ask("fortyfour")
+    page.ask("answer", game="fortyfour", keys="D")
+    page.ask("fortyfour-key", name=name)
+    assert ending in page.latest["typed"]["text"]
+    assert page.latest["typed"]["text"].endswith("GUESS 1 = ")
+
+
+def test_forty_fours_example_is_right_and_gives_nothing_away():
+    html = (ROOT / "ibm1620" / "web" / "static" / "index.html").read_text(encoding="utf-8")
+    target = re.search(r"If it had hidden (\d+)", html)[1]
+    rows = re.findall(r'"row">(\d{4})</th><td>(\d\d)', html)
+    assert len(rows) == 4
+    for guess, count in rows:
+        in_place = sum(a == b for a, b in zip(guess, target, strict=True))
+        assert count == f"{len(shared_letters(guess, target))}{in_place}"
+    assert "COUNT 44" not in FortyFour(".7058031").type(target)
+
+
+def test_jotto_warns_of_a_last_word_that_would_lose(page):
+    page.ask("jotto", seed="1620", word="apple")
+    page.ask("answer", game="jotto", keys="n")
+    while not (paper := page.latest["typed"]["text"]).endswith("YOUR WORD "):
+        keys = "crane" if paper.endswith("YOUR GUESS ") else page.latest["advice"]["text"][-1]
+        page.ask("answer", game="jotto", keys=keys)
+    for word, warning in ("applr", "does not know APPLR"), ("apply", "does not fit your reply"):
+        page.ask("answer", game="jotto", keys=word)
+        assert warning in page.latest["advice"]["text"]
+        assert page.latest["typed"]["text"] == ""
+    page.ask("answer", game="jotto", keys="apple")
+    assert "NOTHING WRONG" in page.latest["typed"]["text"]
