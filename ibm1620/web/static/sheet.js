@@ -4,6 +4,7 @@ import { element } from "./dom.js";
 
 const KEPT = 20_000; // Characters. The machine sends no more than this at once.
 const BLOCK_LINES = 20;
+const LINES_IN_VIEW = 40;
 const OVERBAR = "\u0305";
 const FLAGGED_OR_BACKSPACE = /(.\u0305|[\b])/u;
 
@@ -17,6 +18,10 @@ export class Sheet {
   #mustClear = false;
   #following = true;
   #scrollRequest = 0;
+  // Flags are slow to draw, so a block above the view is plain text until it is scrolled to.
+  #plainBlocks = new IntersectionObserver((entries) => {
+    for (const entry of entries) if (entry.isIntersecting) this.#drawBlock(entry.target);
+  });
 
   /** @param {HTMLElement} node */
   constructor(node) {
@@ -56,13 +61,17 @@ export class Sheet {
   #draw() {
     if (this.#mustClear) {
       this.#node.replaceChildren(this.#lastLines);
+      this.#plainBlocks.disconnect();
       this.#lastText = "";
       this.#lengthOfBlocks = 0;
     }
     const lines = (this.#lastText + this.#undrawn).split("\n");
     while (lines.length > BLOCK_LINES) {
       const text = `${lines.splice(0, BLOCK_LINES).join("\n")}\n`;
-      this.#lastLines.before(element("span", { class: "block-of-lines" }, ...drawText(text)));
+      const block = element("span", { class: "block-of-lines" }, text);
+      this.#lastLines.before(block);
+      if (lines.length < LINES_IN_VIEW) this.#drawBlock(block);
+      else this.#plainBlocks.observe(block);
       this.#lengthOfBlocks += text.length;
     }
     this.#lastText = lines.join("\n").slice(-KEPT);
@@ -73,10 +82,17 @@ export class Sheet {
     this.#scrollSoon();
   }
 
+  /** @param {Element} block */
+  #drawBlock(block) {
+    this.#plainBlocks.unobserve(block);
+    block.replaceChildren(...drawText(block.textContent ?? ""));
+  }
+
   #dropOldBlocks() {
     for (const block of [...this.#node.children].slice(0, -1)) {
       const lengthWithout = this.#lengthOfBlocks - (block.textContent ?? "").length;
       if (lengthWithout < KEPT) return;
+      this.#plainBlocks.unobserve(block);
       block.remove();
       this.#lengthOfBlocks = lengthWithout;
     }

@@ -70,6 +70,28 @@ def test_a_flood_of_typing_can_be_scrolled_back_and_stopped(visit):
     wait_until_at_end(paper)
 
 
+def test_the_paper_shows_80_columns(visit):
+    page = visit("console")
+    page.set_viewport_size({"width": 1280, "height": 800})
+    paper = insert(page, TYPE_ALL_CORE)
+    expect(paper).to_contain_text("0" * 80)
+    for room in ("console", "workshop"):
+        page.click(f"nav a[href='#{room}']")
+        expect(page.locator(f"#room-{room} #sheet-typewriter")).to_be_visible()
+        wait_until_at_end(paper)
+        assert not paper.evaluate(IS_CUT), room
+
+
+def test_flags_are_drawn_in_lines_that_are_scrolled_back_to(visit):
+    page = visit("console")
+    paper = insert(page, TYPE_FOR_EVER)
+    expect(paper.locator(".block-of-lines").nth(5)).to_be_attached()
+    page.click("[data-key=stop]")
+    expect(page.locator("#report")).to_contain_text("Paused")
+    paper.press("Home")
+    expect(paper.locator(".block-of-lines").first.locator(".flagged").first).to_be_attached()
+
+
 def test_the_lines_of_the_games_are_never_cut(visit):
     page = visit()
     for game in ("ttt", "fortyfour", "jotto"):
