@@ -102,17 +102,8 @@ def test_paging_keeps_a_long_source_beside_its_line_numbers(visit):
     choose_file(page, "Open…", "long.sps", text.encode())
     expect(page.locator("#sources")).to_have_value("long.sps")
     source(page).click()
-    keys = [
-        "PageDown",
-        "PageDown",
-        "End",
-        "PageDown",
-        "Home",
-        "Control+End",
-        "PageDown",
-        "PageUp",
-        "End",
-    ]:
+    paging = ["PageDown", "PageDown", "End", "PageDown", "Home"]
+    for key in [*paging, "Control+End", "PageUp", *paging]:
         press(page, key)
         assert page.evaluate(SLIDE) == pytest.approx([0, 0, 0], abs=1), key
     assert int(page.locator(".gutter b").first.inner_text()) > 2500
@@ -148,7 +139,9 @@ def test_renaming_keeps_the_history_and_can_make_fortran(visit):
     rename(page, "ttt")
     expect(page.locator("#naming-objection")).to_contain_text("already a source called ttt.sps")
     press(page, "Escape")
+    page.click('.gutter [data-line="1"]')
     rename(page, "mine.f")
+    expect(page.locator(".gutter .breakpoint")).to_have_count(1)
     expect(page.locator("#sources")).not_to_contain_text("new.sps")
     expect(page.locator(".ruler")).to_contain_text("Statement")
     source(page).press("Tab")
@@ -204,6 +197,14 @@ def test_a_link_or_a_file_of_the_same_name_replaces_nothing(visit):
     expect(source(page)).to_have_value("* MINE")
 
 
+def test_share_copies_the_link(visit):
+    page = visit("workshop")
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    button(page, "Share").click()
+    expect(page.locator("#share-status")).to_contain_text("The link is copied")
+    assert page.evaluate("navigator.clipboard.readText()") == page.input_value("#share-link")
+
+
 def test_a_stored_link_opens_in_a_new_tab(visit):
     first = visit()
     page = first.context.new_page()
@@ -227,5 +228,5 @@ def test_a_bad_link_is_explained(visit):
         press(page, "Escape")
         follow(page, fragment)
         expect(page.locator("#notice")).to_contain_text(words)
-        expect(page).not_to_have_url(re.compile("share"))
+        expect(page).to_have_url(re.compile("#workshop$"))
     expect(page.locator("#sources")).not_to_contain_text("bad.sps")
