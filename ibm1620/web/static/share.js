@@ -113,13 +113,16 @@ async function read(fragment) {
   return { room: ROOMS[/** @type {Kind} */ (kind)], handler, name, text: await expand(data) };
 }
 
-/** If the address is a shared link, open what it holds, and leave only a room in the address. */
-async function openLink() {
+/**
+ * If the address is a shared link, open what it holds, and leave only a room in the address.
+ * @param {string} lastRoom The room to stay in if the link cannot be opened.
+ */
+async function openLink(lastRoom = "") {
   if (!ready || !location.hash.startsWith(START)) return;
   const shared = await read(location.hash).catch((error) =>
     showError(error instanceof LinkError ? error.message : DAMAGED),
   );
-  location.replace(`#${shared?.room ?? "ttt"}`);
+  location.replace(`#${shared?.room ?? lastRoom}`);
   shared?.handler(shared.name, shared.text);
 }
 
@@ -127,4 +130,4 @@ on("hello", () => {
   ready = true;
   setTimeout(openLink); // After every room has had the greeting.
 });
-addEventListener("hashchange", openLink);
+addEventListener("hashchange", ({ oldURL }) => openLink(/#(\w+)$/.exec(oldURL)?.[1]));

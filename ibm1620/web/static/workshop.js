@@ -79,11 +79,15 @@ function rename(newName) {
     sources.write(newName, null); // Storage is full, so the source stays under its old name.
     return;
   }
-  if (!sources.isShipped(name)) {
-    save(name, null);
-    editor.forget(name, newName);
+  const oldName = name;
+  const isMoved = !sources.isShipped(oldName);
+  if (isMoved) {
+    save(oldName, null);
+    editor.forget(oldName, newName);
   }
+  breakpointsByName.set(newName, new Set(editor.breakpoints));
   open(newName);
+  if (isMoved) breakpointsByName.delete(oldName);
 }
 
 /** Delete the open source, or revert a shipped one, if the user agrees. */
@@ -92,8 +96,10 @@ async function discard() {
   const question = isShipped ? `Lose your changes to ${name}?` : `Delete ${name}?`;
   if (!(await ask(question, isShipped ? "Revert" : "Delete"))) return;
   save(oldName, null);
-  if (!isShipped) editor.forget(oldName);
   open(isShipped ? oldName : sources.names()[0]);
+  if (isShipped) return;
+  editor.forget(oldName);
+  breakpointsByName.delete(oldName);
 }
 
 function listSources() {
