@@ -97,7 +97,7 @@ class ConsoleRoom:
             old, new = self.debugger.program, runner.debugger.program
             is_another_try = old and new and old.name == new.name
             if self.machine.punch.stacked or not is_another_try:
-                self._undo = number, "The machine that was here is set aside."
+                self._undo = number, "The old machine is set aside."
         self._use(runner)
 
     def _use(self, runner: Runner) -> None:

@@ -1,11 +1,9 @@
 // Keeps the visitor's work at the console: what was set aside, and a question before leaving.
 
-import { $, element } from "./dom.js";
+import { $, all, element } from "./dom.js";
 import { on, send } from "./link.js";
-import { notify } from "./notices.js";
 
 let hasWork = false;
-let lackedTables = false;
 
 /**
  * The button for a notice that brings back what was set aside.
@@ -22,19 +20,12 @@ on("bench", ({ set_aside, has_work, lacks_tables }) => {
   $("set-aside").replaceChildren(
     ...set_aside.map(([value, description]) => element("option", { value }, description)),
   );
-  if (lacks_tables && !lackedTables) {
-    notify(
-      "The 1620 looks up its arithmetic in tables, and this core has none, so the answers " +
-        "are wrong. Load the tables, and then INSERT the program again.",
-      { label: "Load the tables", action: () => send("tables") },
-    );
-  }
-  lackedTables = lacks_tables;
+  $("no-tables").hidden = !lacks_tables;
 });
 on("closed", () => (hasWork = false)); // The machine has gone, so there is nothing left to lose.
 
 $("bring-back").addEventListener("click", () =>
   send("bring-back", { number: +$("set-aside").value }),
 );
-$("tables").addEventListener("click", () => send("tables"));
+for (const button of all(".load-tables")) button.addEventListener("click", () => send("tables"));
 addEventListener("beforeunload", (event) => hasWork && event.preventDefault());

@@ -43,7 +43,7 @@ function pressKey(name) {
   paper.finishTyping();
   sentKeys = "";
   send("key", { name, keys: name === "release" ? takeKeys() : "" });
-  showKeysAndPaper();
+  showKeysAndPaper("nearest");
 }
 
 /** Send the text in the box under the paper to the typewriter, and press RELEASE and START. */
@@ -59,11 +59,14 @@ function takeKeys() {
   return sentKeys;
 }
 
-/** On a small screen, scroll as little as will show both the console's keys and the paper. */
-function showKeysAndPaper() {
+/**
+ * On a small screen, scroll to show both the console's keys and the paper.
+ * @param {"nearest" | "end"} block With "end" they go to the foot of the screen, below any notices.
+ */
+function showKeysAndPaper(block) {
   if (!isShown("console")) return;
-  for (const part of [$("bench-typewriter"), $("console-keys")])
-    part.scrollIntoView({ block: "nearest" });
+  $("bench-typewriter").scrollIntoView({ block });
+  $("console-keys").scrollIntoView({ block: "nearest" });
 }
 
 /**
@@ -94,7 +97,7 @@ on("refused", ({ request }) => {
 });
 
 // A "program" message comes with each machine that is put on the console.
-on("program", () => state && showKeysAndPaper());
+on("program", () => state && showKeysAndPaper("end"));
 
 /** Say that the printer has begun, since it is below the fold or in another room. */
 function announcePrinter() {
