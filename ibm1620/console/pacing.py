@@ -36,7 +36,9 @@ class Pace:
     def change_speed(self, speed: float) -> None:
         """Go on at another speed. Any time by which the machine is ahead passes at that speed."""
         wait = self.due - time.monotonic()
-        microseconds_ahead = round(wait * self.speed * 1e6) if wait > 0 else 0
+        microseconds_ahead = (
+            round(wait * self.speed * 1e6) if wait > 0 and math.isfinite(self.speed) else 0
+        )
         self.speed = speed
         self.restart()
         self._clock_began -= microseconds_ahead
