@@ -10,6 +10,7 @@ import { FORTRAN, languageOf, SPS } from "./languages.js";
 const RULER_COLUMNS = 80; // The width that the style sheet gives the ruler.
 const TAB_WIDTH = 8;
 const MODIFIER_KEYS = ["Shift", "Control", "Alt", "Meta", "AltGraph", "CapsLock"];
+const LABEL_IN_COLUMN_6 = /^[\d ]{5}\S/;
 const CARET_KEY = /^(Arrow|Page|Home|End)/;
 
 /** A textarea that knows the columns of a card. Call `draw()` after changing a property. */
@@ -342,12 +343,14 @@ export class Editor {
    */
   #tab(back) {
     const { fieldStops, remarkStops } = this.language;
-    const stops = this.#hasColumns ? [...fieldStops, ...remarkStops] : [];
     const from = this.caret.column - 1;
     const text = this.#lines[this.caret.line - 1];
+    // A first label such as A or S, alone on its line, makes a source look like free form.
+    const hasColumns = this.#hasColumns || LABEL_IN_COLUMN_6.test(text);
+    const stops = hasColumns ? [...fieldStops, ...remarkStops] : [];
     const index = indexOfColumn(text, from);
     const filledField =
-      this.#hasColumns && this.#justTyped && fieldStops.includes(from) && text[index - 1] !== " ";
+      hasColumns && this.#justTyped && fieldStops.includes(from) && text[index - 1] !== " ";
     if (filledField && !back) return; // Typing has brought the caret to the next field already.
     const stop = back
       ? (stops.findLast((column) => column < from) ?? 0)

@@ -132,6 +132,14 @@ def test_tab_after_a_full_field_skips_none(visit):
     expect(page.locator("#caret")).to_have_text("Line 1, column 16")
 
 
+def test_tab_after_a_first_label_that_is_also_an_operation(visit):
+    page = visit("workshop")
+    page.fill("#source", "     A")
+    expect(page.locator("#editor")).not_to_have_class(re.compile("in-columns"))
+    press(page, "Tab")
+    expect(page.locator("#caret")).to_have_text("Line 1, column 12")
+
+
 def test_renaming_keeps_the_history_and_can_make_fortran(visit):
     page = visit("workshop")
     start_empty(page)
