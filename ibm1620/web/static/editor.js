@@ -59,9 +59,18 @@ export class Editor {
     for (const type of ["selectionchange", "keyup", "click", "input"]) {
       this.area.addEventListener(type, () => onCaret(this.caret));
     }
-    this.gutter.addEventListener("click", (event) => {
-      const line = targetOf(event).closest("[data-line]")?.getAttribute("data-line");
-      if (line) onBreakpoint(+line);
+    // There is no click if the margin is drawn afresh during a press, so the two halves are paired.
+    let pressed = 0;
+    /** @param {PointerEvent} event */
+    const lineOf = (event) =>
+      Number(targetOf(event).closest("[data-line]")?.getAttribute("data-line"));
+    this.gutter.addEventListener(
+      "pointerdown",
+      (event) => (pressed = event.button ? 0 : lineOf(event)),
+    );
+    this.gutter.addEventListener("pointerup", (event) => {
+      if (pressed === lineOf(event)) onBreakpoint(pressed);
+      pressed = 0;
     });
     new ResizeObserver(() => this.draw()).observe(this.area);
   }

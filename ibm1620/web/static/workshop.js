@@ -215,7 +215,7 @@ on("program", (message) => {
   showMachine();
 });
 on("console", (message) => {
-  // Drawing the margin afresh at every frame of a run would swallow clicks on it.
+  // During a run, only a change of breakpoints shows in the editor.
   const isSame =
     machine.running && message.running && `${machine.breakpoints}` === `${message.breakpoints}`;
   machine = message;

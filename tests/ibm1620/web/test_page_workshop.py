@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from ibm1620.web.workshop_room import shipped_sources
+
 pytestmark = pytest.mark.page
 
 
@@ -51,12 +53,12 @@ def test_a_slow_click_sets_a_breakpoint_during_a_run_and_it_outlasts_another_sou
 
 def test_the_advice_of_a_stop_can_be_followed(visit):
     page = workshop(visit)
-    page.fill("#source", "GO TD 500,30000\n H\n H\n DEND GO\n")
+    page.fill("#source", "GO TDM A+7,3\nA TD 500,0\n H\n H\n DEND GO\n")
     press(page, "Assemble and run")
     press(page, "Run with more memory")
-    expect(page.locator(".gutter .current")).to_have_attribute("data-line", "2")
-    press(page, "START")
     expect(page.locator(".gutter .current")).to_have_attribute("data-line", "3")
+    press(page, "START")
+    expect(page.locator(".gutter .current")).to_have_attribute("data-line", "4")
 
 
 def test_look_inside_shows_the_waiting_line_and_step_says_why_it_waits(visit):
@@ -77,3 +79,15 @@ def test_a_symbol_is_explained_at_the_pointer_and_at_the_caret(visit):
     expect(page.locator("#meaning")).to_contain_text("Now N = 13")
     page.mouse.move(box["x"] + 4, box["y"] + 8)
     expect(page.locator("#tooltip")).to_contain_text("Now N = 13")
+
+
+def test_a_changed_tic_tac_toe_can_be_played(visit):
+    page = workshop(visit)
+    expect(page.locator("#play-version")).to_be_hidden()
+    text = shipped_sources()["ttt.sps"].replace("YOUR PLAY", "YOUR MOVE").encode()
+    with page.expect_file_chooser() as chooser:
+        press(page, "Open…")
+    chooser.value.set_files({"name": "mine.sps", "mimeType": "text/plain", "buffer": text})
+    press(page, "Play my version")
+    expect(page.locator("#sheet-ttt")).to_be_visible()
+    expect(page.locator("#sheet-ttt")).to_contain_text("YOUR MOVE")
