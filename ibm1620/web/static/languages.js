@@ -54,4 +54,4 @@ export const FORTRAN = {
  * The language of the source that has this name.
  * @param {string} name
  */
-export const languageOf = (name) => (/\.f$/i.test(name) ? FORTRAN : SPS);
+export const languageOf = (name) => (/\.(f|for|ftn)$/i.test(name) ? FORTRAN : SPS);
