@@ -90,12 +90,12 @@ class ConsoleRoom:
         """Replace the machine with this one."""
         self.install_runner(Runner(machine, program, files=False))
 
-    def install_runner(self, runner: Runner) -> None:
+    def install_runner(self, runner: Runner, *, is_another_try: bool = False) -> None:
         """Replace the machine with this runner's. The old one is set aside, to be brought back."""
         if not is_as_new(self.machine):
             number = self._set_aside.add_machine(self._runner)
             old, new = self.debugger.program, runner.debugger.program
-            is_another_try = old and new and old.name == new.name
+            is_another_try |= bool(old and new and old.name == new.name)
             if self.machine.punch.stacked or not is_another_try:
                 self._undo = number, "The old machine is set aside."
         self._use(runner)

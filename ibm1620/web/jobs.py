@@ -84,10 +84,10 @@ class Jobs:
             self._disks.move_packs_to(machine)
         else:
             machine.disk.mount(reading.read_pack(packs.library_pack_path(True, notices.append)))
-        self._start(job, machine)
+        self._start(job, machine, name)
         self._name, self._text, self._notices, self._problems = name, text, notices, None
 
-    def _start(self, job: "Job", machine: Machine) -> None:
+    def _start(self, job: "Job", machine: Machine, name: str) -> None:
         from ibm1620.library.monitor.runner import JobRunner
 
         startup.start(machine, Deck(as_deck(card.text for card in job.cards)))
@@ -98,7 +98,9 @@ class Jobs:
         )
         runner.program_switches = [self._console.machine.indicators[n] for n in range(1, 5)]
         runner.debugger.set_run_target()
-        self._console.install_runner(runner)
+        self._console.install_runner(
+            runner, is_another_try=self._is_on_console and name == self._name
+        )
         self._runner = runner
 
     def _own_monitor_pack(self) -> DiskPack | None:
@@ -148,9 +150,14 @@ class Jobs:
         old, self._sent = self._sent, self._view()
         return news if old == self._sent else [*news, self._sent]
 
+    @property
+    def _is_on_console(self) -> bool:
+        """Whether the console still has the latest job's machine."""
+        return self._runner is not None and self._runner.machine is self._console.machine
+
     def _view(self) -> Message:
         runner, name = self._runner, self._name
-        if not runner or runner.machine is not self._console.machine:
+        if not (runner and self._is_on_console):
             return message("job", state="none", text="")
         if not runner.is_finished and runner.listener.is_program_running:
             state, words = "running", ""

@@ -75,7 +75,7 @@ class PickedEntry:
         settings = prepared.settings._replace(device_files=disks)
         if entry.is_for_monitor:
             job, settings = prepare_job(settings, JobOptions(settings.build, notify=notify))
-            with open_job(job, settings, notify) as job_runner:
+            with open_job(job, settings, notify, echo=True) as job_runner:
                 return job_runner
         prepared = prepared._replace(settings=settings)
         with running.open_entry(prepared, notify, _OpeningRunner) as runner:

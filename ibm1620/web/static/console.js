@@ -99,8 +99,12 @@ on("refused", ({ request }) => {
 // A "program" message comes with each machine that is put on the console.
 on("program", () => state && showKeysAndPaper("end"));
 
-/** Say that the printer has begun, since it is below the fold or in another room. */
+/** In the workshop, bring the printer into view as it begins. Elsewhere, say that it has begun. */
 function announcePrinter() {
+  if (isShown("workshop")) {
+    requestAnimationFrame(() => $("printer").scrollIntoView({ block: "nearest" }));
+    return;
+  }
   const action = () => {
     const showPrintout = () => $("sheet-printer").focus();
     if (isShown("console")) return showPrintout();

@@ -3,6 +3,7 @@
 import { $, all, count, element, find, setText } from "./dom.js";
 import { chooseFiles, upload } from "./files.js";
 import { on, send } from "./link.js";
+import { ask } from "./notices.js";
 
 /** @type {Replies["disks"]["drives"]} */
 let mounted = [];
@@ -37,9 +38,9 @@ on("console", ({ running, device, reason }) => {
 
 $("mount").addEventListener("click", () => chooseFiles(([file]) => upload("mount", file)));
 $("mount-blank").addEventListener("click", () => send("mount"));
-$("unmount").addEventListener("click", () => {
+$("unmount").addEventListener("click", async () => {
   const question = `Lose what programs have written on the pack on drive ${mounted.length - 1}?`;
-  if (!mounted.at(-1)?.changed || confirm(question)) send("unmount");
+  if (!mounted.at(-1)?.changed || (await ask(question, "Remove it"))) send("unmount");
 });
 for (const input of all("input[data-disk-switch]")) {
   input.addEventListener("change", () =>

@@ -1,6 +1,7 @@
 // FORTRAN in the workshop, and the state of any job that runs under Monitor I.
 
 import { $, setText } from "./dom.js";
+import { FORTRAN, languageOf } from "./languages.js";
 import { on, send } from "./link.js";
 import { load, store } from "./store.js";
 
@@ -10,7 +11,7 @@ const SPS_RUN_LABEL = $("run").textContent;
  * Whether a source's name says that it is FORTRAN.
  * @param {string} name
  */
-export const isFortran = (name) => /\.(f|for|ftn)$/i.test(name);
+export const isFortran = (name) => languageOf(name) === FORTRAN;
 
 /**
  * Show the workshop's controls that suit a source's language, and hide the others.

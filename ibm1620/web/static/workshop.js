@@ -255,7 +255,7 @@ $("toggle-breakpoint").addEventListener("click", () => toggleBreakpoint(editor.c
 $("play-version").addEventListener("click", () => sendSource("ttt-source", {}));
 for (const button of all("#run, #assemble, .toolbar .joined button, #remedies"))
   button.addEventListener("click", showResult);
-explainWords(editor, () => editor.text.length <= maxSourceLength);
+explainWords(editor, () => !isFortran(name) && editor.text.length <= maxSourceLength);
 offerRemedies((memory) => assemble(true, memory));
 $("show-program").addEventListener("click", showProgram);
 acceptDrops($("room-workshop"), (files) => uploadAll(files, "any"));

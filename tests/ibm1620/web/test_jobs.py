@@ -1,5 +1,7 @@
 """FORTRAN and Monitor's other jobs, by the protocol."""
 
+from base64 import b64decode
+
 import pytest
 
 from ibm1620.library.catalogue import find_entry
@@ -8,6 +10,7 @@ from tests.ibm1620.web.test_tab import Page
 from tests.support import corpus_file
 
 CUBE = "read 1, n\nk = n**3\ntype 1, k\nprint 1, n\n1 format (i4)\nend\n"
+NEEDS_MONITOR = "* ASSEMBLE RELOCATABLE\nSTART WATY TEXT\n CALL EXIT\nTEXT DAC 3,HI@\n DEND START\n"
 MIXED = "x = 1.\nk = i + x\nend\n"
 
 
@@ -82,8 +85,7 @@ def test_a_dropped_job_deck_runs_on_the_visitors_pack(page, pack_file):
 
 
 def test_sps_that_needs_monitor_gets_it(page):
-    source = "* ASSEMBLE RELOCATABLE\nSTART WATY TEXT\n CALL EXIT\nTEXT DAC 3,HI@\n DEND START\n"
-    assert not page.run(source)
+    assert not page.run(NEEDS_MONITOR)
     assert wait(page) == "ended"
     assert page.paper.split() == ["HI"]
 
@@ -95,3 +97,13 @@ def test_the_example_takes_typing_and_draws(page):
     assert wait(page) == "ended"
     assert "5 PETALS" in page.paper
     assert page.latest["plotted"]["strokes"]
+
+
+def test_a_dropped_object_deck_runs(page):
+    page.run("* OUTPUT CARD\n" + NEEDS_MONITOR)
+    wait(page)
+    page.ask("download", what="cards")
+    deck = b64decode(page.latest["file"]["data"])
+    page.ask("build", model=1, memory=20_000)
+    assert not page.upload("object.txt", deck)
+    assert (wait(page), page.paper.split()) == ("ended", ["HI"])
