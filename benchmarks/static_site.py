@@ -16,7 +16,7 @@ from playwright.sync_api import sync_playwright
 import ibm1620
 
 sys.path.append(str(HERE.parent))
-from tests.static_site import SITE, hosting
+from tests.static_site import SITE, START_PATIENCE, hosting
 
 VISITS, ROUNDS = 3, 7
 WORKER = "DedicatedWorker"
@@ -47,7 +47,7 @@ def first_visit(browser, address):
     """Open the site, and return the page once its board can be played."""
     page = browser.new_page(service_workers="block")
     page.goto(address)
-    page.locator("#sheet-ttt", has_text="YOUR PLAY").wait_for(timeout=120_000)
+    page.locator("#sheet-ttt", has_text="YOUR PLAY").wait_for(timeout=START_PATIENCE)
     return page
 
 

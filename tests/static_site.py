@@ -10,6 +10,7 @@ import pytest
 
 SITE = Path(__file__).parents[1] / "site"
 SUBFOLDER = "/museum/1620"
+START_PATIENCE = 120_000  # Milliseconds. On a busy computer, Python is slow to start in a browser.
 
 
 def built_site():

@@ -6,7 +6,6 @@ It runs inside Pyodide, since bytecode suits only the version of Python that mad
 import compileall
 import py_compile
 import sys
-from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -23,7 +22,7 @@ LEFT_OUT = (
 
 
 def use_everything() -> None:
-    """Import all that the page may need, and start a tab, which saves the parser's tables."""
+    """Save the parser's tables, and import every module, so that none can fail in a browser."""
     import ibm1620
     from ibm1620.web.in_browser import Host
 
@@ -35,8 +34,7 @@ def use_everything() -> None:
     import_module("encodings.cp437")  # For the names in an archive.
     for path in sorted(PYTHON.glob("ibm1620/**/*.py")):
         name = ".".join(path.relative_to(PYTHON).with_suffix("").parts)
-        with suppress(ModuleNotFoundError):  # It needs a package that the site does not have.
-            import_module(name.removesuffix(".__init__"))
+        import_module(name.removesuffix(".__init__"))
 
 
 def standard_library() -> dict[str, bytes]:
@@ -47,8 +45,14 @@ def standard_library() -> dict[str, bytes]:
         files = {name: archive.read(name) for name in archive.namelist()}
     for name in [name for name in files if f"{STANDARD_LIBRARY}/{name}" in imported]:
         source.write_bytes(files.pop(name))
+        level = 0 if "pyodide" in name else 2  # Level 2 drops docstrings. Pyodide reads its own.
         py_compile.compile(
-            str(source), str(bytecode), name, doraise=True, invalidation_mode=NEVER_STALE
+            str(source),
+            str(bytecode),
+            name,
+            doraise=True,
+            optimize=level,
+            invalidation_mode=NEVER_STALE,
         )
         files[f"{name}c"] = bytecode.read_bytes()
     unused = {name for name in files if name.startswith(LEFT_OUT) and not name.endswith(".pyc")}

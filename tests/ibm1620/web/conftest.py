@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.commandline import COMMAND, environment
-from tests.static_site import built_site, hosting
+from tests.static_site import START_PATIENCE, built_site, hosting
 
 QUIET = [
     "--disable-gpu",
@@ -77,7 +77,7 @@ def visit(browser, page_url):
     def visit(room="ttt"):
         page = context.new_page()
         page.goto(f"{page_url}#{room}")
-        expect(page.locator("#sheet-ttt")).to_contain_text("YOUR PLAY")
+        expect(page.locator("#sheet-ttt")).to_contain_text("YOUR PLAY", timeout=START_PATIENCE)
         return page
 
     yield visit

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.static_site import built_site, hosting
+from tests.static_site import START_PATIENCE, built_site, hosting
 from tools.site.page import write_service_worker
 
 pytestmark = pytest.mark.page
@@ -31,8 +31,10 @@ def copy(tmp_path):
 def test_on_site_it_works_offline_and_a_new_build_replaces_the_old(page, copy):
     with hosting(copy) as address:
         page.goto(address)
-        expect(page.locator("#loading-progress")).to_have_js_property("position", 1)
-        expect(page.locator("#sheet-ttt")).to_contain_text("YOUR PLAY")
+        expect(page.locator("#loading-progress")).to_have_js_property(
+            "position", 1, timeout=START_PATIENCE
+        )
+        expect(page.locator("#sheet-ttt")).to_contain_text("YOUR PLAY", timeout=START_PATIENCE)
         expect(page.locator("#loading")).to_be_hidden()
         [old_cache] = page.evaluate(KEPT)
         page.evaluate("async () => { await caches.open('another site') }")
@@ -45,7 +47,9 @@ def test_on_site_it_works_offline_and_a_new_build_replaces_the_old(page, copy):
             page.evaluate("url => fetch(url, {mode: 'no-cors'})", f"{other_host}icon.svg")
 
     page.goto(f"{address}?from=a-link")
-    expect(page.locator("#new-build #sheet-ttt")).to_contain_text("YOUR PLAY")
+    expect(page.locator("#new-build #sheet-ttt")).to_contain_text(
+        "YOUR PLAY", timeout=START_PATIENCE
+    )
     [new_cache] = set(page.evaluate(KEPT)) - {"another site"}
     assert new_cache != old_cache
     assert page.evaluate("caches.has('another site')")
