@@ -1,6 +1,6 @@
 // The static site's transport: the Python runs in this browser, in a worker, with no server.
 
-import { $ } from "./dom.js";
+import { $, find } from "./dom.js";
 
 const MOST_SILENT_SECONDS = 60;
 
@@ -16,12 +16,15 @@ export function open(deliver) {
   let state = "loading";
   /** @type {number | undefined} */
   let timeLimit;
+  const rooms = find(document.body, "main");
+  rooms.inert = true; // What a visitor did before the start would be lost.
 
   /** @param {"running" | "closed"} next */
   function endLoading(next) {
     state = next;
     clearTimeout(timeLimit);
     $("loading").hidden = true;
+    rooms.inert = false;
   }
 
   /** @param {string} cause */

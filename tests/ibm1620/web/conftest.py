@@ -51,9 +51,14 @@ def site_url():
 
 
 @pytest.fixture(params=["on_server", "on_site"])
-def page_url(request):
+def transport(request):
+    return request.param
+
+
+@pytest.fixture
+def page_url(request, transport):
     """The page's address, on each transport in turn."""
-    return request.getfixturevalue("url" if request.param == "on_server" else "site_url")
+    return request.getfixturevalue("url" if transport == "on_server" else "site_url")
 
 
 @pytest.fixture(scope="module")

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from ibm1620.library.catalogue import find_entry
 from ibm1620.library.fetching import address_of
 from tests.ibm1620.web.conftest import serving
+from tests.static_site import START_PATIENCE, built_site, hosting
 from tests.support import corpus_file
 
 pytestmark = pytest.mark.page
@@ -14,14 +15,14 @@ BASEBALL = find_entry("baseball").files["program"]
 
 
 @pytest.fixture
-def shelf(browser, monkeypatch, tmp_path):
+def shelf(transport, browser, monkeypatch, tmp_path):
     """Opens baseball on a shelf with no files. It returns the page, and the addresses asked for."""
     context = browser.new_context(service_workers="block")
     with monkeypatch.context() as patch:
         patch.delenv("IBM1620_CORPUS", raising=False)
         patch.delenv("IBM1620_NO_DOWNLOADS")
         patch.setenv("IBM1620_CACHE_DIR", str(tmp_path))
-        server = serving()
+        server = serving() if transport == "on_server" else hosting(built_site())
         url = server.__enter__()
 
     def shelf(**answer):
@@ -36,7 +37,7 @@ def shelf(browser, monkeypatch, tmp_path):
 
         page.route(lambda address: not address.startswith(url), respond)
         page.goto(f"{url}#library")
-        page.locator("[data-entry=baseball] summary").click()
+        page.locator("[data-entry=baseball] summary").click(timeout=START_PATIENCE)
         expect(page.locator("details[open]")).to_contain_text("base.txt from raw.githubusercontent")
         return page, asked
 
