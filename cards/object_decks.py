@@ -33,6 +33,7 @@ SUBROUTINES_HEADER: Final = "514842"
 _ITEMS_END = 75  # The number of columns before the card's number.
 _ITEM_HEAD = 3  # The code and the length.
 _MOST_BLANKS = 50  # In one item that we punch.
+_CUT_BRANCHES = (2, 7)  # FORTRAN's compiler may end an item with just these digits of a BB or a B.
 _LAST_CARD = "R9999"
 _END_OF_CARD = FLAG | RECORD_MARK
 _FORTRAN_HEADER = "987898"
@@ -84,7 +85,8 @@ class Item:
             if self.code is Code.ADDRESSES:
                 yield offset
             elif self.code is Code.INSTRUCTIONS:
-                yield from (offset + at for n, at in enumerate((2, 7)) if unit.digits[n] & FLAG)
+                whole = [at for at in (2, 7) if at + ADDRESS_DIGITS <= len(unit.digits)]
+                yield from (offset + at for n, at in enumerate(whole) if unit.digits[n] & FLAG)
 
     def digits_at(self, load_address: int) -> bytes:
         """Its digits once they are relocated. As in any addition, a flag ends a field early."""
@@ -123,9 +125,14 @@ class ObjectDeck:
         return _figures(self.header).startswith(SUBROUTINES_HEADER)
 
     @property
+    def is_fortran(self) -> bool:
+        """Whether it is a FORTRAN program or subprogram, which needs FORTRAN's own routines."""
+        return _figures(self.header).startswith(_FORTRAN_HEADER)
+
+    @property
     def subprogram_name(self) -> str:
         """The name that FORTRAN calls it by, if it is a FORTRAN subprogram."""
-        if not _figures(self.header).startswith(_FORTRAN_HEADER):
+        if not self.is_fortran:
             return ""
         pairs = bytes.fromhex(_figures(self.header)[6:18])
         return "".join(BY_PAIR[pair].text for pair in pairs if pair in BY_PAIR).strip()
@@ -233,7 +240,8 @@ class _CardReader:
 
     def _content(self, code: Code) -> bytes:
         start, length = self._at, self._figure(2, "an item's length")
-        if length % (unit := UNIT_LENGTHS.get(code, 1)):
+        unit = UNIT_LENGTHS.get(code, 1)
+        if length % unit and not (code is Code.INSTRUCTIONS and length % unit in _CUT_BRANCHES):
             cause = f"{code.name.lower()} have {unit} digits each, and this item has {length}"
             raise self.error(start, cause)
         return bytes([NUMERIC_BLANK]) * length if code is Code.BLANKS else self._take(length)

@@ -134,6 +134,8 @@ def _object_deck(deck: Deck) -> Recognition:
         words += f", from {first:05} to {end - 1:05}"
     if program.subprogram_name:
         words += f", the FORTRAN subprogram {program.subprogram_name}"
+    elif program.is_fortran:
+        words += ", a compiled FORTRAN main program, which runs here only from its source"
     if program.needs_subroutines:
         words += ", needing Monitor's SPS subroutines"
     return Recognition(Kind.OBJECT_DECK, words, medium=deck, subprogram=program.subprogram_name)

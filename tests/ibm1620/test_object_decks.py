@@ -198,3 +198,10 @@ def test_subroutines_that_we_assemble_draw_the_recorded_plots(pack):
         ibm1620("run", job, "--monitor", *disk, "--plot", "plot.txt")
         commands = "".join(Path("plot.txt").read_text().split())
         assert hashlib.sha256(commands.encode()).hexdigest() == plots[demo.lower()]
+
+
+def test_a_compiled_fortran_program_is_read_and_running_it_is_refused(pack):
+    source = ["*POBJP4", "      DO 2 I=1,3", "2     TYPE 1,I", "1     FORMAT(I4)", "      END"]
+    ibm1620("run", write("my.f", source), "--punch", "my.obj")
+    assert "a Monitor object deck of 10 cards" in ibm1620("identify", "my.obj").stdout
+    assert "run its source" in ibm1620("run", "my.obj").stderr

@@ -35,6 +35,9 @@ class ObjectProgram(NamedTuple):
             cause = f"this is the FORTRAN subprogram {name}, which cannot run alone"
             advice = f"To keep it for FORTRAN to call, add --store {name} --save-disk my.zip"
             raise MediaError(self.name, f"{cause}. {advice}")
+        if self.deck.is_fortran:
+            cause = "a compiled FORTRAN main program cannot be run from cards here; run its source"
+            raise MediaError(self.name, cause)
         return f"{'||XEQS' if self.deck.needs_subroutines else '||XEQ':21}{self.start:05}5"
 
     def storing_card(self, name: str) -> str:
