@@ -97,6 +97,7 @@ on("shelf", ({ entries }) => {
   }
   for (const entry of entries) updaters.get(entry.name)?.(entry);
 });
+on("refused", ({ request }) => request === "pick" && enter()); // Its files may have come.
 on("picked", () => {
   const focusKeys = () => {
     scrollTo(0, 0);
