@@ -63,6 +63,18 @@ def test_a_download_waits_for_a_click_and_a_failure_is_explained(shelf):
         assert asked == [address_of(BASEBALL)]
 
 
+def test_a_request_whose_click_named_no_download_asks_first(shelf):
+    page, asked = shelf(status=404)
+    pick = "import('./link.js').then((link) => link.send('pick', { entry: 'baseball' }))"
+    page.evaluate(pick)
+    page.get_by_role("button", name="Cancel").click()
+    page.evaluate(pick)
+    expect(page.get_by_role("dialog")).to_contain_text("base.txt from raw.githubusercontent")
+    assert asked == []
+    page.get_by_role("dialog").get_by_role("button", name="Download").click()
+    expect(page.locator("#notice")).to_contain_text("answered 404")
+
+
 def test_baseball_is_downloaded_once_and_played(shelf, tmp_path):
     page, _ = shelf(path=corpus_file(BASEBALL.repository, BASEBALL.path))
     run(page)
