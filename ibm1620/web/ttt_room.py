@@ -122,6 +122,7 @@ class TicTacToeRoom:
         self._refuse_while_training()
         with undoing_failure(self.game):
             typed = [_typed_message(self.game.new_game())] if self.game.moves else []
+        self._guide.forget_game()
         return [_board_message("", narration.YOUR_MOVE), *typed]
 
     def hint(self) -> Replies:

@@ -7,6 +7,7 @@ from typing import Final
 
 from cards.errors import UserError
 from programs.ttt.driver import TicTacToe
+from simulator.machine import Snapshot
 from simulator.stops import Stop
 
 LONGEST_WAIT: Final = 2.0  # Seconds.
@@ -17,13 +18,30 @@ class ChangedTicTacToe(TicTacToe):
     """A changed program. It is stopped by the clock too, since a loop that types is very slow."""
 
     def _run(self) -> Stop:
+        start = self.machine.snapshot()
         deadline = time.monotonic() + LONGEST_WAIT
         for _ in range(self.instruction_limit // _SLICE):
             if (stop := self.machine.run(_SLICE)).reason != "limit":
                 break
             if time.monotonic() > deadline:
                 raise self._error_at(stop, "the program ran for too long without stopping")
+        if stop.reason == "check" and not self._is_in_program(stop.address):
+            raise self._error_at(self._last_in_program(start), f"after this line, {stop}")
         return stop
+
+    def _is_in_program(self, address: int) -> bool:
+        statement = self.program and self.program.statement_at(address)
+        return bool(statement and statement.is_instruction)
+
+    def _last_in_program(self, start: Snapshot) -> Stop:
+        """Run again from `start`, to find the instruction that branched out of the program."""
+        self.machine.restore(start)
+        last = stop = self.machine.run(1)
+        while stop.reason == "limit":
+            if self._is_in_program(stop.address):
+                last = stop
+            stop = self.machine.run(1)
+        return last
 
 
 @contextmanager

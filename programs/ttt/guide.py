@@ -36,9 +36,15 @@ class Guide:
             self._random_at_start = self._random_number
         return self._game.play(keys)
 
+    def forget_game(self) -> None:
+        """Drop what applies only to the game that was on the board."""
+        self._last_result = self._detour = ""
+
     def describe(self, turn: Turn, forbidden: dict[str, int]) -> str:
         """Say what happened in the turn that was just played, and what to try next."""
         last_result, self._last_result = self._last_result, turn.result
+        if turn.result:
+            self._detour = ""
         if turn.result != "YOU WIN":
             return narration.describe_turn(turn, forbidden, last_result)
         same_squares = turn.moves[::2] == self._last_win[::2]
@@ -51,7 +57,7 @@ class Guide:
     def set_random_number_back(self) -> None:
         """Give the random number the value that it has when the program is loaded."""
         self._random_number = _FIRST_RANDOM_NUMBER
-        self._last_result = self._detour = ""
+        self.forget_game()
 
     def prepare_old_win(self) -> str:
         """Set a brainwashed machine's random number so that it loses as before. Return the keys.

@@ -1,5 +1,6 @@
 """The sentences in which the page explains tic-tac-toe to someone who has never seen it."""
 
+from itertools import cycle
 from typing import Final
 
 from cards.text import count
@@ -66,7 +67,8 @@ def report_turn(turn: Turn) -> str:
 
 def describe_lesson(lesson: analysis.ExplainedLesson) -> str:
     """Say what one card teaches the machine."""
-    plays = [f"{'its' if n % 2 else 'your'} {square}" for n, square in enumerate(lesson.moves)]
+    players = cycle(("your", "its"))
+    plays = [f"{next(players)}\N{NO-BREAK SPACE}{square}" for square in lesson.moves]
     if not lesson.has_bad_play:
         return f"It had no choice in {', '.join(plays)}, so this teaches nothing."
     return f"After {', '.join(plays[:-2])} and {plays[-2]}, it must not play {lesson.moves[-1]}."

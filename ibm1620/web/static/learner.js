@@ -159,7 +159,7 @@ on("lessons", (message) => {
   listDecks();
   showTraining({ on: false });
   stack.replace(message);
-  if (message.replaced) reveal($("say"));
+  if (message.replaced) reveal($("board"));
 });
 on("punched", (message) => {
   if (!isOwnVersion) storeCard(message.lesson.card);
@@ -175,7 +175,7 @@ on("board", (state) => paper.afterTyping(() => showBoard(state)));
 on("hint", (hint) => $("hints").checked && !isGameOver && showHint(hint));
 on("training", (message) => {
   showTraining(message);
-  paper.afterTyping(() => reveal($("say")));
+  paper.afterTyping(() => reveal($(message.on ? "say" : "board")));
 });
 on("version", showVersion);
 

@@ -54,7 +54,9 @@ def test_the_squares_to_repeat_show_the_new_card_at_work(page):
 def test_a_card_is_explained(page):
     play(page, "9174")
     lesson = page.latest["punched"]["lesson"]
-    assert lesson["meaning"] == "After your 9, its 5 and your 1, it must not play 3."
+    assert (
+        " ".join(lesson["meaning"].split()) == "After your 9, its 5 and your 1, it must not play 3."
+    )
     assert re.findall(r"\w*\d\w*", lesson["code"]) == ["Q5246J", *"951378", "852461"]
 
 
@@ -66,6 +68,19 @@ def test_after_a_brainwash_it_loses_as_is_promised(page, games):
     assert board["result"] == "YOU WIN"
     if games in (1, 2):
         assert board["marks"] == boards[-1]["marks"]
+
+
+def test_a_second_win_with_the_same_squares_is_told_apart(page):
+    for _ in range(40):
+        first = follow_hints(page)
+        keys = "".join(first["marks"])[::2]
+        for key in keys:
+            if (board := play(page, key))["result"] or key not in board["marks"]:
+                break
+        if first["result"] == board["result"] == "YOU WIN" and "".join(board["marks"])[::2] == keys:
+            break
+        page.ask("new-game")
+    assert "squares were the same, but its mistake was new" in board["say"]
 
 
 def test_hints_go_round_a_game_that_cannot_be_won(page):
@@ -108,7 +123,7 @@ def test_a_version_with_errors_changes_nothing(page):
     assert len(play(page, "1")["marks"]) == 4
 
 
-@pytest.mark.parametrize("fault", ["B   *", "WATYAGAIN+1", "DNTY0\n           B   *-12"])
+@pytest.mark.parametrize("fault", ["B   *", "B   1", "WATYAGAIN+1", "DNTY0\n           B   *-12"])
 def test_a_version_that_fails_in_play_names_its_line_and_plays_on(page, monkeypatch, fault):
     text = SOURCE.replace("03310      TFM SQUARE,5,10", f"03310      {fault}")
     assert not page.ask("ttt-source", name="mine.sps", text=text)
