@@ -105,12 +105,15 @@ def test_feeding_and_training(visit):
     expect(page.locator("#lesson-count")).to_have_text("86 lessons")
 
 
-def test_a_bad_deck_is_refused_and_nothing_is_lost(visit):
+def test_a_bad_deck_is_refused_and_nothing_is_lost(visit, tmp_path):
     page = visit()
     play(page, "9174")
     choose_file(page, "Feed a file…", "bad.txt", b"Q5246J|\nQ52X6J|\n")
     expect(page.locator("#notice")).to_contain_text("bad.txt, card 2, column 4")
-    choose_file(page, "Feed a file…", "big.txt", b" " * (LARGEST_UPLOAD + 1))
+    (tmp_path / "big.txt").write_bytes(b" " * (LARGEST_UPLOAD + 1))
+    with page.expect_file_chooser() as chooser:
+        button(page, "Feed a file…").click()
+    chooser.value.set_files(tmp_path / "big.txt")
     expect(page.locator("#notice")).to_contain_text(
         "big.txt: an upload may have at most 32,000,000"
     )
