@@ -77,7 +77,7 @@ def test_overlays(deck):
     [
         (HELLO.deck()[:4], "card 4: the deck ends while its loader is still reading"),
         (HELLO.deck()[:-1], "the deck ends while its loader is still reading"),
-        (["JUST WORDS"], "card 1: this deck does not load itself"),
+        (["JUST WORDS"], "with no loader; it is not a program"),
         (["", "00"], "2 lines with no loader"),
         (["340003200701", "1"], "needs the 1311 disk"),
         ([], "empty"),

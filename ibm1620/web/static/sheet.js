@@ -4,7 +4,7 @@ import { element } from "./dom.js";
 
 const KEPT = 20_000; // Characters. The machine sends no more than this at once.
 const BLOCK_LINES = 20;
-const LINES_IN_VIEW = 40;
+const LINES_IN_VIEW = 10; // At the least. Blocks above these are drawn if they prove to be in view.
 const OVERBAR = "\u0305";
 const FLAGGED_OR_BACKSPACE = /(.\u0305|[\b])/u;
 
