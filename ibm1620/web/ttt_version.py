@@ -7,7 +7,7 @@ from typing import Final
 
 from cards.errors import UserError
 from programs.ttt.driver import TicTacToe
-from simulator.machine import Snapshot
+from simulator.snapshot import Snapshot
 from simulator.stops import Stop
 
 LONGEST_WAIT: Final = 2.0  # Seconds.
