@@ -97,10 +97,15 @@ class Watch:
         costs = zip(self._probe.counts, self._probe.times, strict=True)
         return {address: Cost(*cost) for address, cost in enumerate(costs) if any(cost)}
 
+    def jumps(self) -> dict[int, int]:
+        """Return how often the instruction at each address branched while `profiling` was on."""
+        return {address: count for address, count in enumerate(self._probe.jumps) if count}
+
     def clear_profile(self) -> None:
         """Set every cost in the profile back to zero."""
         self._probe.counts = [0] * 0x10000
         self._probe.times = [0] * 0x10000
+        self._probe.jumps = [0] * 0x10000
 
     def branches(self) -> list[Branch]:
         """Return the latest branches that were taken, oldest first."""

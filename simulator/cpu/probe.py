@@ -29,6 +29,7 @@ class Probe:
         self.profiling: bool = False
         self.counts: Tally = list(bytes(0x10000))
         self.times: Tally = list(bytes(0x10000))
+        self.jumps: Tally = list(bytes(0x10000))  # How many of the executions branched.
 
         self.branches: int = 0  # The count of branches taken. The tables keep the latest.
         self.branch_steps: Table = list(bytes(BRANCHES_KEPT))  # Step 0 is an unused slot.
@@ -69,3 +70,5 @@ def run_probed(cpu: Cpu, probe: Probe, last_step: int, deadline: int, resumed_st
             probe.branch_sources[slot] = cpu.current
             probe.branch_targets[slot] = cpu.ic
             probe.branches += 1
+            if probe.profiling:
+                probe.jumps[cpu.current] += 1
