@@ -17,6 +17,8 @@ from simulator.stops import Reason, Stop
 SOURCES: Final = Path(__file__).parent
 GAMES: Final = ("ttt", "fortyfour", "jotto")  # Each has its NAME.sps in SOURCES.
 LONGEST_ANSWER: Final = 60  # Every game leaves room in core for this many keys.
+_LONGEST_OUTPUT: Final = 100_000  # Characters that one answer may type, punch or print.
+_SLICE: Final = 1_000_000_000  # Microseconds of 1620 time between looks at the output.
 
 FileName: TypeAlias = str | os.PathLike[str]
 
@@ -139,7 +141,18 @@ class Game:
         raise self._error_at(stop, cause)
 
     def _run(self) -> Stop:
-        return self.machine.run(self.instruction_limit)
+        """Run to the next stop or the limit. A loop that writes is slow, so it is ended sooner."""
+        machine, last_step = self.machine, self.machine.steps + self.instruction_limit
+        written_before = None
+        while True:
+            stop = machine.run(last_step - machine.steps, microseconds=_SLICE)
+            if stop.reason != "limit" or machine.steps >= last_step:
+                return stop
+            written = machine.typewriter.log.size + sum(d.log.size for d in machine.devices.outputs)
+            written_before = written if written_before is None else written_before
+            if abs(written - written_before) > _LONGEST_OUTPUT:  # A full log drops its older half.
+                cause = f"the program wrote over {_LONGEST_OUTPUT:,} characters without stopping"
+                raise self._error_at(stop, cause)
 
     def _error_at(self, stop: Stop, cause: str) -> GameError:
         statement = self.program.statement_at(stop.address) if self.program else None
