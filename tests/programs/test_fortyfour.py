@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from assembler import assemble
 from programs.fortyfour import port
 from programs.fortyfour.driver import FortyFour
-from programs.game import LONGEST_ANSWER
+from programs.game import LONGEST_ANSWER, shipped_program
+from tests.programs.differential.fortyfour import check
 from tests.support import ROOT
 
 SOURCE = (ROOT / "programs" / "fortyfour.sps").read_text()
@@ -60,6 +61,10 @@ def test_the_source_is_clean_cards():
     assert all(re.fullmatch(r"\d{5}[A-Z0-9 .)+$*/,(=@-]{1,70}", card) for card in cards)
     numbers = [card[:5] for card in cards]
     assert numbers == sorted(set(numbers))
+
+
+def test_the_program_types_what_the_port_does_in_every_script():
+    check(shipped_program("fortyfour.sps"))
 
 
 def test_the_published_game():
@@ -188,25 +193,3 @@ def test_unseeded_games_differ_and_have_the_longest_period():
             seed * pow(997, steps, 10**7) % 10**7 == seed for steps in (500_000, 250_000, 10**5)
         ]
         assert back == [True, False, False]
-
-
-@pytest.mark.parametrize(
-    ("statement", "changed"),
-    [
-        ("MM  SEED,997,9", "MM  SEED,977,9"),
-        ("AM  -NEAR,5,10", "AM  -NEAR,4,10"),
-        ("TFM -NEAR,NOKEY,10", "NOP"),
-        ("BNE KEEP", "B   KEEP"),
-        ("BTM STEP,0,,", "NOP ,,,     "),
-        ("BH  UNFIT", "BNL UNFIT"),
-        ("MM  SEED,16000", "MM  SEED,16001"),
-    ],
-)
-def test_a_change_of_one_statement_is_caught(statement, changed, monkeypatch):
-    script = [*"CCCC", "A", "8888", "1234", RIGHT, "1111", "R2", RIGHT, "D", ".5000000000"]
-    lockstep(".20000005", script)
-    assert SOURCE.count(statement) == 1
-    mutant = assemble(SOURCE.replace(statement, changed))
-    monkeypatch.setattr("programs.game.shipped_program", lambda *_: mutant)
-    with pytest.raises(AssertionError):
-        lockstep(".20000005", script)
