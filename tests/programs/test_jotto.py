@@ -15,7 +15,7 @@ from programs.jotto import port
 from programs.jotto.driver import STRATEGIES, Jotto, JottoBatch
 from programs.jotto.vocabulary import CAPACITY, playable_words, shipped_words
 from simulator.cpu import COMPILED
-from simulator.machine import Machine
+from tests.programs.differential import jotto as differential
 
 SOURCE = (SOURCES / "jotto.sps").read_text()
 WORDS = shipped_words()
@@ -114,6 +114,15 @@ def test_the_score_is_the_estimate_of_the_paper(candidate, sample, unsampled):
     assert score / port.ONE / len(sample) == pytest.approx(estimate, abs=2e-4)
 
 
+def test_the_program_refuses_bad_decks():
+    differential.check_bad_decks(shipped_program("jotto.sps"))
+
+
+@compiled
+def test_the_program_types_what_the_port_does_in_every_script():
+    differential.check(shipped_program("jotto.sps"))
+
+
 @some
 @given(vocabularies, seeds, strategies, st.randoms(use_true_random=True), st.lists(junk))
 def test_program_and_port_type_the_same_paper(vocabulary, seed, strategy, random, slips):
@@ -170,34 +179,6 @@ def test_batch_counts_truly_and_loses_no_word(vocabulary, seed, strategy):
     assert same_paper(game, model)
 
 
-@compiled
-@pytest.mark.parametrize(
-    ("right", "wrong"),
-    [
-        ("CM  PAIRS,720", "CM  PAIRS,620"),
-        ("CM  TRIED,60", "CM  TRIED,59"),
-        ("MM  SIZE,8192", "MM  SIZE,0000"),
-        ("BNL -TRY+1", "BH  -TRY+1"),
-        ("SEEN  BD  REPEAT", "SEEN  NOP REPEAT"),
-    ],
-)
-def test_a_change_to_one_statement_is_caught(right, wrong):
-    vocabulary, hidden = ["EEEEE", "FFFFF", *WORDS[::40]], ["FFFFF", *WORDS[:240:40]]
-
-    def paper(program=None):
-        game = JottoBatch(vocabulary, seed=1, program=program)
-        for word in hidden:
-            game.guesses(word)
-        return game.paper
-
-    model = port.Jotto(vocabulary, seed=1, batch=True)
-    for word in hidden:
-        model.type(word)
-    assert paper() == model.paper
-    assert SOURCE.count(right) == 1
-    assert paper(assemble(SOURCE.replace(right, wrong))) != model.paper
-
-
 def hidden_word(seed):
     return port.Guesser(FEW, seed, "paper").any_word()
 
@@ -252,47 +233,6 @@ def test_bad_typing_is_asked_for_again_and_harms_nothing(keys):
         asked = question(game)
         assert re.search(f"\nTYPE .*\n{re.escape(asked)} $", game.type(keys))
         assert game.type(good) == undisturbed.type(good)
-
-
-def read_cards(cards):
-    """The program on a bare machine, with no driver to vet its deck."""
-    machine = Machine(memory=60_000)
-    machine.load(shipped_program("jotto.sps"))
-    machine.add_cards(cards)
-    machine.run(2_000_000)
-    return machine
-
-
-@pytest.mark.parametrize(
-    ("cards", "said"),
-    [
-        (["SNARK", "", "BLAST REMARK"], "JOTTO. WORDS KNOWN 2\nSEED "),
-        ([""], "THE DECK HAS NO WORDS"),
-        *[
-            (["SNARK", card], "CARD 2 IS NOT A FIVE-LETTER WORD")
-            for card in ("FOUR", "SIXSIX", "AB]DE", "AB|DE", " ABCD", "AB1DE")
-        ],
-    ],
-)
-def test_the_program_checks_its_cards(cards, said):
-    assert read_cards(cards).paper == f"\n{said}"
-
-
-@compiled
-def test_core_holds_4000_words_and_says_so_of_more():
-    assert "WORDS KNOWN 4000" in read_cards(["SNARK"] * 4000).paper
-    assert read_cards(["SNARK"] * 4001).paper == "\nTOO MANY WORDS. I HAVE ROOM FOR 4000"
-
-
-def test_a_bad_seed_is_asked_for_again():
-    machine, model = read_cards(FEW), port.Jotto(FEW)
-    for keys in "", "X", "1X", "1 ", "1234567890", "123456789", "N":
-        machine.type(keys)
-        machine.press_release()
-        machine.run(2_000_000)
-        model.type(keys)
-    assert machine.paper == model.paper
-    assert machine.paper.count("TYPE 1 TO 9 DIGITS") == 5
 
 
 def test_without_a_seed_runs_differ():
