@@ -20,6 +20,8 @@ SIGNATURES: Final = {
     b"{\\rtf": "a rich-text document",
 }
 _CAPITALS = str.maketrans(string.ascii_lowercase, string.ascii_uppercase)
+_UNITS = (("days", 86_400e6, 2), ("h", 3600e6, 2), ("min", 60e6, 2), ("s", 1e6, 1))
+_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1b-\x1f]")
 
 
@@ -88,3 +90,21 @@ def show_character(character: str) -> str:
 def count(number: int, noun: str) -> str:
     """Return a number with its noun, for a message: 1 digit, 2 digits."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(microseconds: float) -> str:
+    """Return a time as text in a suitable unit, from milliseconds to days."""
+    for unit, size, least in _UNITS:
+        if microseconds >= least * size:
+            return f"{microseconds / size:,.1f} {unit}"
+    return f"{microseconds / 1000:.2f} ms"
+
+
+def printable(text: str) -> str:
+    """Return text with a ? for each character that XML or UTF-8 cannot hold."""
+    return _UNPRINTABLE.sub("?", text)
+
+
+def spreadsheet_text(text: str) -> str:
+    """Return a user's text for a cell of CSV, so that no spreadsheet takes it for a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

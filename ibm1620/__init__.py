@@ -44,13 +44,14 @@ if TYPE_CHECKING:
     from ibm1620.storage.writing import write_deck as write_deck
     from ibm1620.storage.writing import write_pack as write_pack
     from ibm1620.storage.writing import write_tape as write_tape
+    from programs.copying import copy_ttt as copy_ttt
     from programs.fortyfour.driver import FortyFour as FortyFour
     from programs.game import GameError as GameError
     from programs.jotto.driver import Jotto as Jotto
     from programs.ttt.driver import TicTacToe as TicTacToe
-    from programs.ttt.lab.copying import copy_ttt as copy_ttt
+    from programs.ttt.lab.comparing import compare_ttt as compare_ttt
     from programs.ttt.lab.training import train_ttt as train_ttt
-    from programs.ttt.lab.verifying import verify_ttt as verify_ttt
+    from programs.ttt.proof.verifying import verify_ttt as verify_ttt
     from simulator.cpu import COMPILED as COMPILED
     from simulator.machine import Machine as Machine
     from simulator.stops import Cause as Cause
@@ -97,13 +98,14 @@ _EXPORTS = {
     },
     "programs": {
         "ibm1620.storage.lesson_file": "read_lessons",
+        "programs.copying": "copy_ttt",
         "programs.fortyfour.driver": "FortyFour",
         "programs.game": "GameError",
         "programs.jotto.driver": "Jotto",
         "programs.ttt.driver": "TicTacToe",
-        "programs.ttt.lab.copying": "copy_ttt",
+        "programs.ttt.lab.comparing": "compare_ttt",
         "programs.ttt.lab.training": "train_ttt",
-        "programs.ttt.lab.verifying": "verify_ttt",
+        "programs.ttt.proof.verifying": "verify_ttt",
     },
 }
 _HOMES = {

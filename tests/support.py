@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -23,6 +24,18 @@ def corpus_file(repo, path, sha256=None):
         pytest.skip(f"needs a checkout of {repo} under $IBM1620_CORPUS")
     assert sha256 in (None, hashlib.sha256(file.read_bytes()).hexdigest()), f"{file} has changed"
     return file
+
+
+def apply_diff(body, path):
+    """Change a file. Each part of the diff, after an @@ line, must fit it in one place."""
+    text = path.read_text(encoding="utf-8")
+    for part in filter(None, re.split(r"(?m)^@@.*\n", body)):
+        lines = part.splitlines()
+        old = "".join(f"{line[1:]}\n" for line in lines if not line.startswith("+"))
+        new = "".join(f"{line[1:]}\n" for line in lines if not line.startswith("-"))
+        assert text.count(old) == 1, f"{path} does not have this in one place:\n{old}"
+        text = text.replace(old, new)
+    path.write_text(text, encoding="utf-8")
 
 
 class Clock:

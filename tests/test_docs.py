@@ -27,7 +27,7 @@ import pytest
 
 from ibm1620.cli import commands
 from ibm1620.cli.terminal import Terminal
-from tests.support import ROOT
+from tests.support import ROOT, apply_diff
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PROMPT = "1620>"
@@ -103,17 +103,6 @@ def check_console(body, shell, where):
         typed = re.findall(rf"^{PROMPT} ?(.*\n)", expected, re.MULTILINE)
         shown = shell.run(command, typed)
         assert matches(expected, shown), f"{where}: $ {command}\n{shown}\nis not\n{expected}"
-
-
-def apply_diff(body, path):
-    text = path.read_text(encoding="utf-8")
-    for part in filter(None, re.split(r"(?m)^@@.*\n", body)):
-        lines = part.splitlines()
-        old = "".join(f"{line[1:]}\n" for line in lines if not line.startswith("+"))
-        new = "".join(f"{line[1:]}\n" for line in lines if not line.startswith("-"))
-        assert text.count(old) == 1, f"{path} does not have this in one place:\n{old}"
-        text = text.replace(old, new)
-    path.write_text(text, encoding="utf-8")
 
 
 def check_page(page):

@@ -38,7 +38,7 @@ _OPTIONS_OF = {
 )
 @click.option(
     "--strategy",
-    type=click.Choice(["paper", "sieve", "best"]),
+    type=click.Choice(["paper", "sieve", "best", "book"]),
     help="jotto: how the machine guesses (default: paper).",
 )
 @click.option("--source", metavar="FILE", help="Play this changed SPS source of the game.")

@@ -1,6 +1,7 @@
 """The dialogue at the terminal: run until the machine needs something, take a line, run again."""
 
 from cards.errors import MediaError, UserError
+from cards.text import duration
 from ibm1620.cli import CHECK_STOP, LIMIT_REACHED
 from ibm1620.cli.live_display import LiveDisplay
 from ibm1620.cli.terminal import Terminal
@@ -58,7 +59,7 @@ class Session:
     def statistics(self) -> str:
         """The line that --stats asks for."""
         machine, seconds = self.machine, self.display.seconds_running
-        time = reports.duration(machine.microseconds)
+        time = duration(machine.microseconds)
         return f"{machine.instructions:,} instructions; {time} on a 1620; {seconds:.3f} s here."
 
     def _take_over(self) -> None:

@@ -6,8 +6,8 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from typing import TextIO
+from contextlib import contextmanager, suppress
+from typing import Self, TextIO
 
 from cards.errors import UserError
 from cards.text import decode_text, split_lines
@@ -141,6 +141,14 @@ class Terminal:
                 self.leave_line()
             write(_ERASE_LINE + text, sys.stderr)
             self._status = text
+
+    @contextmanager
+    def showing_progress(self) -> Iterator[Self]:
+        """Clear the status line at the end of a block, however the block ends."""
+        try:
+            yield self
+        finally:
+            self.status("")
 
     def read_keys(self, complete: Callable[[str], list[str]] | None = None) -> str | None:
         """Read a line for the 1620's typewriter, or return None at the end of input.

@@ -1,100 +1,116 @@
-"""The work of `ibm1620 ttt verify`: checking in several processes, and reporting the result."""
+"""The report of `ibm1620 ttt verify`, and the command that opens the debugger at a difference."""
 
-import os
 import shlex
-import signal
 import subprocess
 import sys
-import tempfile
-from collections.abc import Generator
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
-from itertools import islice
-from pathlib import Path
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from hashlib import sha256
+from typing import Final
 
 from assembler.program import Program
+from cards.deck_files import write_text_deck
+from cards.folders import cache_folder
 from cards.text import count
-from ibm1620.cli.terminal import Terminal, write
 from ibm1620.storage import writing
-from programs.game import SOURCES
-from programs.ttt.driver import ttt_program
-from programs.ttt.lab import verifying
-from programs.ttt.lab.oracle import Oracle
-from programs.ttt.lab.replay import debugger_script
+from ibm1620.storage.reading import file_errors
+from programs.ttt.lessons import lesson_tape
+from programs.ttt.proof.replay import debugger_script
+from programs.ttt.proof.series import Cards, Difference, describe_cards
+from programs.ttt.proof.subject import Subject
+from programs.ttt.proof.trials import SEED, DeckResult
+from programs.ttt.proof.verifying import Finding
+
+_GAMES_SHOWN: Final = 5
+_FILES_KEPT: Final = 100
 
 
-def verify_decks(program: Program | list[str], oracle: Oracle, decks: dict[str, list[str]]) -> bool:
-    """Check a program or object deck with each deck of lessons. Return whether all agreed."""
-    work = {name: verifying.starts(program, oracle, cards) for name, cards in decks.items()}
-    terminal, every = Terminal(), [start for starts in work.values() for start in starts]
-    with closing(_check_in_parallel(every, terminal)) as findings:
-        for name, starts in work.items():
-            finding = verifying.combined(list(islice(findings, len(starts))))
-            terminal.status("")
-            if finding.difference:
-                write("\n".join(_difference_lines(name, finding.difference)) + "\n")
-                if isinstance(program, Program):
-                    command = _debug_command(program, oracle, decks[name], finding.difference)
-                    write(f"To open the debugger there:\n  {command}\n")
-                return False
-            write(
-                f"{name}: the same moves and cards in {finding.games:,} games, "
-                f"from {count(len(starts), 'state')} of the generator.\n"
-                f"  {_describe_best_win(len(oracle.ways_to_win(decks[name])), finding.win)}\n"
-            )
-    return True
+def describe_agreement(subject: Subject, finding: Finding) -> Iterator[str]:
+    """Yield the lines that say what was compared in each way, and what was not."""
+    for name, result in finding.decks.items():
+        states = count(result.states, "state")
+        states = f"the nearest {states}" if result.has_more_states else states
+        yield (
+            f"{name}: the same moves and cards in {result.games:,} games, "
+            f"from {states} of the generator."
+        )
+        yield f"  {_describe_best_win(result)}"
+    but = ", apart from what is not compared" if finding.not_compared else ""
+    sections = {
+        f"They also agree in every one of these cases{but}:": finding.exhaustive,
+        f"And in a sample of these, drawn with seed {SEED}:": finding.sampled,
+        "Not compared:": finding.not_compared,
+        "Never reached, and so not checked:": finding.not_reached,
+    }
+    for heading, lines in sections.items():
+        if lines:
+            yield from [heading, *(f"  {line}" for line in lines)]
+    if not finding.not_reached:
+        is_source = isinstance(subject.program, Program)
+        yield (
+            "Every instruction ran, and every branch went both ways."
+            if is_source
+            else "Every branch that ran went both ways."
+        )
 
 
-def _debug_command(
-    program: Program, oracle: Oracle, lessons: list[str], difference: verifying.Difference
-) -> str:
-    """Write a script and the lessons in a temporary folder. Return the command that uses them."""
-    script = debugger_script(program, oracle, lessons, difference)
-    folder = Path(tempfile.mkdtemp(prefix="ttt-"))
-    writing.write_bytes(folder / "script.txt", "".join(f"{line}\n" for line in script).encode())
-    files = [SOURCES / program.name if program is ttt_program() else program.name]
-    if lessons:
-        files.append(folder / "lessons.txt")
-        writing.write_deck(files[-1], lessons)
-    words = ["ibm1620", "debug", *map(str, files), "--script", str(folder / "script.txt")]
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+def _describe_best_win(result: DeckResult) -> str:
+    ways = count(result.ways, "way")
+    if result.win:
+        keys = "; then ".join(" ".join(keys) for keys in result.win)
+        left = f"{ways} left" if result.ways else "though the port's functions say not"
+        return f"It can be beaten ({left}). After loading, play {keys}"
+    if not result.ways:
+        return "It cannot be beaten, whatever it draws."
+    if result.has_more_states:
+        return f"None of those games beats it, but {ways} may be open from other states."
+    return f"It cannot be beaten, but only because its random number hides {ways}."
 
 
-def _check_in_parallel(
-    starts: list[verifying.Start], terminal: Terminal
-) -> Generator[verifying.Finding, None, None]:
-    workers = min(os.cpu_count() or 1, 8)
-    pool = ProcessPoolExecutor(
-        workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-    )
-    try:
-        for done, finding in enumerate(pool.map(verifying.check, starts), 1):
-            terminal.status(f"Checked {done} of {len(starts)} states ({done / len(starts):.0%})")
-            yield finding
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _keys_to_play(games: tuple[str, ...]) -> str:
-    return "; then ".join(" ".join(keys) for keys in games)
-
-
-def _difference_lines(name: str, difference: verifying.Difference) -> list[str]:
-    games = _keys_to_play((*difference.before, difference.keys))
+def describe_difference(difference: Difference, decks: Mapping[str, Cards]) -> list[str]:
+    """The lines that say what to feed and play, and what each side then does."""
+    series = difference.series
+    names = (name for name, cards in decks.items() if cards == series.lessons)
+    fed = f"fed {describe_cards(series.lessons)}" if series.lessons else "no lessons"
+    where = "before the first move"
+    if series.games:
+        games = "this game" if len(series.games) == 1 else f"the last of {len(series.games)} games"
+        where = f"in {games}. After loading, play {difference.steps}"
     return [
-        f"{name}: they DIFFER "
-        + (f"in this game. After loading, play {games}" if games else "before the first move"),
+        f"{next(names, fed)}{', on tape' if series.tape else ''}: they DIFFER {where}",
+        *(
+            f"  game {n} ends: {end}"
+            for n, end in list(enumerate(difference.endings, 1))[-_GAMES_SHOWN:]
+        ),
         f"  the port:    {difference.expected}",
         f"  the program: {difference.found}",
     ]
 
 
-def _describe_best_win(ways: int, win: tuple[str, ...] | None) -> str:
-    if win:
-        keys = _keys_to_play(win)
-        return f"It can be beaten ({count(ways, 'way')} left). After loading, play {keys}"
-    if ways:
-        return (
-            f"It cannot be beaten, but only because its random number hides {count(ways, 'way')}."
-        )
-    return "It cannot be beaten, whatever it draws."
+def debug_command(subject: Subject, file: str, difference: Difference) -> str:
+    """Write what the debugger needs to reach a difference, and return the command that uses it."""
+    on_tape = difference.series.tape
+
+    def lesson_file(cards: Cards) -> str:
+        if on_tape:
+            return _cached("lessons.pt", lesson_tape(cards))
+        return _cached("lessons.txt", write_text_deck(cards).encode())
+
+    program = subject.on_tape if on_tape else subject.program
+    if isinstance(program, Program) and (on_tape or not writing.is_ordinary_file(file)):
+        file = _cached("ttt.sps", "".join(f"{line.text}\n" for line in program.lines).encode())
+    script = "".join(f"{line}\n" for line in debugger_script(subject, difference, lesson_file))
+    words = ["ibm1620", "debug", file, "--script", _cached("script.txt", script.encode())]
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+
+
+def _cached(name: str, data: bytes) -> str:
+    """Write a file in the cache, which keeps only the latest of them, and return its path."""
+    folder = cache_folder().absolute() / "differences"
+    with file_errors(folder, "made"):
+        folder.mkdir(parents=True, exist_ok=True)
+    writing.write_bytes(path := folder / f"{sha256(data).hexdigest()[:10]}-{name}", data)
+    with suppress(OSError):  # Another check may be doing the same.
+        for old in sorted(folder.iterdir(), key=lambda each: each.stat().st_mtime)[:-_FILES_KEPT]:
+            old.unlink()
+    return str(path)

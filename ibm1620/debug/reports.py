@@ -2,6 +2,7 @@
 
 from assembler.assembled import Statement
 from assembler.disasm.decoding import Instruction, spelled
+from cards.text import duration
 from ibm1620.debug.debugger import Debugger
 from ibm1620.debug.locations import NoValueError
 from ibm1620.debug.operands import data_operands
@@ -10,18 +11,9 @@ from simulator.isa import INSTRUCTION_LENGTH, MEMORY_SIZES, TABLES, TABLES_END, 
 from simulator.machine import Machine
 from simulator.stops import Cause
 
-_UNITS = (("days", 86_400e6, 2), ("h", 3600e6, 2), ("min", 60e6, 2), ("s", 1e6, 1))
 _CAUSES_OF_BAD_TABLES = (Cause.NON_DIGIT_IN_ARITHMETIC, Cause.FIELD_WITHOUT_FLAG)
 _MONITOR_EXIT = 796
 _WIDEST = 64  # The most digits of a field that are also shown as a number.
-
-
-def duration(microseconds: float) -> str:
-    """Return a time as text in a suitable unit, from milliseconds to days."""
-    for unit, size, least in _UNITS:
-        if microseconds >= least * size:
-            return f"{microseconds / size:,.1f} {unit}"
-    return f"{microseconds / 1000:.2f} ms"
 
 
 def progress(machine: Machine) -> str:

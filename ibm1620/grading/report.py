@@ -3,16 +3,16 @@
 import csv
 import io
 import os
-import re
 import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+from cards.text import printable
+
 _WIDTH = 80
 _MARKS = {"pass": ".", "fail": "F", "check": "C", "limit": "L", "error": "E"}
 _KEY = ". passed   F failed   C check stop   L reached a limit   E could not be run"
-_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Result(NamedTuple):
@@ -67,7 +67,7 @@ class Report:
                 failed = {f"fails {n}, {r.case}": r for n, r in enumerate(row, 1) if not r.passed}
             for title, result in failed.items():
                 failures.append(f"{program} {title}:\n{textwrap.indent(result.explanation, '  ')}")
-        return _printable("\n\n".join([*failures, self.table()]))
+        return printable("\n\n".join([*failures, self.table()]))
 
     def table(self) -> str:
         """Return a row for each program and a numbered column for each case, with their key."""
@@ -102,7 +102,7 @@ class Report:
                     )
                     failure.text = result.explanation
         ElementTree.indent(root)
-        return _printable(ElementTree.tostring(root, "unicode")) + "\n"
+        return printable(ElementTree.tostring(root, "unicode")) + "\n"
 
     def csv(self) -> str:
         """Return CSV, with a row for each result and a column for each of its members."""
@@ -111,7 +111,7 @@ class Report:
         writer.writerow(Result._fields)
         for result in self.results:
             writer.writerow((result._asdict() | {"problems": "\n".join(result.problems)}).values())
-        return _printable(text.getvalue())
+        return printable(text.getvalue())
 
 
 def _score(results: list[Result]) -> str:
@@ -128,8 +128,3 @@ def _without_common_folder(names: list[str]) -> list[str]:
     shared = os.path.commonprefix(names)  # noqa: RUF071 (it is cut back to a whole folder)
     start = max(shared.rfind("/"), shared.rfind(os.sep)) + 1
     return [name[start:] for name in names]
-
-
-def _printable(text: str) -> str:
-    """Replace the characters that XML forbids, or that would upset a terminal."""
-    return _UNPRINTABLE.sub("?", text)

@@ -67,6 +67,9 @@ def is_ordinary_file(path: FileName) -> bool:
 
 def check_writable(path: FileName) -> None:
     """Raise the error that replacing a file would, so that a long run does not end in it."""
+    with file_errors(path, "written"):
+        if Path(path).is_fifo():  # Its reader would take the closing for the end.
+            return
     with suppress(_Discard), replacing(path):
         raise _Discard
 

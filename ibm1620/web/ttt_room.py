@@ -14,9 +14,11 @@ from ibm1620.web.protocol import Handler, Message, Replies, card_view, download,
 from ibm1620.web.ttt_version import ChangedTicTacToe, undoing_failure
 from ibm1620.web.views import PAPER_SHOWN
 from programs.ttt import narration
+from programs.ttt.board import marks_of
 from programs.ttt.driver import TicTacToe
 from programs.ttt.guide import Guide, Hint
-from programs.ttt.lab import analysis, training
+from programs.ttt.lab import explaining, training
+from programs.ttt.lab.rules import SHIPPED_RULES, winning_line
 from programs.ttt.lessons import shipped_deck, without_repeats
 from programs.ttt.port import CAPACITY, INSIDE
 from simulator.log import Bookmark
@@ -89,7 +91,7 @@ class TicTacToeRoom:
         return [
             message("version", name=version),
             self._lessons_message(replaced=False),
-            _board_message("", narration.YOUR_MOVE),
+            self._new_board(narration.YOUR_MOVE),
             _typed_message(game.paper, fresh=True),
         ]
 
@@ -101,21 +103,23 @@ class TicTacToeRoom:
             turn = self._guide.play(keys) if is_original else self.game.play(keys)
         if turn.moves == before:
             yield _typed_message(turn.typed)
-            yield _board_message(before, narration.NOT_FREE)
+            yield _board_message(turn.marks, narration.NOT_FREE)
             return
-        yield _board_message(turn.moves[: len(before) + 1], "")
+        yield _board_message(dict(list(turn.marks.items())[: len(before) + 1]), "")
         line, newline, rest = turn.typed.partition("\n")
         yield _typed_message(line)
         if is_original:
-            forbidden = analysis.forbidding_cards(self.cards, turn.moves[: len(before) + 1])
+            forbidden = explaining.forbidding_cards(self.cards, turn.moves[: len(before) + 1])
             say = self._guide.describe(turn, forbidden)
         else:
             forbidden, say = {}, narration.report_turn(turn)
-        yield _board_message(turn.moves, say, turn.result, forbidden)
+        yield _board_message(turn.marks, say, turn.result, forbidden)
         for card in turn.punched[:CAPACITY]:
             self.cards.append(card)
             yield self._punched_message()
         yield _typed_message(newline + rest)
+        if turn.result and self.game.moves:
+            yield self._new_board(f"{say} A new game. {narration.YOUR_MOVE}")
 
     def new_game(self) -> Replies:
         """Abandon the game in progress, if there is one, and clear the board."""
@@ -123,7 +127,7 @@ class TicTacToeRoom:
         with undoing_failure(self.game):
             typed = [_typed_message(self.game.new_game())] if self.game.moves else []
         self._guide.forget_game()
-        return [_board_message("", narration.YOUR_MOVE), *typed]
+        return [self._new_board(narration.YOUR_MOVE), *typed]
 
     def hint(self) -> Replies:
         """Send a square that leads to a win, or the reason why there is none."""
@@ -151,7 +155,7 @@ class TicTacToeRoom:
             self._guide.set_random_number_back()
             if not cards:
                 say = narration.describe_brainwash(self._guide.prepare_old_win())
-        board = _board_message("", say)
+        board = self._new_board(say)
         return [self._lessons_message(replaced=True), board, _typed_message(paper.new_text())]
 
     def download(self) -> Replies:
@@ -163,7 +167,7 @@ class TicTacToeRoom:
         if on and self._version is not None:
             raise UserError("the trainer knows only the original program")
         if on:
-            self._training = training.hunter(self.cards)
+            self._training = training.Trainer(self.cards).hunt()
             return [message("training", on=True)]
         return self._end_training(narration.TRAINING_STOPPED) if self._training else []
 
@@ -180,7 +184,7 @@ class TicTacToeRoom:
             return self._end_training(narration.describe_finished_training(self._ways_to_win()))
         self._next_game_at = time.monotonic() + SECONDS_PER_TRAINING_GAME
         self.cards += played.punched
-        board = _board_message(played.moves, narration.TRAINING, played.result)
+        board = _board_message(marks_of(played.moves), narration.TRAINING, played.result)
         return [
             _typed_message(played.paper),
             board,
@@ -189,15 +193,21 @@ class TicTacToeRoom:
 
     def _end_training(self, news: str) -> Replies:
         self._install(TicTacToe(self.cards), self.cards)
-        board = _board_message("", news)
+        board = self._new_board(news)
         return [message("training", on=False), board, _typed_message(self.game.paper, fresh=True)]
+
+    def _new_board(self, say: str) -> Message:
+        """The board of a game that has just begun, which a changed program may have opened."""
+        if opening := self.game.moves:
+            say = say.replace(narration.YOUR_MOVE, narration.describe_opening(opening))
+        return _board_message(self.game.marks, say)
 
     def _refuse_while_training(self) -> None:
         if self._training:
             raise UserError("the trainer is playing; stop the training first")
 
     def _ways_to_win(self) -> int:
-        return len(analysis.ways_to_win(analysis.mistakes_of(self.cards)))
+        return len(SHIPPED_RULES.ways_to_win(self.cards))
 
     def _lessons_message(self, replaced: bool) -> Message:
         return message(
@@ -205,7 +215,7 @@ class TicTacToeRoom:
             lessons=self._lesson_views(self.cards),
             replaced=replaced,
             ways=self._ways_to_win() if self._version is None else None,
-            all_ways=len(analysis.ways_to_win()) if self._version is None else None,
+            all_ways=len(SHIPPED_RULES.ways_to_win()) if self._version is None else None,
         )
 
     def _punched_message(self) -> Message:
@@ -216,8 +226,8 @@ class TicTacToeRoom:
         if self._version is not None:
             return [_lesson_view(card, "", "") for card in cards]
         return [
-            _lesson_view(card, narration.describe_lesson(lesson), narration.describe_code(card))
-            for card, lesson in zip(cards, analysis.explain(cards), strict=True)
+            _lesson_view(card, narration.describe_lesson(card), narration.describe_code(card))
+            for card in cards
         ]
 
 
@@ -238,10 +248,9 @@ def _typed_message(text: str, fresh: bool = False) -> Message:
 
 
 def _board_message(
-    moves: str, say: str, result: str = "", forbidden: dict[str, int] | None = None
+    marks: dict[str, str], say: str, result: str = "", forbidden: dict[str, int] | None = None
 ) -> Message:
-    marks = {square: "XO"[number % 2] for number, square in enumerate(moves)}
-    line = analysis.winning_line(moves) if result and set(moves) <= INSIDE.keys() else ""
+    line = winning_line("".join(marks)) if result and marks.keys() <= INSIDE.keys() else ""
     return message(
         "board", marks=marks, say=say, result=result, line=line, forbidden=forbidden or {}
     )

@@ -8,6 +8,7 @@ from assembler.program import Program
 from cards.deck_files import as_deck
 from cards.media import Tape
 from programs.game import FileName, Game, machine_for, program_to_play
+from programs.ttt.board import board_html, marks_of
 from programs.ttt.lessons import lesson_cards, lesson_tape
 from simulator.log import Bookmark, HasLog
 from simulator.machine import TAPE_BOOT, Machine
@@ -17,8 +18,10 @@ from simulator.machine import TAPE_BOOT, Machine
 NEW_GAME: Final = 1446
 BRAINWASH: Final = 1302
 
-_REFUSAL = "ILLEGAL,TRY AGAINYOUR PLAY "
-_RESULT = re.compile("I WIN|YOU WIN|TIE GAME")
+TAPE_PATCH: Final = "ttt-tape.sps"
+RESULT: Final = re.compile("I WIN|YOU WIN|TIE GAME")
+
+_REFUSAL = "ILLEGAL,TRY AGAIN"
 _REPLY = re.compile(r"MY PLAY IS (\d)")
 
 
@@ -29,20 +32,30 @@ class Turn(NamedTuple):
     """
 
     typed: str
-    moves: str  # The squares of this game so far, the person's first.
+    moves: str  # The squares of this game so far, in order.
     result: str
     punched: list[str]
 
+    @property
+    def marks(self) -> dict[str, str]:
+        """X or O for each square of `moves`."""
+        machine_played_last = not self.result or _replies(RESULT.split(self.typed)[0])
+        return marks_of(self.moves, len(self.moves) % 2 == bool(machine_played_last))
+
     def _repr_html_(self) -> str:
         from cards import markup
-        from programs.ttt.board import board_html
 
-        return board_html(self.moves) + markup.paper(self.typed) + markup.deck(self.punched)
+        return board_html(self.marks) + markup.paper(self.typed) + markup.deck(self.punched)
+
+
+def _replies(typed: str) -> str:
+    """The squares that the program says it has played, in this part of the paper."""
+    return "".join(_REPLY.findall(typed.replace("\n", "")))
 
 
 def ttt_program(tape: bool = False, changed: Program | FileName | None = None) -> Program:
     """The shipped tic-tac-toe program or a changed one, assembled for cards or for paper tape."""
-    return program_to_play(changed, "ttt.sps", "ttt-tape.sps" if tape else None)
+    return program_to_play(changed, "ttt.sps", TAPE_PATCH if tape else None)
 
 
 class TicTacToe(Game):
@@ -64,39 +77,47 @@ class TicTacToe(Game):
         super().__init__(machine_for(program) if program else Machine(), program)
         self.tape = tape
         self.moves = ""
-        if self.program and tape:
+        self._load_program(deck or ())
+        self._start(lessons)
+
+    def _start(self, lessons: Iterable[str]) -> None:
+        """Press START after loading, and feed the lessons when the program halts for them."""
+        self._run_until("halt")
+        self._feed(lessons)
+
+    def _load_program(self, deck: Sequence[str]) -> None:
+        """Run the loader of `program`, or else of the object deck, as far as its halt."""
+        if self.program and self.tape:
             self.machine.tape_reader.mount(self.program.tape())
             self.machine.boot(TAPE_BOOT)
             self._run_until("halt")
         else:
-            self._load(self.program.deck() if self.program else deck or ())
-        self._run_until("halt")
-        self._feed(lessons)
+            self._load(self.program.deck() if self.program else deck)
 
     def _repr_html_(self) -> str:
-        from programs.ttt.board import board_html
+        return board_html(self.marks) + super()._repr_html_()
 
-        return board_html(self.moves) + super()._repr_html_()
+    @property
+    def marks(self) -> dict[str, str]:
+        """X or O for each square of `moves`. It is the person's turn, so the last is an O."""
+        return marks_of(self.moves, len(self.moves) % 2 == 1)
 
     @property
     def punched(self) -> list[str]:
         """The lesson cards that it has punched. The tape version's records are given as cards."""
         return self._new_lessons(Bookmark(self._punch, at_start=True))
 
-    def exchange(self, keys: str) -> tuple[str, list[str]]:
-        """Type an answer. Return the text typed and the cards punched, without updating `moves`."""
-        punched = Bookmark(self._punch)
-        return super().type(keys), self._new_lessons(punched)
-
     def play(self, keys: str) -> Turn:
         """Type a square, and return what happened. An illegal answer leaves `moves` unchanged."""
-        typed, punched = self.exchange(keys)
+        punch = Bookmark(self._punch)
+        typed, punched = super().type(keys), self._new_lessons(punch)
         words = typed.replace("\n", "").lstrip()  # Tabs may come first, and wrap the line.
-        if words.endswith(_REFUSAL):
+        if _REFUSAL in words:
             return Turn(typed, self.moves, "", [])
-        moves = self.moves + words[:1] + "".join(_REPLY.findall(words))
-        result = "".join(_RESULT.findall(words))
-        self.moves = "" if result else moves
+        this_game, *next_game = RESULT.split(words, maxsplit=1)
+        moves = self.moves + words[:1] + _replies(this_game)
+        result = "".join(RESULT.findall(words)[:1])
+        self.moves = _replies(next_game[0]) if result else moves  # It may open the next game.
         return Turn(typed, moves, result, punched)
 
     def type(self, keys: str) -> str:
@@ -106,20 +127,26 @@ class TicTacToe(Game):
     def new_game(self) -> str:
         """Abandon this game, by branching to NEW from the console. Return what was typed."""
         paper = Bookmark(self.machine.typewriter)
-        self._insert_instruction(f"49{self.address_of('NEW') if self.program else NEW_GAME:05d}")
+        self._insert_instruction(self.branch_to("NEW"))
         self._run_until("typewriter")
-        self.moves = ""
-        return paper.new_text()
+        self.moves = _replies(typed := paper.new_text())
+        return typed
 
     def brainwash(self, lessons: Iterable[str] = ()) -> None:
         """Make it forget its lessons, by branching to WASH, and feed it `lessons` instead."""
         cards = as_deck(lessons)
-        self._insert_instruction(f"49{self.address_of('WASH') if self.program else BRAINWASH:05d}")
+        self._insert_instruction(self.branch_to("WASH"))
         self._run_until("halt")
         self._feed(cards)
 
+    def branch_to(self, label: str) -> str:
+        """The instruction that the operator inserts to go to NEW or to WASH."""
+        published = {"NEW": NEW_GAME, "WASH": BRAINWASH}
+        return f"49{self.address_of(label) if self.program else published[label]:05d}"
+
     def _feed(self, lessons: Iterable[str]) -> None:
         machine, cards = self.machine, as_deck(lessons)
+        paper = Bookmark(machine.typewriter)
         machine.indicators[1] = bool(cards)
         if cards and self.tape:
             machine.tape_reader.mount(lesson_tape(cards))
@@ -130,7 +157,7 @@ class TicTacToe(Game):
             machine.reader.run_out()  # Some object decks end with a card that no loader reads.
             machine.add_cards(cards)
         self._run_until("typewriter")
-        self.moves = ""
+        self.moves = _replies(paper.new_text())
 
     @property
     def _punch(self) -> HasLog:

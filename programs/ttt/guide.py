@@ -5,7 +5,8 @@ from typing import Final, NamedTuple
 
 from programs.ttt import narration, port
 from programs.ttt.driver import TicTacToe, Turn
-from programs.ttt.lab import analysis, training
+from programs.ttt.lab.explaining import bad_play
+from programs.ttt.lab.rules import SHIPPED_RULES, to_typed
 from programs.ttt.lab.search import plan_to_win
 
 _FIRST_RANDOM_NUMBER: Final = 561
@@ -49,8 +50,7 @@ class Guide:
             return narration.describe_turn(turn, forbidden, last_result)
         same_squares = turn.moves[::2] == self._last_win[::2]
         self._last_win, self._random_before_win = turn.moves, self._random_at_start
-        lesson = analysis.explain(turn.punched)[0]
-        before_mistake = lesson.moves[:-1]
+        before_mistake = (to_typed(bad_play(turn.punched[0]) or ()) or turn.moves[:6])[:-1]
         recurs = self._would_begin(before_mistake)
         return narration.describe_win(before_mistake[::2] if recurs else "", same_squares)
 
@@ -72,22 +72,35 @@ class Guide:
 
     def hint(self, cards: Sequence[str]) -> Hint:
         """Suggest a square, or say why there is none to suggest."""
-        if square := training.winning_square(self._game, cards):
+        ways = SHIPPED_RULES.ways_to_win(cards)
+        if square := self._winning_square(sorted(map(to_typed, ways), key=len)):
             return Hint(f"Try {square}.", square)
-        ways = len(analysis.ways_to_win(analysis.mistakes_of(cards)))
         if not ways:
             return Hint(narration.UNBEATABLE)
         played = self._game.moves[::2]
         if not played:
-            plan = plan_to_win(port.TicTacToe(cards, random=self._random_number))
+            plan = plan_to_win(port.TicTacToe(cards, random=self._random_number), ways)
             if not plan:
-                fresh_load_loses = bool(plan_to_win(port.TicTacToe(cards)))
-                return Hint(narration.describe_hidden_ways(ways, fresh_load_loses))
+                fresh_load_loses = bool(plan_to_win(port.TicTacToe(cards), ways))
+                return Hint(narration.describe_hidden_ways(len(ways), fresh_load_loses))
             self._detour = plan[0]
         if self._detour.startswith(played) and self._detour != played:
             square = self._detour[len(played)]
             return Hint(narration.describe_detour(square), detour=square)
         return Hint(narration.NO_WIN_LEFT)
+
+    def _winning_square(self, ways: list[str]) -> str | None:
+        """A square that leads to one of these wins, or None. It is found by trial on the 1620."""
+        game = self._game
+        moves, snapshot = game.moves, game.machine.snapshot()
+        for square in dict.fromkeys(way[len(moves)] for way in ways if way.startswith(moves)):
+            result = game.play(square).result
+            wins = result == "YOU WIN" or (not result and self._winning_square(ways))
+            game.machine.restore(snapshot)
+            game.moves = moves
+            if wins:
+                return square
+        return None
 
     def _would_begin(self, moves: str) -> bool:
         """Whether the next game would begin with these moves, if the person made theirs."""

@@ -48,6 +48,11 @@ def check_lessons(deck: Iterable[str], name: str) -> list[str]:
     return lessons
 
 
+def lesson_on(card: str) -> str:
+    """What a card says before its record mark, so without its sequence number."""
+    return card.partition("|")[0].rstrip()
+
+
 def without_repeats(lessons: Iterable[str]) -> list[str]:
     """Keep only the first card of each lesson. A repeat teaches nothing, and takes up core."""
     first: dict[str, str] = {}

@@ -5,7 +5,8 @@ from typing import Final
 
 from cards.text import count
 from programs.ttt.driver import Turn
-from programs.ttt.lab import analysis
+from programs.ttt.lab.explaining import bad_play
+from programs.ttt.lab.rules import SHIPPED_RULES, to_inside, to_typed
 from programs.ttt.port import Lesson
 
 YOUR_MOVE: Final = "You are X, and you open. Choose a square."
@@ -49,7 +50,7 @@ def describe_turn(turn: Turn, forbidden: dict[str, int], last_result: str = "") 
     if turn.result:
         ending = "A tie." if turn.result == "TIE GAME" else f"It played {last}, and wins."
         return f"{ending} It learns only from defeats."
-    if not analysis.is_choice(analysis.to_inside(turn.moves[:-1])):
+    if not SHIPPED_RULES.is_choice(to_inside(turn.moves[:-1])):
         reason = ", to block you" if len(turn.moves) > 2 else ""
         return f"{_LAST_GAME.get(last_result, '')}It played {last}{reason}. Your move."
     if last in forbidden:
@@ -61,24 +62,30 @@ def describe_turn(turn: Turn, forbidden: dict[str, int], last_result: str = "") 
 
 def report_turn(turn: Turn) -> str:
     """Say what a changed program has done, with no guess at its reasons."""
-    reply = f"It played {turn.moves[-1]}. " if len(turn.moves) % 2 == 0 else ""
+    reply = f"It played {turn.moves[-1]}. " if turn.marks[turn.moves[-1]] == "O" else ""
     return reply + _ENDINGS.get(turn.result, "Your move.")
 
 
-def describe_lesson(lesson: analysis.ExplainedLesson) -> str:
+def describe_opening(square: str) -> str:
+    """Say that a changed program has made the first play."""
+    return f"It opened with {square}. You are X. Choose a square."
+
+
+def describe_lesson(card: str) -> str:
     """Say what one card teaches the machine."""
-    players = cycle(("your", "its"))
-    plays = [f"{next(players)}\N{NO-BREAK SPACE}{square}" for square in lesson.moves]
-    if not lesson.has_bad_play:
+    players, bad = cycle(("your", "its")), bad_play(card)
+    moves = to_typed(bad or Lesson.from_card(card).plays)
+    plays = [f"{next(players)}\N{NO-BREAK SPACE}{square}" for square in moves]
+    if not bad:
         return f"It had no choice in {', '.join(plays)}, so this teaches nothing."
-    return f"After {', '.join(plays[:-2])} and {plays[-2]}, it must not play {lesson.moves[-1]}."
+    return f"After {', '.join(plays[:-2])} and {plays[-2]}, it must not play {moves[-1]}."
 
 
 def describe_code(card: str) -> str:
     """Say how to read the six characters of a lesson card."""
     plays = Lesson.from_card(card).plays
     return (
-        f"{card[:6]} is the first six plays, {_listed(analysis.to_typed(plays))}. The program has "
+        f"{card[:6]} is the first six plays, {_listed(to_typed(plays))}. The program has "
         f"its own numbers for those squares, {''.join(map(str, plays))}, and a digit with a flag "
         "prints as a letter."
     )

@@ -1,9 +1,5 @@
 """Playing, training and verifying a game that the user has changed."""
 
-import multiprocessing
-import shlex
-import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -11,9 +7,8 @@ import pytest
 import ibm1620 as api
 from cards.folders import data_folder
 from programs.game import SOURCES
-from programs.ttt.lab import verifying
-from programs.ttt.lab.oracle import read_oracle
 from tests.commandline import ibm1620
+from tests.learners import change
 
 SOURCE, PORT = "my game/ttt.sps", "my game/port.py"
 WIN = "9\n1\n7\n4\n"
@@ -23,15 +18,8 @@ DEFEAT = "02120LOST  WATYDEFEAT"
 @pytest.fixture(autouse=True)
 def copies(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.setenv("IBM1620_DATA_DIR", str(tmp_path / "data"))
     api.copy_ttt("my game")
-
-
-def change(name, old, new):
-    text = Path(name).read_text()
-    assert old in text
-    Path(name).write_text(text.replace(old, new))
 
 
 def test_copy_writes_nothing_if_either_file_exists():
@@ -100,19 +88,12 @@ def test_a_broken_source_is_reported_at_its_line(command, new, cause):
         ("class TicTacToe", "class Game", ": it does not define TicTacToe."),
     ],
 )
-@pytest.mark.parametrize("command", ["verify novice", "train -o d"])
+@pytest.mark.parametrize("command", ["verify novice", "train -o d", "explain novice"])
 def test_a_broken_oracle_is_reported_at_its_line(command, old, new, message):
     line = Path(PORT).read_text().partition(old)[0].count("\n") + 1
     change(PORT, old, new)
     result = ibm1620("ttt", *command.split(), "--oracle", PORT)
     assert result.exit_code == 2 and PORT + message.format(line) in result.stderr
-
-
-def test_a_spawned_worker_runs_the_changed_oracle():
-    change(PORT, "self.sequence += 1", "1 / 0")
-    start = verifying.Start(api.assemble_file(SOURCE), read_oracle(PORT), (), ())
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        assert "ZeroDivisionError" in str(pool.submit(verifying.check, start).exception())
 
 
 def test_the_hunter_stops_if_its_oracle_does_not_match():
@@ -124,15 +105,3 @@ def test_the_hunter_stops_if_its_oracle_does_not_match():
 
 def test_unchanged_copies_train_as_the_originals_do():
     assert api.train_ttt(program=SOURCE, oracle=PORT, games=10) == api.read_lessons("novice")
-
-
-def test_the_printed_command_stops_before_the_first_wrong_output():
-    change(SOURCE, "04220      BNF SCAN,-NEAR", "04220      B   SCAN,-NEAR")  # It ignores lessons.
-    result = ibm1620("ttt", "verify", "novice", "--source", SOURCE)
-    assert result.exit_code == 1
-    _, *words = shlex.split(result.stdout.splitlines()[-1])
-    assert ibm1620(*words).stderr.count("WATYMINE")
-    with Path(words[-1]).open("a") as script:
-        script.write("step\n")
-    wrong = result.stdout.partition("the program: ")[2].partition(" /")[0]
-    assert ibm1620(*words).stdout.rstrip().endswith(wrong)

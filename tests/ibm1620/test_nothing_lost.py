@@ -26,7 +26,7 @@ KILLS = min(settings().max_examples // 10, 200)
 @cache
 def winning_keys():
     """Lines that beat a new machine some 70 times running."""
-    games = list(training.hunter())[:75]
+    games = list(training.Trainer().hunt())[:75]
     return "".join(f"{key}\n" for game in games for key in game.moves[::2]).encode()
 
 

@@ -8,10 +8,9 @@ import pytest
 
 from ibm1620.storage.reading import read_deck
 from ibm1620.storage.writing import write_deck
-from programs.ttt.lab.search import wins
 from programs.ttt.lessons import shipped_deck
 from programs.ttt.port import TicTacToe
-from tests.programs.ttt_helpers import TRAP, on_paper
+from tests.programs.ttt_helpers import TRAP, on_paper, wins
 from tests.support import ROOT
 
 CARD = "Q5246J|".ljust(75) + "]0001"

@@ -1,4 +1,4 @@
-"""The laboratory: its figures, its opponents and its exhaustive check."""
+"""The laboratory: its figures and its opponents."""
 
 from collections import Counter
 from itertools import islice
@@ -7,40 +7,40 @@ import pytest
 
 from programs.ttt import port
 from programs.ttt.driver import TicTacToe
-from programs.ttt.lab import analysis, search, training
+from programs.ttt.lab import explaining, search, training
+from programs.ttt.lab.rules import SHIPPED_RULES, to_typed
 from programs.ttt.lessons import shipped_deck
 
 UNBEATABLE = shipped_deck("unbeatable")
 
 
 def losses(cards):
-    ends = Counter(verdict for _, verdict in analysis.games(analysis.mistakes_of(cards)))
-    return ends[port.Verdict.LOST]
+    return len(SHIPPED_RULES.ways_to_win(cards))
 
 
 def test_the_ways_to_win_and_the_mistakes():
-    assert Counter(map(len, analysis.ways_to_win())) == {7: 70, 9: 96}
-    assert Counter(lesson.early for lesson in analysis.lessons_needed()) == {True: 68, False: 32}
+    assert Counter(map(len, SHIPPED_RULES.ways_to_win())) == {7: 70, 9: 96}
+    lessons = map(port.Lesson.from_card, explaining.lessons_needed())
+    assert Counter(lesson.early for lesson in lessons) == {True: 68, False: 32}
 
 
 @pytest.mark.parametrize("count", [0, 10, 45, 87])
 def test_what_is_left_to_learn_is_enough(count):
     cards = shipped_deck("trained")[:count]
-    mistakes = analysis.mistakes_of(cards)
-    assert len(analysis.ways_to_win(mistakes)) == losses(cards) > 0
-    assert losses(cards + [lesson.card(0) for lesson in analysis.lessons_needed(mistakes)]) == 0
+    assert losses(cards) > 0
+    assert losses(cards + explaining.lessons_needed(cards)) == 0
 
 
 def test_the_unbeatable_deck_never_loses_and_needs_every_card():
-    assert analysis.unbeatable_deck() == UNBEATABLE
+    needed = map(port.Lesson.from_card, explaining.lessons_needed())
+    assert [lesson.card(number) for number, lesson in enumerate(needed, 1)] == UNBEATABLE
     assert (len(UNBEATABLE), losses(UNBEATABLE)) == (100, 0)
     for left_out in range(100):
-        rest = UNBEATABLE[:left_out] + UNBEATABLE[left_out + 1 :]
-        assert analysis.ways_to_win(analysis.mistakes_of(rest))
+        assert losses(UNBEATABLE[:left_out] + UNBEATABLE[left_out + 1 :])
 
 
 def test_the_1620_punches_each_unbeatable_card_when_it_is_led_into_that_mistake():
-    game = TicTacToe()
+    game, ways = TicTacToe(), SHIPPED_RULES.ways_to_win()
     for card in UNBEATABLE:
         lesson = port.Lesson.from_card(card)
         plays = lesson.plays
@@ -49,8 +49,8 @@ def test_the_1620_punches_each_unbeatable_card_when_it_is_led_into_that_mistake(
         forcing += [port.Lesson((*plays[:5], square), False) for square in others[1]]
         game.brainwash(each.card(0) for each in forcing)
         length = 7 if lesson.early else 9
-        win = next(w for w in analysis.ways_to_win() if w[:6] == plays and len(w) == length)
-        *_, turn = map(game.play, analysis.to_typed(win)[::2])
+        win = next(w for w in ways if w[:6] == plays and len(w) == length)
+        *_, turn = map(game.play, to_typed(win)[::2])
         assert turn.punched[0][:7] == card[:7]
 
 
@@ -63,8 +63,8 @@ def test_playing_reaches_every_state_that_a_draw_can_end_in():
 
 
 def test_explaining_marks_repeats_and_idle_cards():
-    explained = analysis.explain(["Q5246J", "Q5243J", "J2345O", "Q52461", "Q51962"])
-    assert [(lesson.moves, lesson.remark) for lesson in explained] == [
+    explained = explaining.explain_cards(["Q5246J", "Q5243J", "J2345O", "Q52461", "Q51962"])
+    assert [("".join(lesson.marks), lesson.remark) for lesson in explained] == [
         ("9513", ""),
         ("9513", "repeats 1"),
         ("8163", "cannot happen"),
@@ -75,11 +75,13 @@ def test_explaining_marks_repeats_and_idle_cards():
 
 def test_which_card_forbids_which_square():
     cards = ["J5246J", "Q5246J", "Q52617", "Q5276J", "Q5243J"]
-    assert analysis.forbidding_cards(cards, "951") == {"3": 2, "4": 4}
-    assert analysis.forbidding_cards(cards, "95") == {}
+    assert explaining.forbidding_cards(cards, "951") == {"3": 2, "4": 4}
+    assert explaining.forbidding_cards(cards, "95") == {}
 
 
 def test_the_random_opponent_is_repeatable():
-    first, again, other = (list(islice(training.random_player(seed=s), 50)) for s in (1, 1, 2))
+    first, again, other = (
+        list(islice(training.Trainer().play_at_random(s), 50)) for s in (1, 1, 2)
+    )
     assert first == again != other
     assert all(bool(game.punched) == (game.result == "YOU WIN") for game in first)

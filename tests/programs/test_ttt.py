@@ -6,9 +6,8 @@ import pytest
 
 from programs.game import LONGEST_ANSWER, SOURCES
 from programs.ttt.driver import TicTacToe, Turn, ttt_program
-from programs.ttt.lab.search import wins
 from programs.ttt.port import CAPACITY, SQUARES, Lesson
-from tests.programs.ttt_helpers import RECORDINGS, TRAP, Lockstep, replay
+from tests.programs.ttt_helpers import RECORDINGS, TRAP, Lockstep, replay, wins
 
 both_versions = pytest.mark.parametrize("tape", [False, True], ids=["cards", "tape"])
 

@@ -4,13 +4,13 @@ import pytest
 
 from cards.errors import MediaError
 from programs.ttt import port
-from programs.ttt.lab.search import wins
-from programs.ttt.lab.training import hunter
+from programs.ttt.lab.training import Trainer
 from programs.ttt.lessons import SHIPPED_DECKS, check_lessons, shipped_deck, without_repeats
+from tests.programs.ttt_helpers import wins
 
 
 def test_the_decks_are_what_the_program_punches_as_it_is_trained():
-    cards = [card for game in hunter() for card in game.punched]
+    cards = [card for game in Trainer().hunt() for card in game.punched]
     for name, size in ("novice", 10), ("half-trained", 45), ("trained", None):
         assert shipped_deck(name) == cards[:size]
     assert without_repeats(check_lessons(cards, "trained")) == cards

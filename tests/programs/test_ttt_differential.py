@@ -1,19 +1,18 @@
-"""The SPS learner against its port and the recordings, and proof that a fault would show."""
+"""The SPS learner against its port and the recordings."""
 
 from collections import Counter
 
 import pytest
-from hypothesis import Phase, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from assembler import assemble
-from programs.game import LONGEST_ANSWER, SOURCES
+from programs.game import LONGEST_ANSWER
 from programs.ttt.driver import TicTacToe
-from programs.ttt.lab.search import free_keys, wins
+from programs.ttt.lab.search import free_keys
 from programs.ttt.lessons import shipped_deck
 from programs.ttt.port import Lesson
-from tests.programs.ttt_helpers import RECORDINGS, Lockstep, replay
+from tests.programs.ttt_helpers import RECORDINGS, Lockstep, replay, wins
 
 TRAINED = shipped_deck("trained")
 SHORT = settings(max_examples=settings().max_examples // 10, stateful_step_count=15)
@@ -41,13 +40,13 @@ typing = st.one_of(
 
 
 class Operator(RuleBasedStateMachine):
-    def __init__(self, seen, **options):
+    def __init__(self, seen):
         super().__init__()
-        self.seen, self.options = seen, options
+        self.seen = seen
 
     @initialize(deck=st.just([]) | decks)
     def load(self, deck):
-        self.deck, self.all = deck, Lockstep(deck, **self.options)
+        self.deck, self.all = deck, Lockstep(deck)
 
     @rule(answers=st.lists(squares, max_size=8))
     def play_anything(self, answers):
@@ -110,41 +109,3 @@ def test_replays_the_library_program(run, tape):
     # The recorded copy of the program punches 0s where the sound one leaves blanks.
     punched = [card[:7] if tape else card.replace(" ", "0") for card in game.punched]
     assert punched == [card[:7] if tape else card for card in run["punched"]]
-
-
-def changed(statement):
-    return assemble((SOURCES / "ttt.sps").read_text(), patch=statement + "\n")
-
-
-def operate(program):
-    once = settings(SHORT, max_examples=200, phases=[Phase.generate], report_multiple_bugs=False)
-    run_state_machine_as_test(
-        lambda: Operator(Counter(), media=[False], program=program), settings=once
-    )
-
-
-def replay_all(program):
-    for run in RECORDINGS:
-        replay(TicTacToe(run["cards"], program=program), run)
-
-
-FAULTS = {
-    "brainwash leaves no blank line": (operate, "01245      NOP"),
-    "a second key is ignored": (operate, "01540      NOP"),
-    "a taken square is accepted": (operate, "01560      NOP"),
-    "no loss is early": (operate, "02110EARLY NOP"),
-    "cards read are not counted": (operate, "05120      NOP"),
-    "a lesson is punched but not kept": (replay_all, "02150      NOP"),
-    "play 6 is never forbidden": (replay_all, "04200      BE  SCAN"),
-    "a late lesson forbids play 4": (replay_all, "04220      NOP"),
-    "a win is missed": (replay_all, "07290      DSA 260+FREE,IWIN"),
-    "another random number": (replay_all, "07480SEED  DC  4,563"),
-}
-
-
-@pytest.mark.parametrize("fault", FAULTS)
-def test_one_changed_statement_is_caught(fault):
-    check, statement = FAULTS[fault]
-    program = changed(statement)
-    with pytest.raises(AssertionError):
-        check(program)

@@ -8,6 +8,7 @@ from ibm1620.console.startup import without_title
 from ibm1620.storage.reading import read_deck
 from programs.ttt import port
 from programs.ttt.driver import NEW_GAME, TicTacToe, ttt_program
+from programs.ttt.lab.rules import SHIPPED_RULES
 from programs.ttt.lab.search import plan_to_win
 from programs.ttt.lessons import shipped_deck
 from tests.programs.ttt_helpers import RECORDINGS, replay
@@ -52,7 +53,7 @@ def test_the_library_deck_types_and_punches_what_ours_does(copy, library):
             do("type", key)
         do("new_game")
         for _ in range(10):
-            for key in "".join(plan_to_win(guide)):
+            for key in "".join(plan_to_win(guide, SHIPPED_RULES.ways_to_win())):
                 do("type", key)
         do("type", "5")
         do("brainwash", deck)

@@ -5,10 +5,16 @@ import re
 
 from programs.ttt import port
 from programs.ttt.driver import TicTacToe
+from programs.ttt.lab import search
 from tests.support import DATA
 
 TRAP = "9174"  # From a fresh load these keys win at play 7.
 RECORDINGS = json.loads((DATA / "ttt-recordings.json").read_text())
+
+
+def wins(game):
+    """The keys of each way to win the game that a port is in."""
+    return (win.keys for win in search.wins(game))
 
 
 def on_paper(text):
@@ -24,9 +30,9 @@ def _wrapped(match):
 class Lockstep:
     """The port and some drivers, which must agree on paper and cards after every action."""
 
-    def __init__(self, cards=(), media=(False, True), **options):
+    def __init__(self, cards=()):
         self.port = port.TicTacToe(cards)
-        self.games = [TicTacToe(cards, tape=tape, **options) for tape in media]
+        self.games = [TicTacToe(cards, tape=tape) for tape in (False, True)]
         self.compare()
 
     def do(self, action, *arguments):

@@ -10,16 +10,16 @@ from ibm1620.storage.lesson_file import names_own_file, open_lessons, read_lesso
 from ibm1620.storage.reading import typed_path
 from programs.game import GameError
 from programs.ttt.driver import TicTacToe, Turn
-from programs.ttt.lessons import SHIPPED_DECKS, without_repeats
+from programs.ttt.lessons import SHIPPED_DECKS, lesson_on, without_repeats
 
 
-def board_picture(moves: str) -> list[str]:
-    """Draw the board after these moves, as lines of text. Free squares show their numbers."""
+def board_picture(marks: dict[str, str]) -> list[str]:
+    """Draw a board with these marks, as lines of text. Free squares show their numbers."""
 
     def square(name: str) -> str:
-        if name not in moves:
+        if name not in marks:
             return styled(name, "2")
-        return styled("O", "1;31") if moves.index(name) % 2 else styled("X", "1;36")
+        return styled("O", "1;31") if marks[name] == "O" else styled("X", "1;36")
 
     top, middle, bottom = ("     " + " │ ".join(map(square, row)) for row in ("123", "456", "789"))
     rule = "    ───┼───┼───"
@@ -30,7 +30,7 @@ class TicTacToeScreen(GameScreen):
     """The screen of tic-tac-toe. It saves each lesson to a file as it is punched."""
 
     help = f"""\
-  1 to 9            play that square: you are X, and you always open
+  1 to 9            play that square: you are X
   new               abandon this game and start another
   brainwash         make it forget; its old lessons are set aside, not deleted
   brainwash DECK    and then feed it DECK: a file, or one of
@@ -51,6 +51,7 @@ class TicTacToeScreen(GameScreen):
             kept = "A changed program's cards are not kept, unless you give --lessons FILE."
         cards = without_repeats(cards)
         super().__init__(terminal, TicTacToe(cards, tape=tape, program=program))
+        self._is_changed, self._known = program is not None, set(map(lesson_on, cards))
         self.commands |= {"new": self.new_game, "brainwash": self.brainwash}
         terminal.notice(f"It knows {count(len(cards), 'lesson')}. {kept}")
         if terminal.interactive:
@@ -76,13 +77,22 @@ class TicTacToeScreen(GameScreen):
     def _show_ending(self, turn: Turn) -> None:
         ending, newline, rest = self.paper.new_text().partition("\n")
         self.terminal.paper(ending)
-        self.terminal.picture(board_picture(turn.moves))
+        self.terminal.picture(board_picture(turn.marks))
         for card in turn.punched:
             if not self.game.tape:
                 self.terminal.picture(card_picture(card, in_colour=True))
-            medium = "the tape" if self.game.tape else "a card"
-            self.terminal.notice(f"It punched lesson {card[:6]} on {medium}, and will remember.")
+            self.terminal.notice(self._describe_lesson(card, turn))
+            self._known.add(lesson_on(card))
         self._show_with_board(newline + rest)
+
+    def _describe_lesson(self, card: str, turn: Turn) -> str:
+        """Say what was punched, and promise no more than is known of this program."""
+        news = f"It punched lesson {card[:6]} on {'the tape' if self.game.tape else 'a card'}"
+        if "MEMORY FULL" in turn.typed:
+            return f"{news}, but has no room to remember it."
+        if lesson_on(card) in self._known and turn.result == "YOU WIN":
+            return f"{news} again. It had that lesson already, so it has not learned from it."
+        return f"{news}." if self._is_changed else f"{news}, and will remember."
 
     def show_paper(self) -> None:
         """Show the new paper and the board."""
@@ -93,7 +103,7 @@ class TicTacToeScreen(GameScreen):
         before, newline, prompt = text.rpartition("\n")
         self.terminal.paper(before)
         if newline:
-            self.terminal.picture(board_picture(self.game.moves))
+            self.terminal.picture(board_picture(self.game.marks))
         self.terminal.paper(newline + prompt)
 
     def new_game(self, _: str) -> None:
@@ -106,6 +116,7 @@ class TicTacToeScreen(GameScreen):
         self.game.address_of("WASH")  # If the label is missing, the file must stay as it is.
         aside = self.lessons.replace(cards) if self.lessons else None
         self.game.brainwash(without_repeats(cards))
+        self._known = set(map(lesson_on, cards))
         if aside:
             self.terminal.notice(f"Its old lessons are set aside in {aside}")
         self.terminal.notice(f"It now knows {count(len(without_repeats(cards)), 'lesson')}.")

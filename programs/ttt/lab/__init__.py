@@ -1,1 +1,1 @@
-"""The learner's laboratory: analyse its rules, train it, and verify it against its port."""
+"""The learner's laboratory: explain its lessons, train it, and compare it with others."""

@@ -2,19 +2,26 @@
 
 import math
 from collections.abc import Sequence
+from html import escape
+from itertools import cycle
 from typing import NamedTuple
 
-from programs.ttt.lab.analysis import ExplainedLesson
+from programs.ttt.lab.explaining import ExplainedLesson
 
 _BOARD_WIDTH = 16  # In characters.
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 
+_COLOURS = ("#1f5f8b", "#b5402a", "#2e7d4f", "#7a4a9e", "#9a6a00", "#444444")
+_DASHES = ("none", "9 4", "3 3", "12 3 3 3", "1 4")  # So that a grey printout can be read too.
+_SIGNS = "o*x+#@%&"
+_OVERLAP = "="
 
-class Point(NamedTuple):
-    """A point of the learning curve: the lessons known and the ways to win left after a game."""
 
-    lessons: int
-    ways_to_win: int
+class Curve(NamedTuple):
+    """A figure that changes in training: its value before any game, and after each."""
+
+    label: str
+    values: Sequence[float]
 
 
 def boards(lessons: Sequence[ExplainedLesson], across: int = 5) -> list[str]:
@@ -33,33 +40,59 @@ def boards(lessons: Sequence[ExplainedLesson], across: int = 5) -> list[str]:
 
 
 def _board(lesson: ExplainedLesson) -> list[str]:
-    marks = {square: f" {'XO'[n % 2]} " for n, square in enumerate(lesson.moves)}
+    moves, marks = "".join(lesson.marks), {key: f" {mark} " for key, mark in lesson.marks.items()}
     if lesson.has_bad_play:
-        marks[lesson.moves[-1]] = "[O]"
+        marks[moves[-1]] = "[O]"
     rows = ["".join(marks.get(square, " . ") for square in row) for row in ("123", "456", "789")]
-    return [f"{lesson.number}: {lesson.moves}", *rows, lesson.remark]
+    return [f"{lesson.number}: {moves}", *rows, lesson.remark]
 
 
-def curve_lines(points: Sequence[Point], width: int = 64, height: int = 10) -> list[str]:
-    """Draw the ways to win that are left, game by game, as a bar chart in lines of text.
+def bar_chart(curve: Curve, width: int = 64, height: int = 10) -> list[str]:
+    """Draw one curve as bars, in lines of text."""
+    top, games = max(*curve.values, 1), len(curve.values) - 1
+    sampled = [curve.values[round(x * games / (width - 1))] for x in range(width)]
+    eighths = [math.ceil(value * 8 * height / top) for value in sampled]
+    rows = [
+        "".join(_BLOCKS[min(max(level - 8 * row, 0), 8)] for level in eighths)
+        for row in range(height)
+    ]
+    return [curve.label, *_with_axes(rows, top, games)]
 
-    The first point is the one before any game.
-    """
-    top, games = max(points[0].ways_to_win, 1), len(points) - 1
-    sampled = [points[round(x * games / (width - 1))].ways_to_win for x in range(width)]
-    eighths = [math.ceil(ways * 8 * height / top) for ways in sampled]
-    lines = ["Ways to beat it"]
-    for row in reversed(range(height)):
-        label = {height - 1: top, 0: 0}.get(row, "")
-        bars = "".join(_BLOCKS[min(max(level - 8 * row, 0), 8)] for level in eighths)
-        lines.append(f"{label:>4} │{bars}".rstrip())
+
+def line_chart(title: str, curves: Sequence[Curve], width: int = 64, height: int = 14) -> list[str]:
+    """Draw curves together, each with a sign of its own, in lines of text."""
+    top, games = _extent(curves)
+    grid = [[" "] * width for _ in range(height)]
+    for curve, sign in zip(curves, cycle(_SIGNS)):
+        for x in range(math.ceil((len(curve.values) - 1) * (width - 1) / games) + 1):
+            value = curve.values[min(round(x * games / (width - 1)), len(curve.values) - 1)]
+            row = grid[math.ceil(value * (height - 1) / top)]
+            row[x] = sign if row[x] == " " else _OVERLAP
+    key = [f"{sign} {curve.label}" for curve, sign in zip(curves, cycle(_SIGNS))]
+    if any(_OVERLAP in row for row in grid):
+        key.append(f"{_OVERLAP} more than one")
+    return [title, *_with_axes(list(map("".join, grid)), top, games), f"{'':6}{'   '.join(key)}"]
+
+
+def _with_axes(rows: list[str], top: float, games: int) -> list[str]:
+    """Put axes round the rows of a chart, which are given from the bottom up."""
+    labels, width = {0: "0", len(rows) - 1: f"{top:.0f}"}, len(rows[0])
+    lines = [f"{labels.get(n, ''):>4} │{row}".rstrip() for n, row in enumerate(rows)][::-1]
     return [*lines, f"{'':4} └{'─' * width}", f"{'':6}0{f'{games:,} games':>{width - 1}}"]
 
 
-def curve_svg(points: Sequence[Point]) -> str:
-    """Draw the lessons learned and the ways to win that are left, game by game, as SVG."""
+def _extent(curves: Sequence[Curve]) -> tuple[float, int]:
+    """The highest value of any curve, and the most games. Neither is less than 1."""
+    top = max(max(curve.values) for curve in curves)
+    return max(top, 1), max(*(len(curve.values) - 1 for curve in curves), 1)
+
+
+def chart_svg(title: str, curves: Sequence[Curve]) -> str:
+    """Draw curves together as SVG. Each ends in a dot, and has a line in the key at the right."""
     left, right, top, bottom = 56, 620, 56, 320
-    games, most = max(len(points) - 1, 1), max(*points[0], *points[-1], 1)
+    most, games = _extent(curves)
+    width = right + 72 + 8 * max(len(curve.label) for curve in curves)
+    height = max(380, top + 22 * len(curves))
 
     def x(game: float) -> float:
         return round(left + (right - left) * game / games, 1)
@@ -67,26 +100,28 @@ def curve_svg(points: Sequence[Point]) -> str:
     def y(value: float) -> float:
         return round(bottom - (bottom - top) * value / most, 1)
 
-    parts = ['<rect width="760" height="380" fill="#fbf8f0"/>']
-    for value in _ticks(most):
+    parts = [f'<rect width="{width}" height="{height}" fill="#fbf8f0"/>']
+    for value in _ticks(int(most)):
         parts.append(f'<path d="M{left} {y(value)}H{right}" stroke="#ddd6c4"/>')
         parts.append(f'<text x="{left - 8}" y="{y(value) + 4}" text-anchor="end">{value}</text>')
     for game in _ticks(games):
         parts.append(f'<text x="{x(game)}" y="{bottom + 20}" text-anchor="middle">{game:,}</text>')
-    for series, (name, colour) in enumerate(
-        (("lessons", "#1f5f8b"), ("ways to beat it", "#b5402a"))
-    ):
-        values = [point[series] for point in points]
-        steps = (f"H{x(n)}V{y(v)}" for n, v in enumerate(values) if n and v != values[n - 1])
-        path = f"M{left} {y(values[0])}{''.join(steps)}H{right}"
-        parts.append(f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="2.5"/>')
-        place = f'x="{right + 8}" y="{y(values[-1]) + 4}"'
-        parts.append(f'<text {place} fill="{colour}">{values[-1]} {name}</text>')
-    parts.append(f'<text x="{left}" y="30" font-size="18">The 1620 learns tic-tac-toe</text>')
+    for n, (label, values) in enumerate(curves):
+        colour, dashes = _COLOURS[n % len(_COLOURS)], _DASHES[n % len(_DASHES)]
+        pen = f'fill="none" stroke="{colour}" stroke-width="2.5" stroke-dasharray="{dashes}"'
+        steps = (f"H{x(g)}V{y(v)}" for g, v in enumerate(values) if g and v != values[g - 1])
+        end, key_at = x(len(values) - 1), top + 22 * n
+        parts += [
+            f'<path d="M{left} {y(values[0])}{"".join(steps)}H{end}" {pen}/>',
+            f'<circle cx="{end}" cy="{y(values[-1])}" r="4" fill="{colour}"/>',
+            f'<path d="M{right + 20} {key_at}h28" {pen}/>',
+            f'<text x="{right + 56}" y="{key_at + 4}" fill="{colour}">{escape(label)}</text>',
+        ]
+    parts.append(f'<text x="{left}" y="30" font-size="18">{escape(title)}</text>')
     parts.append(f'<text x="{x(games / 2)}" y="364" text-anchor="middle">games played</text>')
-    opening = 'xmlns="http://www.w3.org/2000/svg" viewBox="0 0 760 380" width="760" height="380"'
+    size = f'viewBox="0 0 {width} {height}" width="{width}" height="{height}"'
     return (
-        f'<svg {opening} font-family="sans-serif" font-size="13">\n'
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">\n'
         + "\n".join(parts)
         + "\n</svg>\n"
     )

@@ -3,96 +3,80 @@
 import os
 import sys
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import ModuleType
-from typing import Final
+from typing import Any, Final, NamedTuple, TypeVar
 
 from cards.errors import MediaError, UserError
 from programs.game import FileName, read_file
-from programs.ttt import port
-from programs.ttt.lab import analysis
+from programs.ttt.lab.rules import SHIPPED_RULES, Rules
+from programs.workers import Job
+
+T = TypeVar("T")
 
 # What the laboratory uses: of the module, and of one of its games.
 _NAMES: Final = "TicTacToe Lesson Verdict CAPACITY reply choices mistakes_taught_by"
 _NAMES_IN_GAME: Final = "type copy paper punched plays generator_state"
 
 
-@dataclass(frozen=True)
-class Oracle:
-    """The shipped port, or a changed one. It holds the file's text, so any process can run it."""
+class Oracle(NamedTuple):
+    """The file of a changed port; without one, the shipped port. Only a worker runs the file."""
 
-    name: str = "the shipped port"
-    code: bytes | None = field(default=None, repr=False)
+    name: str = ""
+    code: bytes = b""
 
-    @property
-    def is_changed(self) -> bool:
-        """Whether it comes from a user's file."""
-        return self.code is not None
-
-    @property
-    def module(self) -> ModuleType:
-        """The port, imported."""
-        return port if self.code is None else _imported(self.name, self.code)
-
-    def new_game(self, lessons: Iterable[str] = ()) -> port.TicTacToe:
-        """A freshly started game on the port, which has been fed these cards."""
-        game: port.TicTacToe = self.module.TicTacToe(lessons)
-        return game
-
-    def ways_to_win(self, lessons: Iterable[str] = ()) -> list[port.Plays]:
-        """The games that the person can still win, by the port's rules, after these cards."""
-        if not self.is_changed:
-            return analysis.ways_to_win(analysis.mistakes_of(lessons))
-        with self.reporting_errors():
-            rules = self.module
-            mistakes = rules.mistakes_taught_by([rules.Lesson.from_card(card) for card in lessons])
-            games = analysis.games(mistakes, rules=rules)
-            return [plays for plays, verdict in games if verdict is rules.Verdict.LOST]
-
-    @contextmanager
-    def reporting_errors(self) -> Iterator[None]:
-        """Turn an exception that a changed port causes into a `MediaError` that names its line."""
-        try:
-            yield
-        except (Exception, SystemExit) as error:
-            if isinstance(error, UserError) or not self.is_changed:
-                raise
-            frames = traceback.extract_tb(error.__traceback__)
-            lines = [frame.lineno for frame in frames if frame.filename == self.name]
-            cause = f"{type(error).__name__}: {error}".removesuffix(": ")
-            if isinstance(error, SyntaxError) and error.filename == self.name:
-                lines, cause = [error.lineno], f"{type(error).__name__}: {error.msg}"
-            if not lines:
-                cause = f"it cannot be used as the shipped port is ({cause})"
-            raise MediaError(self.name, cause, f"line {lines[-1]}" if lines else "") from None
-
-
-SHIPPED: Final = Oracle()
+    def job(self, function: Callable[..., Iterable[T]], *arguments: Any) -> Job[T]:
+        """A job that calls `function` with this port's `Rules`, and then these arguments."""
+        return Job(partial(_call_with_rules, self, function, arguments), self.name)
 
 
 def read_oracle(path: FileName | None) -> Oracle:
-    """Import a changed port, and check that it has every name needed. None is the shipped port."""
-    if path is None:
-        return SHIPPED
-    oracle = Oracle(os.fspath(path), read_file(path))
-    with oracle.reporting_errors():
-        missing = [name for name in _NAMES.split() if not hasattr(oracle.module, name)]
-        if not missing:
-            game = oracle.new_game()
-            missing = [f"TicTacToe.{n}" for n in _NAMES_IN_GAME.split() if not hasattr(game, n)]
+    """Read a changed port, without running it. None is the shipped port."""
+    return Oracle() if path is None else Oracle(os.fspath(path), read_file(path))
+
+
+def _call_with_rules(
+    oracle: Oracle, function: Callable[..., Iterable[T]], arguments: tuple[Any, ...]
+) -> Iterator[T]:
+    if not oracle.name:
+        yield from function(SHIPPED_RULES, *arguments)
+        return
+    with _reporting_errors(oracle.name):
+        yield from function(_imported(oracle), *arguments)
+
+
+@contextmanager
+def _reporting_errors(name: str) -> Iterator[None]:
+    """Turn an exception that a changed port causes into a `MediaError` that names its line."""
+    try:
+        yield
+    except (Exception, SystemExit, KeyboardInterrupt) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == name]
+        if isinstance(error, UserError) and not lines:
+            raise
+        cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+        if isinstance(error, SyntaxError) and error.filename == name:
+            lines, cause = [error.lineno], f"{type(error).__name__}: {error.msg}"
+        if not lines:
+            cause = f"it cannot be used as the shipped port is ({cause})"
+        raise MediaError(name, cause, f"line {lines[-1]}" if lines else "") from None
+
+
+@lru_cache(maxsize=1)
+def _imported(oracle: Oracle) -> Rules:
+    """Run a changed port's file, and check that it has every name that is needed."""
+    module = ModuleType("changed_ttt_port")
+    module.__file__ = oracle.name
+    sys.modules[module.__name__] = module  # A dataclass looks for its module there.
+    exec(compile(oracle.code, oracle.name, "exec"), vars(module))
+    missing = [name for name in _NAMES.split() if not hasattr(module, name)]
+    if not missing:
+        game = module.TicTacToe(())
+        missing = [f"TicTacToe.{n}" for n in _NAMES_IN_GAME.split() if not hasattr(game, n)]
     if missing:
         advice = "Start from the port.py that ibm1620 ttt copy writes"
         raise MediaError(oracle.name, f"it does not define {', '.join(missing)}. {advice}")
-    return oracle
-
-
-@lru_cache(maxsize=4)
-def _imported(name: str, code: bytes) -> ModuleType:
-    module = ModuleType("changed_ttt_port")
-    module.__file__ = name
-    sys.modules[module.__name__] = module  # A dataclass looks for its module there.
-    exec(compile(code, name, "exec"), vars(module))
-    return module
+    return Rules(module, oracle.name)

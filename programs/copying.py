@@ -1,4 +1,4 @@
-"""Copies the program's source and its port to a folder, for a user to change."""
+"""Copies a game's files to a folder, for a user to change."""
 
 import os
 from pathlib import Path
@@ -9,7 +9,15 @@ from programs.game import SOURCES, FileName
 
 def copy_ttt(folder: FileName) -> list[Path]:
     """Write ttt.sps and port.py in a folder, and return their paths. Neither may exist already."""
-    originals = SOURCES / "ttt.sps", SOURCES / "ttt" / "port.py"
+    return _copy([SOURCES / "ttt.sps", SOURCES / "ttt" / "port.py"], folder)
+
+
+def copy_jotto(folder: FileName) -> Path:
+    """Write jotto.sps in a folder, and return its path. It must not exist already."""
+    return _copy([SOURCES / "jotto.sps"], folder)[0]
+
+
+def _copy(originals: list[Path], folder: FileName) -> list[Path]:
     copies = [Path(folder, original.name) for original in originals]
     for copy in filter(os.path.lexists, copies):
         raise MediaError(str(copy), "it exists already, so nothing was copied; name another folder")

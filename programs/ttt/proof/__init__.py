@@ -1,0 +1,1 @@
+"""The check that a tic-tac-toe program does all that its port does, and nothing else."""
