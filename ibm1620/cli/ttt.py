@@ -92,11 +92,14 @@ def _program(source: str | None) -> Program:
 def copy(folder: str) -> None:
     """Write ttt.sps and its Python port in FOLDER, for you to change. No file is replaced."""
     source, port = (shlex.quote(path.as_posix()) for path in copy_ttt(folder))
+    learner = f"./{folder}" if folder == comparing.SHIPPED else folder
     _print_lines(
         f"Wrote {source} and {port}. Change the program, and play it:",
         f"  ibm1620 play --source {source}",
         "Then change the port to match, and check that the two agree:",
         f"  ibm1620 ttt verify --source {source} --oracle {port}",
+        "Then see how well it learns:",
+        f"  ibm1620 ttt compare shipped {shlex.quote(learner)}",
     )
 
 

@@ -112,14 +112,12 @@ class TicTacToeRoom:
             forbidden = explaining.forbidding_cards(self.cards, turn.moves[: len(before) + 1])
             say = self._guide.describe(turn, forbidden)
         else:
-            forbidden, say = {}, narration.report_turn(turn)
+            forbidden, say = {}, narration.report_turn(turn, self.game.moves)
         yield _board_message(turn.marks, say, turn.result, forbidden)
         for card in turn.punched[:CAPACITY]:
             self.cards.append(card)
             yield self._punched_message()
         yield _typed_message(newline + rest)
-        if turn.result and self.game.moves:
-            yield self._new_board(f"{say} A new game. {narration.YOUR_MOVE}")
 
     def new_game(self) -> Replies:
         """Abandon the game in progress, if there is one, and clear the board."""

@@ -60,10 +60,11 @@ def describe_turn(turn: Turn, forbidden: dict[str, int], last_result: str = "") 
     return f"{memory}It played {last}, at random. Your move."
 
 
-def report_turn(turn: Turn) -> str:
+def report_turn(turn: Turn, moves_now: str) -> str:
     """Say what a changed program has done, with no guess at its reasons."""
     reply = f"It played {turn.moves[-1]}. " if turn.marks[turn.moves[-1]] == "O" else ""
-    return reply + _ENDINGS.get(turn.result, "Your move.")
+    opening = f" It has opened the next game with {moves_now}." if turn.result and moves_now else ""
+    return reply + _ENDINGS.get(turn.result, "Your move.") + opening
 
 
 def describe_opening(square: str) -> str:

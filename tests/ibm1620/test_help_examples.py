@@ -27,7 +27,9 @@ TEXTS = {
     "my-lessons.txt": "K56983|\n",
 }
 #: These serve until they are stopped, or take seconds by design. Only their arguments are checked.
-TOO_LONG = re.compile("^web|^lsp|--speed real|^ttt (train|verify)|^jotto compare|^play jotto")
+TOO_LONG = re.compile(
+    "^web|^lsp|--speed real|^ttt (train|verify|compare)|--oracle|^jotto compare|^play jotto"
+)
 
 
 def examples_of(command):

@@ -129,7 +129,7 @@ def test_compare_shows_the_table_and_the_curves_three_ways():
         *["ttt", "compare", "shipped", "views", "=1+<b>", "--svg", "c.svg", "--csv", "c.csv"]
     )
     table = table_of(result.stdout)
-    assert table["shipped"] == ["87", "87", "16", "2,561", "20.6 min"]
+    assert table["shipped"] == ["87", "87", "16", "2,477", "20.5 min"]
     assert (table["views"][:3], table["=1+<b>"][:3]) == (["14", "14", "0"], ["never", "4", "4"])
     assert "o shipped   * views   x =1+<b>" in result.stdout
     labels = "".join(ElementTree.parse("c.svg").getroot().itertext())

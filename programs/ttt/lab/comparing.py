@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import random
+import shlex
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, islice
@@ -18,7 +19,7 @@ from programs.game import FileName, GameError
 from programs.ttt.driver import ttt_program
 from programs.ttt.lab import charts
 from programs.ttt.lab.oracle import Oracle, read_oracle
-from programs.ttt.lab.training import Course, Training, run_courses
+from programs.ttt.lab.training import Course, PortMismatch, Training, run_courses
 from simulator.arguments import whole_number
 
 SHIPPED: Final = "shipped"
@@ -189,7 +190,7 @@ class Comparison:
             elif any(run.is_full for run in unsafe):
                 yield f"{learner.name} filled its memory before it was safe."
             elif unsafe:
-                share = f", with {len(unsafe)} of the {len(runs)} seeds" if len(runs) > 1 else ""
+                share = f", with {len(unsafe)} of the {len(runs)} seeds" if unsafe != runs else ""
                 games = count(len(unsafe[0].games), "game")
                 yield f"{learner.name} was not shown to be safe after {games}{share}."
             elif any(run.ways[-1] for run in runs):
@@ -238,7 +239,12 @@ def compare_ttt(
         for run in run_courses(courses, notify, show):
             runs.append(run)
     except GameError as error:
-        raise GameError(f"{work[len(runs)][0].name} cannot be compared: {error}") from None
+        learner, cause = work[len(runs)][0], str(error)
+        if isinstance(error, PortMismatch):
+            files = ["--source", learner.program.name, "--oracle", learner.oracle.name]
+            cause = "its program and its port differ. To see where:\n  ibm1620 ttt verify "
+            cause += shlex.join(files)
+        raise GameError(f"{learner.name} cannot be compared: {cause}") from None
     each = iter(runs)
     trained = [(learner, list(islice(each, len(numbers)))) for learner in entrants]
     return Comparison(opponent, numbers, trained)

@@ -30,6 +30,10 @@ _STATES_AT_THE_END: Final = 25
 _MOST_REPEATS: Final = 10  # A slow learner may need a lesson this often.
 
 
+class PortMismatch(GameError):
+    """The program does not play as its port does, and what was asked for needs the port."""
+
+
 class PlayedGame(NamedTuple):
     """The record of one finished training game."""
 
@@ -109,7 +113,7 @@ class Trainer:
             turn, typed = self._game.play(key), typed + key
             self._follow_on_port(key, turn)
             if self.mismatch and needs_port:
-                raise GameError(
+                raise PortMismatch(
                     f"the hunter plans with {self.mismatch}. Give an oracle that matches the "
                     "program, or choose the random opponent"
                 )
@@ -217,7 +221,7 @@ def _follow_course(rules: Rules, course: Course) -> Iterator[str | Training]:
     games, ways = list[PlayedGame](), [len(trainer.ways)]
     for game in islice(playing, most if course.games is None else min(course.games, sys.maxsize)):
         if trainer.mismatch and course.must_match:
-            raise GameError(f"its figures would come from {trainer.mismatch}")
+            raise PortMismatch(trainer.mismatch)
         games.append(game._replace(paper=""))
         if game.punched or len(games) % 100 == 0:
             yield f"Game {len(games):,}: {count(game.cards, 'lesson')}"

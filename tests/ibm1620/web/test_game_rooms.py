@@ -1,6 +1,7 @@
 """What the games' rooms say is true, and a changed tic-tac-toe can do no harm."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +10,7 @@ from ibm1620.web import ttt_version
 from programs.game import SOURCES
 from programs.jotto.coach import shared_letters
 from tests.ibm1620.web.test_tab import Page
+from tests.learners import learner
 from tests.support import ROOT
 
 SOURCE = (SOURCES / "ttt.sps").read_text()
@@ -113,6 +115,15 @@ def test_a_version_plays_unexplained_and_the_original_comes_back(page):
     assert page.latest["version"]["name"] is None
     cards = [lesson["card"] for lesson in page.latest["lessons"]["lessons"]]
     assert cards == read_lessons("novice")
+
+
+def test_a_version_that_opens_has_its_own_mark(page):
+    learner("opens")
+    page.ask("ttt-source", name="opens.sps", text=Path("opens/ttt.sps").read_text())
+    assert page.latest["board"]["marks"] == {"5": "O"}
+    end = play(page, "12")
+    assert end["marks"] == {"5": "O", "1": "X", "3": "O", "2": "X", "7": "O"}
+    assert end["say"] == "It played 7. It wins. It has opened the next game with 5."
 
 
 def test_a_version_with_errors_changes_nothing(page):
