@@ -36,5 +36,5 @@ def slowest(strategy):
 
 
 if __name__ == "__main__":
-    for name in "sieve", "paper", "best":
+    for name in "sieve", "paper", "best", "book":
         print(slowest(name))

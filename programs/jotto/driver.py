@@ -10,10 +10,10 @@ from cards.errors import UserError
 from programs.game import FileName, Game, machine_for, program_to_play
 from programs.jotto.vocabulary import playable_words, shipped_words, with_words_added
 
-STRATEGIES: Final = ("paper", "sieve", "best")
+STRATEGIES: Final = ("paper", "sieve", "best", "book")
 SEED_LIMIT: Final = 10**9
 
-_SIEVE_SWITCH, _BEST_SWITCH, _BATCH_SWITCH = 1, 2, 3
+_SIEVE_SWITCH, _BEST_SWITCH, _BATCH_SWITCH, _BOOK_SWITCH = 1, 2, 3, 4
 
 
 def seed_number(seed: int | str | None) -> int:
@@ -29,7 +29,7 @@ class Jotto(Game):
     """JOTTO, freshly loaded on a 1620 with `words` or the shipped deck, and asking who goes first.
 
     `words` are read like the lines of a word list, and `add_words` go after them.
-    `strategy` is "paper", "sieve" or "best".
+    `strategy` is "paper", "sieve", "best" or "book".
     `program` is a changed program to run: assembled, or the path of its source.
     """
 
@@ -59,6 +59,7 @@ class Jotto(Game):
         self.machine.add_cards(self.words)
         self.machine.indicators[_SIEVE_SWITCH] = strategy == "sieve"
         self.machine.indicators[_BEST_SWITCH] = strategy == "best"
+        self.machine.indicators[_BOOK_SWITCH] = strategy == "book"
         self.machine.indicators[_BATCH_SWITCH] = self._batch
         self._run_until("typewriter")
         self.type(str(number))

@@ -17,12 +17,16 @@ from functools import cache
 from itertools import count
 from typing import NamedTuple, TypeAlias, TypeVar
 
+from programs.game import SOURCES
+from programs.jotto.vocabulary import shipped_words
+
 T = TypeVar("T")
 Dialogue: TypeAlias = Generator[None, str, T]  # It pauses at each question, and is sent the keys.
 
 CAPACITY = 4000
 LAST_MOVE = 20
 SAMPLE, CANDIDATES, POSSIBLE_PAIRS, WIDER_PAIRS = 200, 60, 720, 30_000
+FULL_SEARCH = 50  # With at most so many possible words, the book strategy tries every word.
 ONE = 2**14  # Estimates are in units of 1 / ONE.
 
 
@@ -80,12 +84,31 @@ def prediction(total: int, size: int, squared: bool) -> int:
     return (total + size * ONE // 2) // (size * ONE)
 
 
+@cache
+def opening_book() -> dict[str, str]:
+    """The book in the SPS source. It maps the replies so far, such as "213", to the next guess."""
+    source = (SOURCES / "jotto.sps").read_text("ascii")
+    entries = re.findall(r"DAC 7,(\w{5})[1-9]\d(?:,, +AFTER (\d+))?$", source, re.MULTILINE)
+    return {replies: guess for guess, replies in entries}
+
+
+def book_applies(words: Sequence[str]) -> bool:
+    """Whether a vocabulary starts with the shipped words, in any order."""
+    shipped = shipped_words()
+    return sorted(words[: len(shipped)]) == sorted(shipped)
+
+
 class Guesser:
     """The machine's way of guessing. Its first `remaining` words fit every reply so far."""
 
     def __init__(self, words: Iterable[str], seed: int, strategy: str) -> None:
         self.words, self.state, self.strategy = list(words), seed, strategy
-        self.remaining = len(self.words)
+        self.book = opening_book() if strategy == "book" and book_applies(self.words) else {}
+        self.start_game()
+
+    def start_game(self) -> None:
+        """Forget the replies, so that every word is possible."""
+        self.remaining, self.replies = len(self.words), ""
 
     def draw(self, choices: int) -> int:
         """Advance the random generator, and return a number from 0 to `choices` - 1."""
@@ -104,6 +127,7 @@ class Guesser:
                 self._exchange(kept, place)
                 kept += 1
         self.remaining = kept
+        self.replies += str(reply)
 
     def guess(self) -> tuple[str, int | None]:
         """Choose a guess. Return it with the moves expected after it, or None for no estimate."""
@@ -111,11 +135,11 @@ class Guesser:
             return self.any_word(), None
         if self.strategy == "sieve":
             return self.words[self.draw(self.remaining)], None
-        sample, squared = self._sample(), self.strategy == "best"
+        sample, squared = self._sample(), self.strategy != "paper"
         scores = {
             word: score(word, sample, self.remaining, squared) for word in self._candidates(sample)
         }
-        guess = min(scores, key=scores.__getitem__)
+        guess = min(sorted(scores) if self.strategy == "book" else scores, key=scores.__getitem__)
         return guess, prediction(scores[guess], len(sample), squared)
 
     def _sample(self) -> list[str]:
@@ -128,9 +152,13 @@ class Guesser:
         if self.strategy == "paper":
             possible = sample[: POSSIBLE_PAIRS // len(sample)]
             return possible + [self.any_word() for _ in range(CANDIDATES - len(possible))]
+        if self.replies in self.book:
+            return [self.book[self.replies]]
         if self.remaining <= 2:
             return sample
         start = self.draw(len(self.words))
+        if self.strategy == "book" and self.remaining <= FULL_SEARCH:
+            return self.words
         return sample + (self.words[start:] + self.words[:start])[: WIDER_PAIRS // len(sample)]
 
     def _exchange(self, one: int, other: int) -> None:
@@ -177,7 +205,7 @@ class Jotto:
         self._say(f"JOTTO. WORDS KNOWN {len(self.guesser.words)}")
         self.guesser.state = int((yield from self._ask("SEED", SEED)))
         while True:
-            self.guesser.remaining = len(self.guesser.words)
+            self.guesser.start_game()
             self._say("")
             yield from self._batch_game() if batch else self._game()
 

@@ -1,0 +1,1 @@
+"""Tools that compute tables for the JOTTO program."""
