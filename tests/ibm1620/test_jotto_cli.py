@@ -98,7 +98,7 @@ def test_a_line_that_is_no_word_is_skipped_with_a_notice(words, command):
 def test_compare_reports_what_the_port_plays(words):
     result = ibm1620("jotto", "compare", "--games", 9, "--seed", 7, "--words", words)
     rows = [line.split() for line in result.stdout.splitlines()[2:]]
-    assert [row[0] for row in rows] == ["paper", "sieve", "best"]
+    assert [row[0] for row in rows] == ["paper", "sieve", "best", "book"]
     for strategy, games, mean, *_ in rows:
         model = port.Jotto(FEW, seed=7, strategy=strategy, batch=True)
         for word in random.Random(7).choices(FEW, k=9):
