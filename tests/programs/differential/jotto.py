@@ -5,6 +5,7 @@ import re
 from functools import cache
 from itertools import cycle, islice
 
+from cards.code import VALUE
 from programs.game import LONGEST_ANSWER
 from programs.jotto import port
 from programs.jotto.driver import STRATEGIES, Jotto, JottoBatch
@@ -38,6 +39,7 @@ def check(program):
     for script in quick_scripts():
         script.replay(program)
     check_bad_decks(program)
+    check_book(program)
     for script in slow_scripts():
         script.replay(program)
     check_halt(program, ["SNARK"] * 4001, "TOO MANY WORDS. I HAVE ROOM FOR 4000")
@@ -64,10 +66,15 @@ def slow_scripts():
         *(edge(strategy, counts) for strategy in EDGES for counts in EDGES[strategy]),
         *(batch(words[::90], strategy, words[:900:90]) for strategy in STRATEGIES),
         *(batch(words[:size], "paper", words[:3]) for size in (103, 120, 200, 201)),
-        *(batch(words[::11], strategy, words[:22:11]) for strategy in STRATEGIES),
-        last_candidate(known=60, possible=12, is_tried=True),
-        last_candidate(known=700, possible=100, is_tried=True),
-        last_candidate(known=1700, possible=19, is_tried=False),
+        *(batch(words[::15], strategy, words[:1]) for strategy in STRATEGIES),
+        last_candidate("best", known=60, possible=12, tried=60),
+        last_candidate("best", known=700, possible=100, tried=300),
+        last_candidate("best", known=1700, possible=19, tried=1578, is_beyond=True),
+        last_candidate("book", known=800, possible=50, tried=800),
+        last_candidate("book", known=800, possible=51, tried=588),
+        last_candidate("book", known=800, possible=51, tried=588, is_beyond=True),
+        new_script(["SNARK", *words], "book").type("1", "N"),
+        batch(words, "book", ["LYMPH", "FUZZY"], core=CLEAR),
         *(new_script(full, strategy).type("1", "N", "2", "QQQQQ") for strategy in STRATEGIES),
     ]
 
@@ -151,24 +158,47 @@ def edge(strategy, counts):
     return new_script(words, strategy).type("1", "N")
 
 
-def last_candidate(known, possible, is_tried):
+def last_candidate(strategy, known, possible, tried, is_beyond=False):
     """The best word is the last that the wider search tries for its second guess, or the next."""
     words = [*islice(cycle(UNRELATED[:5]), possible), *["ZZZZZ"] * (known - possible)]
-    tried = min(known, port.WIDER_PAIRS // possible)
     for seed in range(100):
-        ahead = port.Guesser(words, seed, "best")
+        ahead = port.Guesser(words, seed, strategy)
         ahead.any_word()  # It hides one.
         ahead.sieve(ahead.guess()[0], 0)
         for _ in range(possible):  # It deals the sample.
             ahead.draw(1)
-        place = (ahead.draw(known) + tried - is_tried) % known
+        place = (ahead.draw(known) + tried - 1 + is_beyond) % known
         changed = [*words[:place], "ZAABC", *words[place + 1 :]]
-        script = new_script(changed, "best").type(str(seed), "N", "0", "QQQQQ")
+        script = new_script(changed, strategy).type(str(seed), "N", "0", "QQQQQ")
         guesser = script.model.guesser
         if (guesser.remaining, guesser.words[place]) == (possible, "ZAABC"):
-            assert (last_guess(script) == "ZAABC") == is_tried
+            assert (last_guess(script) == "ZAABC") != is_beyond
             return script
     raise ValueError("with every seed, the first move disturbs the best word")
+
+
+@cache
+def book_scripts():
+    """For each entry of the opening book, a script whose last two answers lead to it."""
+    words, scripts = shipped_words(), {}
+    for replies in sorted(port.opening_book()):
+        answers = [keys for reply in replies for keys in (reply, "QQQQQ")]
+        scripts[replies] = new_script(words, "book").type("1", "N", *answers)
+    return scripts
+
+
+def check_book(program):
+    """Reach each entry from a snapshot of the one before."""
+    first, *others = book_scripts().items()
+    game = first[1].replay(program)
+    snapshots, seed_end = {"": game.machine.snapshot()}, program.symbols["SEED"]
+    for replies, script in others:
+        game.machine.restore(snapshots[replies[:-1]])
+        game.expect(script.answers[-2:])
+        snapshots[replies] = game.machine.snapshot()
+        # A search may find the book's word too. It takes a random number, and the book does not.
+        seed = [digit & VALUE for digit in game.machine.core.read(seed_end - 9, 10)]
+        assert seed == [*map(int, f"{script.model.guesser.state:010}")]
 
 
 def check_bad_decks(program):

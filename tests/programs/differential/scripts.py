@@ -30,8 +30,7 @@ class Script:
         game = BareGame(program, self.setup)
         game.start("typewriter")
         _compare(game.paper, self.opening)
-        for keys, expected in self.answers:
-            _compare(game.type(keys), expected)
+        game.expect(self.answers)
         return game
 
 
@@ -59,6 +58,11 @@ class BareGame(Game):
     def start(self, expected):
         """Press START, and fail unless the program stops for this reason."""
         self._run_until(expected)
+
+    def expect(self, answers):
+        """Type each answer, and fail unless it puts the expected text on the paper."""
+        for keys, expected in answers:
+            _compare(self.type(keys), expected)
 
 
 def slips(answer, keys):
