@@ -15,9 +15,9 @@ from collections import Counter
 from collections.abc import Generator, Iterable, Sequence
 from functools import cache
 from itertools import count
+from pathlib import Path
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from programs.game import SOURCES
 from programs.jotto.vocabulary import shipped_words
 
 T = TypeVar("T")
@@ -27,6 +27,7 @@ CAPACITY = 4000
 LAST_MOVE = 20
 SAMPLE, CANDIDATES, POSSIBLE_PAIRS, WIDER_PAIRS = 200, 60, 720, 30_000
 FULL_SEARCH = 50  # With at most so many possible words, the book strategy tries every word.
+BOOK_FILE = Path(__file__).with_name("book.txt")  # Each line is a guess, and the replies before it.
 ONE = 2**14  # Estimates are in units of 1 / ONE.
 
 
@@ -86,10 +87,8 @@ def prediction(total: int, size: int, squared: bool) -> int:
 
 @cache
 def opening_book() -> dict[str, str]:
-    """The book in the SPS source. It maps the replies so far, such as "213", to the next guess."""
-    source = (SOURCES / "jotto.sps").read_text("ascii")
-    entries = re.findall(r"DAC 7,(\w{5})[1-9]\d(?:,, +AFTER (\d+))?$", source, re.MULTILINE)
-    return {replies: guess for guess, replies in entries}
+    """Map the replies so far, such as "213", to the next guess."""
+    return {line[6:]: line[:5] for line in BOOK_FILE.read_text("ascii").splitlines()}
 
 
 def book_applies(words: Sequence[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Recomputes the opening book in programs/jotto.sps: python -m tools.jotto.book
+"""Recomputes the opening book in jotto.sps and book.txt: python -m tools.jotto.book
 
 The book holds the guesses that do better than the program's own search would, and every guess
 on the way to those. docs/jotto.md describes the method. The result is always the same.
@@ -14,7 +14,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple, TypeAlias
 
 from programs.game import SOURCES
-from programs.jotto.port import FULL_SEARCH, ONE, common, log4
+from programs.jotto.port import BOOK_FILE, FULL_SEARCH, ONE, common, log4
 from programs.jotto.vocabulary import shipped_words
 
 Words: TypeAlias = tuple[str, ...]
@@ -127,11 +127,13 @@ def with_book(source: str, vocabulary: Sequence[str], book: dict[str, str]) -> s
 
 
 def main() -> None:
-    """Search, rewrite the book in the source, and print how well it plays."""
+    """Search, rewrite the book in the source and in the port's file, and print how well it plays."""
     vocabulary, path = shipped_words(), SOURCES / "jotto.sps"
     search = Search(vocabulary)
     guesses, book = search.plan(search.words, OPENING)
     path.write_text(with_book(path.read_text(), vocabulary, book))
+    lines = (f"{guess} {replies}".rstrip() for replies, guess in sorted(book.items()))
+    BOOK_FILE.write_text("".join(f"{line}\n" for line in lines))
     print(f"{len(book)} entries, {guesses} guesses, {guesses / len(vocabulary):.4f} a word")
 
 
