@@ -127,7 +127,7 @@ def with_book(source: str, vocabulary: Sequence[str], book: dict[str, str]) -> s
 
 
 def main() -> None:
-    """Search, rewrite the book in the source and in the port's file, and print how well it plays."""
+    """Search, write the book for the program and its port, and print how well it plays."""
     vocabulary, path = shipped_words(), SOURCES / "jotto.sps"
     search = Search(vocabulary)
     guesses, book = search.plan(search.words, OPENING)
