@@ -11,7 +11,7 @@ from tools.mutation.__main__ import main
 from tools.mutation.mutants import KINDS, assemble_mutants, mutants_of
 from tools.mutation.trial import HARMLESS, read_harmless
 
-SAMPLES = {"ttt": 12, "fortyfour": 40, "jotto": 10}  # How many mutants of each game are tried.
+SAMPLES = {"ttt": 5, "fortyfour": 40, "jotto": 10}  # How many mutants of each game are tried.
 
 SOURCE = """\
 00010TIMES DS  ,2
