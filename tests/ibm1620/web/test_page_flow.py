@@ -107,6 +107,7 @@ def test_the_printer_says_when_it_begins(visit):
     page = visit("console")
     page.set_viewport_size(PHONE)
     insert(page, PRINT_ONCE)
+    expect(page.get_by_role("button", name="Show the printout")).to_be_visible()
     page.click("nav a[href='#workshop']")
     page.get_by_role("button", name="Show the printout").click()
     expect(page.locator("#sheet-printer")).to_be_in_viewport()
