@@ -14,7 +14,7 @@ PROCESSOR_TESTS ?= tests/simulator
 COMPILED_FROM := pyproject.toml setup.py cards/code.py simulator/isa.py \
 	$(wildcard simulator/cpu/*.py tools/*.py)
 
-.PHONY: play web site test test-page test-installs test-windows coverage lint format hooks constraints clean
+.PHONY: play web site test test-slow test-page test-installs test-windows coverage lint format hooks constraints clean
 
 play: .venv/installed
 	@$(BIN)/ibm1620 play
@@ -26,7 +26,10 @@ site: .venv/installed .venv/extra-site
 	$(BIN)/python -m tools.site
 
 test: .venv/installed .venv/extra-test
-	$(BIN)/python -m pytest -q -n auto -m "not page and not installs"
+	$(BIN)/python -m pytest -q -n auto -m "not page and not installs and not slow"
+
+test-slow: .venv/installed .venv/extra-test
+	$(BIN)/python -m pytest -q -n auto -m slow
 
 test-page: site .venv/extra-test
 	$(BIN)/python -m pytest -q -m page

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Final, Literal
 
-from cards.errors import UserError
+from cards.errors import Remedy, UserError
 from cards.text import count
 
 Severity = Literal["error", "warning"]
@@ -57,6 +57,8 @@ class AssemblyError(UserError):
     def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
         self.diagnostics = tuple(diagnostics)
         super().__init__(self.diagnostics)
+        if any(diagnostic.code == "unsupported" for diagnostic in self.diagnostics):
+            self.remedy = Remedy("use-monitor")
 
     def __str__(self) -> str:
         return report(self.diagnostics)

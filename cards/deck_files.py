@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Final
 
 from cards.code import BY_COLUMN, BY_TEXT, COLUMNS, column_of, holes_of, is_column, rows_of
-from cards.errors import MediaError, UserError
+from cards.errors import MediaError, Remedy, UserError
 from cards.text import show_character, split_lines, upper
 
 BINARY_CARD: Final = 2 * COLUMNS  # The bytes that one card takes in either binary format.
@@ -61,9 +61,10 @@ def read_text_deck(text: str, name: str, spelling: str = "standard") -> list[str
     for number, line in enumerate(split_lines(upper(text)), 1):
         if found := unknown_character.search(line, 0, COLUMNS):
             cause = f"{show_character(found[0])} is not a 1620 character"
+            error = MediaError(name, cause, f"card {number}, column {found.end()}")
             if found[0] in "_'?" and spelling == "standard":
-                cause += " (if SIMH 3.8.1 punched this deck, use --spelling simh381-wacd)"
-            raise MediaError(name, cause, f"card {number}, column {found.end()}")
+                error.remedy = Remedy("give-spelling", "simh381-wacd")
+            raise error
         if surplus := line[COLUMNS:].strip():
             place = f"card {number}, column {line.index(surplus[0], COLUMNS) + 1}"
             raise MediaError(name, f"a card has only {COLUMNS} columns", place)

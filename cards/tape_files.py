@@ -4,7 +4,7 @@ import re
 from typing import Final
 
 from cards.code import BY_FRAME, BY_TEXT, END_OF_LINE, TAPE_FEED
-from cards.errors import MediaError
+from cards.errors import MediaError, Remedy
 from cards.text import show_character, upper
 
 _COMMON = {text: c.frame for text, c in BY_TEXT.items() if text not in ']|!}"'} | {
@@ -51,10 +51,11 @@ def read_text_tape(text: str, name: str, spelling: str = "standard") -> bytes:
     if unknown := set(text) - frames.keys():
         at = min(map(text.index, unknown))
         cause = f"{show_character(text[at])} is not a character of paper tape"
-        if text[at] in "#%&'~" and spelling == "standard":
-            cause += " (if pt2ascii wrote this file, use --spelling pt2ascii)"
         line, column = text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
-        raise MediaError(name, cause, f"line {line}, column {column}")
+        error = MediaError(name, cause, f"line {line}, column {column}")
+        if text[at] in "#%&'~" and spelling == "standard":
+            error.remedy = Remedy("give-spelling", "pt2ascii")
+        raise error
     return bytes(frames[character] for character in text)
 
 

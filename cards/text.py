@@ -1,8 +1,8 @@
 """Decodes text files however an editor saved them, and words characters and counts for messages."""
 
-import codecs
 import re
 import string
+from functools import lru_cache
 from typing import Final
 
 from cards.errors import MediaError
@@ -19,6 +19,7 @@ SIGNATURES: Final = {
     b"\xff\xd8\xff": "a picture",
     b"{\\rtf": "a rich-text document",
 }
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _CAPITALS = str.maketrans(string.ascii_lowercase, string.ascii_uppercase)
 _UNITS = (("days", 86_400e6, 2), ("h", 3600e6, 2), ("min", 60e6, 2), ("s", 1e6, 1))
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -33,11 +34,7 @@ def decode_text(data: bytes, name: str, most_lines: int = MOST_LINES) -> str:
     for signature, kind in SIGNATURES.items():
         if data.startswith(signature):
             raise MediaError(name, f"this is {kind}, not plain text")
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = _decoded(data).replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\n") > most_lines:
         raise MediaError(name, f"a file may have at most {most_lines:,} lines")
     before, mark, after = text.partition("\x1a")
@@ -50,21 +47,19 @@ def decode_text(data: bytes, name: str, most_lines: int = MOST_LINES) -> str:
     return text
 
 
+@lru_cache(
+    maxsize=4
+)  # Detecting a file's format, recognising it and reading it share one decoding.
+def _decoded(data: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=LARGEST_FILE)
+    return data.decode(found["encoding"] or "cp1252", "replace").removeprefix("\ufeff")
+
+
 def is_wide_text(data: bytes) -> bool:
     """Return whether this is UTF-16 text, whose many zero bytes could pass for binary cards."""
-    encoding = _encoding(data)
-    return encoding != "utf-8" and bool(re.search("[\r\n]", data[:400].decode(encoding, "replace")))
-
-
-def _encoding(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    even, odd = data[:200:2], data[1:200:2]
-    if odd and all(even) and not any(odd):
-        return "utf-16-le"
-    if odd and all(odd) and not any(even):
-        return "utf-16-be"
-    return "utf-8"
+    return b"\0" in data and bool(re.fullmatch("[^\0]*[\r\n][^\0]*", _decoded(data)[:200]))
 
 
 def split_lines(text: str) -> list[str]:

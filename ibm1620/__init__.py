@@ -26,24 +26,24 @@ if TYPE_CHECKING:
     from cards.markup import DeckPicture as DeckPicture
     from cards.media import DiskPack as DiskPack
     from ibm1620.console.operator import Operator as Operator
-    from ibm1620.convert.patch_file import patch_file as patch_file
     from ibm1620.debug.debugger import Debugger as Debugger
+    from ibm1620.files.input_file import assemble_file as assemble_file
+    from ibm1620.files.input_file import open_machine as open_machine
+    from ibm1620.files.input_file import read_deck as read_deck
+    from ibm1620.files.input_file import read_pack as read_pack
+    from ibm1620.files.input_file import read_tape as read_tape
+    from ibm1620.files.source_lines import JobError as JobError
+    from ibm1620.files.user_files import save_machine as save_machine
+    from ibm1620.files.user_files import write_deck as write_deck
+    from ibm1620.files.user_files import write_pack as write_pack
+    from ibm1620.files.user_files import write_tape as write_tape
+    from ibm1620.games.lesson_file import read_lessons as read_lessons
     from ibm1620.grading.running import grade as grade
+    from ibm1620.headless import run_fortran as run_fortran
+    from ibm1620.headless import run_library as run_library
     from ibm1620.library.catalogue import library_entries as library_entries
-    from ibm1620.library.examining import identify as identify
-    from ibm1620.library.headless import run_library as run_library
-    from ibm1620.library.monitor.job_cards import JobError as JobError
-    from ibm1620.library.monitor.run_fortran import run_fortran as run_fortran
-    from ibm1620.storage.lesson_file import read_lessons as read_lessons
-    from ibm1620.storage.machine_file import open_machine as open_machine
-    from ibm1620.storage.machine_file import save_machine as save_machine
-    from ibm1620.storage.reading import read_deck as read_deck
-    from ibm1620.storage.reading import read_pack as read_pack
-    from ibm1620.storage.reading import read_tape as read_tape
-    from ibm1620.storage.sources import assemble_file as assemble_file
-    from ibm1620.storage.writing import write_deck as write_deck
-    from ibm1620.storage.writing import write_pack as write_pack
-    from ibm1620.storage.writing import write_tape as write_tape
+    from ibm1620.recovery.examining import identify as identify
+    from ibm1620.recovery.patch_file import patch_file as patch_file
     from programs.copying import copy_ttt as copy_ttt
     from programs.fortyfour.driver import FortyFour as FortyFour
     from programs.game import GameError as GameError
@@ -69,8 +69,6 @@ _EXPORTS = {
         "cards.markup": "DeckPicture",
         "cards.media": "DiskPack",
         "ibm1620.library.catalogue": "library_entries",
-        "ibm1620.storage.reading": "read_deck read_pack read_tape",
-        "ibm1620.storage.writing": "write_deck write_pack write_tape",
     },
     "simulator": {
         "simulator.cpu": "COMPILED",
@@ -86,18 +84,17 @@ _EXPORTS = {
         "assembler.listings.source": "listing_source",
         "assembler.program": "Program",
         "ibm1620.console.operator": "Operator",
-        "ibm1620.convert.patch_file": "patch_file",
+        "ibm1620.recovery.patch_file": "patch_file",
         "ibm1620.debug.debugger": "Debugger",
         "ibm1620.grading.running": "grade",
-        "ibm1620.library.examining": "identify",
-        "ibm1620.library.headless": "run_library",
-        "ibm1620.library.monitor.job_cards": "JobError",
-        "ibm1620.library.monitor.run_fortran": "run_fortran",
-        "ibm1620.storage.machine_file": "open_machine save_machine",
-        "ibm1620.storage.sources": "assemble_file",
+        "ibm1620.recovery.examining": "identify",
+        "ibm1620.files.source_lines": "JobError",
+        "ibm1620.headless": "run_fortran run_library",
+        "ibm1620.files.input_file": "assemble_file open_machine read_deck read_pack read_tape",
+        "ibm1620.files.user_files": "save_machine write_deck write_pack write_tape",
     },
     "programs": {
-        "ibm1620.storage.lesson_file": "read_lessons",
+        "ibm1620.games.lesson_file": "read_lessons",
         "programs.copying": "copy_ttt",
         "programs.fortyfour.driver": "FortyFour",
         "programs.game": "GameError",

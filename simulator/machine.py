@@ -5,8 +5,9 @@ it, and runs again.
 """
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from math import ceil
-from typing import Protocol, Self
+from typing import Any, Protocol, Self
 
 from cards.code import RECORD_MARK, VALUE
 from cards.errors import OperatorError, UserError
@@ -86,6 +87,8 @@ class Machine:
         self._latched: Stop | None = None  # A check stop that only RESET clears.
         #: The stop that the machine is at.
         self.stop = _stopped_at(0)
+        #: What is known of the run by whoever operates the machine. A snapshot keeps a copy.
+        self.supervisor: Any = None
 
     def __repr__(self) -> str:
         return f"<Machine: Model {self.model}, {self.memory:,} digits; {self.stop}>"
@@ -472,6 +475,7 @@ class Machine:
             {name: getattr(transfer, name) for name in TRANSFER_FIELDS} if transfer else None,
             self._latched,
             self.stop,
+            copy(self.supervisor),
         )
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -491,6 +495,7 @@ class Machine:
             vars(self._transfer).update(snapshot.transfer)
         self.stop_on_io_check = snapshot.stop_on_io_check
         self._latched, self.stop = snapshot.latched, snapshot.stop
+        self.supervisor = copy(snapshot.supervisor)
         self.watch.restored(self.stop)
 
 

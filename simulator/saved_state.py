@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container
-from typing import Any, Final, TypeVar
+from dataclasses import is_dataclass
+from typing import Any, Final, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from cards.errors import MediaError
 from simulator.cpu.c_types import FOREVER
@@ -63,6 +64,25 @@ class SavedValue:
         except ValueError as error:
             raise self.damaged(str(error)[:200]) from None
 
+    def as_kind(self, kind: Any) -> Any:
+        """The value that `saved_form` gave for something that is annotated as `kind`."""
+        options = get_args(kind)
+        if get_origin(kind) is Literal:
+            return self.of_type(str, options)
+        if get_origin(kind) is tuple:
+            return tuple(item.as_kind(options[0]) for item in self.items())
+        if options:  # A union, of one class and some plain types.
+            return self.value if type(self.value) in options else self.as_kind(options[0])
+        if kind is Log:
+            return self.log(self["limit"].number())
+        if members := get_type_hints(kind):
+            known = (name for name in self.of_type(dict) if name in members)
+            try:
+                return kind(**{name: self[name].as_kind(members[name]) for name in known})
+            except TypeError:
+                raise self.damaged("one of its members is missing") from None
+        return self.number() if kind is int else self.of_type(kind)
+
     def log(
         self, limit: int, encoding: str = "utf-8", check_piece: Callable[[str], str] = str
     ) -> Log:
@@ -75,3 +95,13 @@ class SavedValue:
 def saved_log(log: Log) -> dict[str, Any]:
     """A log as JSON values."""
     return {"dropped": log.dropped, "pieces": log.since()}
+
+
+def saved_form(value: Any) -> Any:
+    """A dataclass, a named tuple, a tuple or a log as JSON values."""
+    if isinstance(value, Log):
+        return saved_log(value) | {"limit": value.limit}
+    if is_dataclass(value) or hasattr(value, "_asdict"):
+        members = vars(value) if is_dataclass(value) else value._asdict()
+        return {name: saved_form(member) for name, member in members.items()}
+    return list(map(saved_form, value)) if isinstance(value, tuple) else value

@@ -26,6 +26,7 @@ class Snapshot(NamedTuple):
     transfer: dict[str, Any] | None
     latched: Stop | None
     stop: Stop
+    supervisor: Any
 
     @property
     def steps(self) -> int:

@@ -92,6 +92,13 @@ class Watch:
     def profiling(self, on: bool) -> None:
         self._probe.profiling = on
 
+    def fold_routines(self, addresses: Iterable[int]) -> None:
+        """Count the instructions here as part of their caller, and leave out their branches."""
+        marks = self._probe.routine_bytes
+        marks[:] = bytes(len(marks))
+        for address in addresses:
+            marks[address] = True
+
     def profile(self) -> dict[int, Cost]:
         """Return what the instruction at each address has cost while `profiling` was on."""
         costs = zip(self._probe.counts, self._probe.times, strict=True)

@@ -24,3 +24,13 @@ os.environ["IBM1620_CACHE_DIR"] = str(Path(_folder.name, "cache"))
 
 def pytest_unconfigure():
     _folder.cleanup()
+
+
+def pytest_terminal_summary(terminalreporter):
+    """List the tests that lacked the corpus, for .ci/run to count."""
+    if name := os.environ.get("IBM1620_SKIPS_FILE"):
+        skipped = terminalreporter.stats.get("skipped", ())
+        with Path(name).open("a", encoding="utf-8") as file:
+            file.writelines(
+                f"{s.nodeid!a}\n" for s in skipped if "IBM1620_CORPUS" in str(s.longrepr)
+            )

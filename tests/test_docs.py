@@ -107,6 +107,7 @@ def check_console(body, shell, where):
 
 def check_page(page):
     text, shell, names = page.read_text(encoding="utf-8"), Shell(), {}
+    lacked_corpus = False
     for block in FENCE.finditer(text):
         indent, _, language, words, body = block.groups()
         body = re.sub(f"(?m)^{indent}", "", body)
@@ -117,7 +118,7 @@ def check_page(page):
         elif language == "diff" and (name := re.search(r"file=(\S+)", words)):
             apply_diff(body, Path(name[1]))
         elif "corpus" in words.split() and "IBM1620_CORPUS" not in os.environ:
-            continue
+            lacked_corpus = True
         elif language == "console":
             check_console(body, shell, f"{page.name}:{line}")
         elif language == "pycon":
@@ -127,6 +128,8 @@ def check_page(page):
             failed, _ = runner.run(test, out=report.append, clear_globs=False)
             assert not failed, "".join(report)
             names = test.globs
+    if lacked_corpus:
+        pytest.skip("the other examples passed, but some need $IBM1620_CORPUS")
 
 
 @pytest.fixture(autouse=True)
@@ -137,7 +140,13 @@ def own_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("IBM1620_DATA_DIR", str(tmp_path / "ibm1620"))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def marked(page):
+    """A page whose examples run a whole proof is slow."""
+    runs_proof = "$ ibm1620 ttt verify" in page.read_text(encoding="utf-8")
+    return pytest.param(page, marks=[pytest.mark.slow] * runs_proof, id=page.name)
+
+
+@pytest.mark.parametrize("page", list(map(marked, PAGES)))
 def test_examples(page):
     check_page(page)
 

@@ -2,7 +2,7 @@
 
 from cards.media import Paper
 from simulator.cpu.c_types import CheckStop
-from simulator.devices.device import Advice, Download, FileOption, OutputDevice
+from simulator.devices.device import Download, FileOption, OutputDevice
 from simulator.devices.transfer import WRITE_NUMERIC, no_feed
 from simulator.saved_state import saved_log
 from simulator.stops import Cause
@@ -14,7 +14,6 @@ class Till(OutputDevice):
     name, number, operations = "till", 8, (WRITE_NUMERIC,)
     medium = Paper
     option = FileOption("receipt", "Add the till's receipt to this file.")
-    advice = Advice("Type receipt FILE.", "Use --receipt FILE.")
     download = Download("receipt", "receipt.txt")
 
     def __init__(self):

@@ -25,4 +25,9 @@ jobs:
         with:
           init-shell: none
           generate-run-shell: false
+      - name: Check out the surviving software
+        run: .ci/corpus /tmp/corpus
       - run: .ci/run
+        env:
+          IBM1620_CORPUS: /tmp/corpus
+          IBM1620_CORPUS_REQUIRED: "1"

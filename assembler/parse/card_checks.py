@@ -57,7 +57,7 @@ def check(card: Card) -> list[Diagnostic]:
         return [_misplaced_operation(card) or _unknown_operation(card)]
     if card.operation in UNSUPPORTED:
         message = f"{card.operation} is an operation that only IBM's SPS II-D can assemble"
-        hint = "to use that assembler, run the source with --monitor"
+        hint = "that assembler runs under Monitor I"
         return [card.line.diagnose("error", *card.operation_span, "unsupported", message, hint)]
     if fault := card.label and label_fault(card.label):
         hint = "a label is 1 to 6 of A-Z 0-9 . / = @, and not all digits"

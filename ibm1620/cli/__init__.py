@@ -76,11 +76,13 @@ class _Commands(click.Group):
 
 def _report(error: UserError) -> int:
     from assembler.diagnostics import AssemblyError
+    from ibm1620.cli.advice import with_advice, words_for
+    from ibm1620.files.source_lines import JobError
 
-    if isinstance(error, AssemblyError):
-        notice(str(error))
+    if isinstance(error, AssemblyError | JobError):
+        notice(f"{error}\n{words_for(error.remedy)}".rstrip())
         return FAILED
-    notice(f"error: {error}")
+    notice(f"error: {with_advice(error)}")
     return WRONG_CALL
 
 

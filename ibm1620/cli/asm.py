@@ -1,5 +1,7 @@
 """ibm1620 asm"""
 
+from functools import partial
+
 import click
 
 from assembler.diagnostics import report
@@ -12,9 +14,8 @@ from cards.media import Deck, Tape
 from cards.object_decks import read_object_deck
 from ibm1620.cli import examples
 from ibm1620.cli.terminal import notice
-from ibm1620.convert.objects import medium_of
-from ibm1620.storage.sources import assemble_file
-from ibm1620.storage.writing import refuse_overwriting, write_all
+from ibm1620.files.user_files import UserFiles
+from ibm1620.recovery.objects import medium_of
 from simulator.isa import MEMORY_SIZES
 
 _MONITOR = "monitor"
@@ -61,12 +62,15 @@ def asm(
 
     With no output, it only checks the source. After an error, no file is written.
     """
-    refuse_overwriting([output, listing], [source, patch])
-    program = assemble_file(source, origin=origin, patch=patch, model=model, memory=memory)
+    files = UserFiles(notice)
+    file, changes = files.read(source), patch and files.read(patch).text
+    files.claim(output, listing)
+    assemble = partial(
+        file.assembled, patch=changes, patch_name=patch or "", model=model, memory=memory
+    )
+    program = assemble(origin=origin)
     if form == _MONITOR and origin is None and not program.control.is_for_monitor:
-        program = assemble_file(
-            source, origin=MONITOR_ORIGIN, patch=patch, model=model, memory=memory
-        )
+        program = assemble(origin=MONITOR_ORIGIN)
     if program.warnings:
         notice(report(program.warnings))
     contents = []
@@ -75,7 +79,7 @@ def asm(
         contents.append((output, object_file(program, output, form)))
     if listing:
         contents.append((listing, program.listing().encode()))
-    write_all(contents)
+    files.write_all(contents)
     if output and form == _MONITOR:
         _tell_entry(program, output)
     if not contents:

@@ -2,7 +2,9 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Literal, TypeAlias
 
 import click
 
@@ -16,11 +18,12 @@ from cards.tape_files import frame_text
 from ibm1620.cli import examples
 from ibm1620.cli.card_picture import card_picture
 from ibm1620.cli.terminal import notice, write
-from ibm1620.storage.reading import read_medium
-from ibm1620.storage.writing import refuse_overwriting, write_bytes
+from ibm1620.files.user_files import UserFiles
 
 _CONVERTIBLE = (*formats.PROGRAM_FORMATS, *formats.formats_of(DiskPack))
 _MOST_DRAWN = 2000  # Cards in one picture: a box of them.
+
+_Writer: TypeAlias = Callable[[bytes], None] | Literal[""] | None
 
 spelling_option = click.option(
     "--spelling",
@@ -61,14 +64,15 @@ def show(
     file: str, only: str | None, holes: bool, output: str | None, spelling: str, text_is: str | None
 ) -> None:
     """Show a deck, a tape, a core image or a disk pack as text, or draw a deck or a tape."""
-    refuse_overwriting([output], [file])
-    match _read(file, spelling, text_is):
+    files = UserFiles(notice, spelling=spelling)
+    medium, picture = _read(files, file, output, text_is), output and partial(files.write, output)
+    match medium:
         case Deck(deck):
-            _show_cards(deck[_chosen(only, len(deck), "cards")], file, holes, output)
+            _show_cards(deck[_chosen(only, len(deck), "cards")], file, holes, picture)
         case Tape() as tape:
             records = tape.records()
             _show_tape(
-                b"".join(records[_chosen(only, len(records), "records")]), file, holes, output
+                b"".join(records[_chosen(only, len(records), "records")]), file, holes, picture
             )
         case CoreImage() as image:
             if only or holes or output:
@@ -91,30 +95,32 @@ def _show_sectors(pack: DiskPack, only: str | None) -> None:
     write("".join(f"{at:05}: {text[:5]} {text[5:]}\n" for at, text in texts))
 
 
-def _show_cards(deck: list[str], name: str, holes: bool, picture: str | None) -> None:
+def _show_cards(deck: list[str], name: str, holes: bool, picture: _Writer) -> None:
     if picture:
         _check_picture(name, len(deck), _MOST_DRAWN, "cards")
-        write_bytes(picture, pictures.deck_svg(deck).encode())
+        picture(pictures.deck_svg(deck).encode())
         return
     for card in deck:
         lines = [*card_picture(card, sys.stdout.isatty()), ""] if holes else [_as_text(card)]
         write("\n".join(lines) + "\n")
 
 
-def _show_tape(frames: bytes, name: str, holes: bool, picture: str | None) -> None:
+def _show_tape(frames: bytes, name: str, holes: bool, picture: _Writer) -> None:
     if picture:
         _check_picture(name, len(frames), _MOST_DRAWN * COLUMNS, "frames")
-        write_bytes(picture, pictures.tape_svg(frames).encode())
+        picture(pictures.tape_svg(frames).encode())
     elif holes:
         write("".join(line + "\n" for line in pictures.tape_lines(frames)))
     else:
         write("".join(map(frame_text, frames)).replace("¶", "\n").removesuffix("\n") + "\n")
 
 
-def _read(name: str, spelling: str, text_is: str | None) -> Medium:
-    if not text_is and spelling == "pt2ascii":  # Only tape has that spelling.
+def _read(files: UserFiles, name: str, output: str | None, text_is: str | None) -> Medium:
+    file = files.read(name)
+    files.claim(output)
+    if not text_is and files.spelling == "pt2ascii":  # Only tape has that spelling.
         text_is = "ascii-tape"
-    return read_medium(name, spelling, formats.FORMATS[text_is].medium if text_is else None)
+    return file.medium(formats.FORMATS[text_is].medium if text_is else None)
 
 
 def _check_picture(name: str, size: int, most: int, things: str) -> None:
@@ -173,14 +179,13 @@ def convert(
     A card becomes one record of tape, and a record one card. To make a core image, a deck or tape
     is loaded on the simulator; a core image is made into a deck or tape that loads itself.
     """
-    from ibm1620.convert.conversion import converted
+    from ibm1620.recovery.conversion import converted
 
     name = target or output
     if not name or (target and output):
         raise click.UsageError("Give one file to write: TARGET, or -o FILE.")
-    refuse_overwriting([name], [source])
-    medium = _read(source, spelling, text_is)
+    medium = _read(files := UserFiles(notice, spelling=spelling), source, name, text_is)
     default = {Tape: "ascii-tape", DiskPack: "pack"}.get(type(medium), "cards")
     form = form or formats.format_by_name(name, default, _CONVERTIBLE)
     medium = converted(medium, source, formats.FORMATS[form].medium, notice)
-    write_bytes(name, formats.encode(medium, source, form, to_spelling))
+    files.write(name, formats.encode(medium, source, form, to_spelling))

@@ -4,20 +4,18 @@ from collections.abc import Sequence
 
 import click
 
-from cards import formats
 from cards.errors import MediaError
 from cards.media import Deck, Medium
 from cards.object_decks import object_cards
 from ibm1620.cli import examples
 from ibm1620.cli.cards import spelling_option
 from ibm1620.cli.terminal import notice, write
-from ibm1620.console.startup import Build
-from ibm1620.convert.object_recovery import recover_object_deck
-from ibm1620.convert.recovery import recover
-from ibm1620.identification import Kind, recognise
-from ibm1620.storage.reading import read_bytes
-from ibm1620.storage.startable import is_sps, object_in
-from ibm1620.storage.writing import refuse_overwriting, write_bytes
+from ibm1620.debug.startup import Build
+from ibm1620.files.input_file import InputFile
+from ibm1620.files.recognition import Kind
+from ibm1620.files.user_files import UserFiles
+from ibm1620.recovery.object_recovery import recover_object_deck
+from ibm1620.recovery.recovery import recover
 from simulator.isa import MEMORY_SIZES
 from simulator.machine import TAPE_BOOT
 
@@ -69,35 +67,32 @@ def disasm(
     Columns 1-5 hold addresses. A label is a letter and
     its address: L in code, S for a subroutine, T for text and D for other data.
     """
-    refuse_overwriting([output], [file], are_sources=True)
-    data = read_bytes(file)
-    if cards := _cards_with_object_deck(data, file, spelling):
+    files = UserFiles(notice, spelling=spelling)
+    given = files.read(file)
+    files.claim(output, is_sps=True)
+    if cards := _cards_with_object_deck(given):
         source, differences = recover_object_deck(cards, file, entry)
     else:
-        medium, least = _read(data, file, spelling), Build(model, memory)
+        medium, least = _program_in(given), Build(model, memory)
         source, differences = recover(
             medium, file, least, boot, entry=entry, exact=exact, last_overlay=last_overlay
         )
     for difference in differences:
         notice(f"{file}: warning: the source will not behave as the original does: {difference}")
     if output:
-        write_bytes(output, source.encode())
+        files.write(output, source.encode())
     else:
         write(source)
 
 
-def _cards_with_object_deck(data: bytes, file: str, spelling: str) -> Sequence[str]:
+def _cards_with_object_deck(file: InputFile) -> Sequence[str]:
     """The cards of a Monitor object deck, or of a job that holds one. Other files give none."""
-    if recognise(data, file).kind not in (Kind.OBJECT_DECK, Kind.JOB_DECK):
-        return ()
-    medium = formats.read(data, file, spelling, Deck)
-    return medium.cards if isinstance(medium, Deck) and object_cards(medium.cards) else ()
+    cards = file.medium_of(Deck).cards if file.kind in (Kind.OBJECT_DECK, Kind.JOB_DECK) else []
+    return cards if object_cards(cards) else ()
 
 
-def _read(data: bytes, file: str, spelling: str) -> Medium:
-    if is_sps(data, file):
-        raise MediaError(file, "this is SPS source already; give a deck, a tape or a core image")
-    item = object_in(data, file, spelling)
-    if not isinstance(item, Medium):
-        raise MediaError(file, "this is a saved machine; give a deck, a tape or a core image")
-    return item
+def _program_in(file: InputFile) -> Medium:
+    if isinstance(item := None if file.kind is Kind.SPS else file.startable(), Medium):
+        return item
+    what = "a saved machine" if item else "SPS source already"
+    raise MediaError(file.name, f"this is {what}; give a deck, a tape or a core image")

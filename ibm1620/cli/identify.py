@@ -17,7 +17,7 @@ def identify(names: tuple[str, ...]) -> None:
     It goes by the content, not the name. It also says what machine a program needs, and what is
     wrong with the file.
     """
-    from ibm1620.library import examining
+    from ibm1620.recovery import examining
 
     status = 0
     for name in names:

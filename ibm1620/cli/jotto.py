@@ -14,7 +14,7 @@ from cards.text import count, printable
 from ibm1620.cli import FAILED, examples
 from ibm1620.cli.games.changed import assemble_changed
 from ibm1620.cli.terminal import Terminal, notice, write
-from ibm1620.storage.word_file import read_vocabulary
+from ibm1620.games.word_file import read_vocabulary
 from programs.copying import copy_jotto
 from programs.game import shipped_program
 from programs.jotto.driver import STRATEGIES, seed_number

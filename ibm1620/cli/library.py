@@ -6,18 +6,14 @@ from itertools import groupby
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from cards.errors import UserError
-from ibm1620.cli import FAILED, examples
-from ibm1620.cli.run import with_job_options
-from ibm1620.cli.run_options import settings_from, with_run_options
-from ibm1620.cli.session import Session
-from ibm1620.cli.terminal import Terminal, notice, write
-from ibm1620.console.settings import RunSettings
-from ibm1620.library import fetching, running
-from ibm1620.library.catalogue import Entry, find_entry, library_entries
-from ibm1620.storage.writing import write_bytes
+from ibm1620.cli import examples
+from ibm1620.cli.run_options import with_run_options
+from ibm1620.cli.running import run_at_terminal
+from ibm1620.cli.terminal import notice, write
+from ibm1620.library import fetching
+from ibm1620.library.catalogue import Entry, files_needed, find_entry, library_entries
 
 _WIDTH = 88
 
@@ -86,10 +82,12 @@ def _machine_words(entry: Entry) -> str:
 
 
 def _step_words(entry: Entry) -> str:
+    if entry.is_for_monitor:
+        return "mount Monitor's pack; load a cold-start card, with the job behind it"
     if entry.system:
-        from ibm1620.library.systems import PASSES
+        from ibm1620.compilers.systems import SYSTEMS
 
-        return PASSES[entry.system]
+        return SYSTEMS[entry.system].procedure
     loading = f"load {' and '.join(entry.files[key].name for key in entry.load)}"
     return "; ".join([loading, *entry.steps])
 
@@ -99,8 +97,8 @@ def _step_words(entry: Entry) -> str:
 def get(names: tuple[str, ...]) -> None:
     """Fetch programs now, for use with no network, and show where each file is."""
     entries = [find_entry(name) for name in names]
-    for file in dict.fromkeys(file for entry in entries for file in running.files_needed(entry)):
-        write(f"{fetching.fetch(file, notice)}\n")
+    for file in dict.fromkeys(file for entry in entries for file in files_needed(entry)):
+        write(f"{fetching.Library(notice).fetch(file)[0]}\n")
 
 
 @library.command(
@@ -112,69 +110,19 @@ def get(names: tuple[str, ...]) -> None:
 )
 @click.argument("name")
 @click.argument("names", metavar="[FILE]...", nargs=-1)
-@with_job_options
 @with_run_options
-@click.pass_context
-def run(context: click.Context, /, name: str, **options: Any) -> None:
+def run(name: str, **options: Any) -> None:
     """Run a program on the machine that it needs, with the operator's steps done for you.
 
     For a language, the first FILE is your source. Any other FILE is data. An option that you give
     takes the place of the program's own setting.
     """
     entry = find_entry(name)
-    for option in ("model", "memory"):
-        if context.get_parameter_source(option) is ParameterSource.DEFAULT:
-            options[option] = getattr(entry.machine, option)
-    settings = settings_from(options)
-    if entry.is_for_monitor:
-        sys.exit(_run_job(entry, settings, options))
-    if options["monitor"] or options["store"] is not None or options["call"] is not None:
-        raise UserError(
-            f"--monitor, --store and --call are for Monitor I, and not for {entry.name}"
-        )
-    if (listing := options["listing"]) and not entry.system:
+    if options["listing"] and not entry.system:
         raise UserError(f"{entry.name} is not compiled, so it has no listing")
-    settings = settings._replace(other_outputs=[listing] if listing else [])
-    prepared = running.prepare(entry, settings, notice)
-    if options["verbose"] and prepared.listing:
-        notice(prepared.listing.strip("\n"))
-    sys.exit(_run_at_terminal(prepared, listing, options["stats"]))
-
-
-def _run_job(entry: Entry, chosen: RunSettings, options: dict[str, Any]) -> int:
-    """Run an entry under Monitor I, and return the exit status."""
-    from ibm1620.cli.monitor import JobFlags, run_job_at_terminal
-
-    flags = JobFlags(*(options[name] for name in JobFlags._fields))
-    if flags.call is not None and not entry.source:  # A stored program needs no source.
-        return run_job_at_terminal(chosen, flags)
-    settings = running.prepare(entry, chosen, notice).settings
-    if entry.machine.plot and not chosen.device_files["plot"]:
-        notice(f"The drawing goes to {settings.device_files['plot'][0]}.")
-    return run_job_at_terminal(settings, flags)
-
-
-def _run_at_terminal(prepared: running.Prepared, listing_file: str | None, show_stats: bool) -> int:
-    """Run the last pass, show its results, and return the exit status."""
-    entry, terminal = prepared.entry, Terminal()
-    if terminal.interactive and not (entry.system or prepared.settings.script):
+    if entry.machine.plot and not options["plot"]:
+        options["plot"] = f"{entry.name}.svg"
+        notice(f"The drawing goes to {options['plot']}.")
+    if sys.stdin.isatty() and not (entry.system or options["script"]):
         notice(textwrap.fill(f"{entry.summary}. {entry.how}", _WIDTH))
-    with running.open_entry(prepared, notice) as runner:
-        if listing_file:
-            write_bytes(listing_file, f"{prepared.listing}\n".encode())
-        session = Session(runner, terminal, debugging=False)
-        try:
-            status = session.run_until_done()
-        finally:
-            if results := runner.take_results():
-                is_mid_line = runner.machine.typewriter.column > 0
-                terminal.paper("\n".join(["", *results, ""] if is_mid_line else [*results, ""]))
-            terminal.leave_line()
-    for line in (*runner.explanations(), *runner.outputs.unsaved()):
-        notice(line)
-    if show_stats:
-        notice(session.statistics())
-    if runner.failure:
-        notice(f"error: {runner.failure}")
-        return FAILED
-    return status
+    sys.exit(run_at_terminal(options, entry=entry))

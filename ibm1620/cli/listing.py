@@ -7,8 +7,8 @@ from assembler.listings.source import listing_source
 from assembler.parse.source import ORIGIN
 from ibm1620.cli import FAILED, examples
 from ibm1620.cli.terminal import notice, write
-from ibm1620.storage.reading import read_text
-from ibm1620.storage.writing import refuse_overwriting, write_bytes
+from ibm1620.files.input_file import read_text
+from ibm1620.files.user_files import UserFiles
 
 
 @click.group(
@@ -26,10 +26,10 @@ def source(file: str, output: str | None) -> None:
 
     The layout is detected from the content. Statements are copied as they stand, slips and all.
     """
-    refuse_overwriting([output], [file], are_sources=True)
+    (files := UserFiles(notice, [file])).claim(output, is_sps=True)
     recovered = listing_source(read_text(file), name=file)
     if output:
-        write_bytes(output, recovered.text.encode())
+        files.write(output, recovered.text.encode())
     else:
         write(recovered.text)
     if recovered.origin != ORIGIN:

@@ -4,8 +4,10 @@ import re
 import time
 from collections.abc import Callable
 
+from ibm1620.cli.advice import words_for
 from ibm1620.cli.keyboard import SWITCH_KEYS_HINT, Keyboard
 from ibm1620.cli.terminal import Terminal
+from ibm1620.console.output_files import OutputFiles
 from ibm1620.console.pacing import TICK
 from ibm1620.console.runner import Runner
 from ibm1620.debug import reports
@@ -17,7 +19,10 @@ _QUIET = 2.0  # Seconds without typing before progress is shown.
 class LiveDisplay:
     """Ticks a runner, and shows on the terminal what it types."""
 
-    def __init__(self, runner: Runner, terminal: Terminal) -> None:
+    def __init__(
+        self, runner: Runner, outputs: OutputFiles, terminal: Terminal, verbose: bool
+    ) -> None:
+        self._outputs, self._verbose = outputs, verbose
         self._runner, self._machine, self._terminal = runner, runner.machine, terminal
         self._keyboard = Keyboard(terminal)
         self.seconds_running = 0.0
@@ -31,7 +36,8 @@ class LiveDisplay:
         with keyboard.listening():
             while runner.busy and not keyboard.stop_pressed:
                 runner.tick()
-                self._show_new(self._show_paced)
+                self._outputs.flush(is_running=runner.debugger.running)
+                self.show_new(self._show_paced)
                 self._wait_until(runner.pace.due)
         self._terminal.status("")
         self.seconds_running += time.monotonic() - began
@@ -42,15 +48,16 @@ class LiveDisplay:
 
     def show_output(self) -> None:
         """Show the new paper, and bring the output files up to date."""
-        self._runner.outputs.flush()
-        self._show_new(self._terminal.paper)
+        self._outputs.flush()
+        self.show_new(self._terminal.paper)
 
-    def _show_new(self, show_paper: Callable[[str], None]) -> None:
-        for text, is_notice in self._runner.new_output():
-            if is_notice:
-                self._terminal.notice(text)
-            else:
-                show_paper(text)
+    def show_new(self, show_paper: Callable[[str], None]) -> None:
+        """Show the new notices, and give the new paper to a function that shows it."""
+        for piece in self._runner.new_output():
+            if isinstance(piece, str):
+                show_paper(piece)
+            elif self._verbose or piece.kind != "detail":
+                self._terminal.notice(f"{piece.text} {words_for(piece.remedy)}".rstrip())
 
     def _show_paced(self, text: str) -> None:
         """Show each character at the moment when it would have been typed."""

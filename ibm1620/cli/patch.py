@@ -5,7 +5,7 @@ import click
 from ibm1620.cli import examples
 from ibm1620.cli.cards import spelling_option
 from ibm1620.cli.terminal import write
-from ibm1620.convert.patch_file import patch_file
+from ibm1620.recovery.patch_file import patch_file
 from simulator.machine import TAPE_BOOT
 
 

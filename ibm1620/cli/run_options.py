@@ -1,4 +1,4 @@
-"""The options that `run`, `debug` and `library run` share, and the settings that they make."""
+"""The options that `run`, `debug` and `library run` share, and the choices that they make."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -7,11 +7,11 @@ import click
 
 from cards import formats
 from cards.errors import UserError
-from ibm1620.console.pacing import parse_speed
-from ibm1620.console.settings import RunSettings
-from ibm1620.console.startup import Build
+from ibm1620.console.plan import Setup, switches_from
+from ibm1620.files.user_files import UserFiles
+from ibm1620.launch import Choices
 from simulator.devices import device_types
-from simulator.devices.device import FileOption
+from simulator.devices.device import FileOption, InputDevice
 from simulator.isa import FEATURES, MEMORY_SIZES
 from simulator.machine import TAPE_BOOT
 
@@ -31,12 +31,24 @@ def _check_switches() -> list[str]:
 
 _OPTIONS = (
     click.option(
-        "--model", type=click.Choice([1, 2]), default=1, help="1, or what a source needs."
+        "--monitor", is_flag=True, help="Run a job deck or an SPS source under IBM's Monitor I."
     ),
+    click.option("--verbose", is_flag=True, help="Also show what Monitor types and prints."),
+    click.option("--listing", metavar="FILE", help="Write the listing of Monitor's compiler."),
+    click.option(
+        "--store", metavar="NAME", help="Store the program on Monitor's pack; do not run."
+    ),
+    click.option("--call", metavar="NAME", help="Run a program that is stored on the --disk pack."),
+    click.option(
+        "--entry",
+        type=click.IntRange(0, MEMORY_SIZES[-1] - 1),
+        metavar="N",
+        help="Where a Monitor object deck starts: the address that its DEND named.",
+    ),
+    click.option("--model", type=click.Choice([1, 2]), help="1, or what a source needs."),
     click.option(
         "--memory",
         type=click.Choice(MEMORY_SIZES),
-        default=20_000,
         help="Digits of core; it grows to what a source or core image needs.",
     ),
     click.option(
@@ -66,9 +78,7 @@ _OPTIONS = (
     click.option("--printer-width", type=click.Choice([120, 144]), help="Print positions (120)."),
     click.option("--width", type=_COLUMNS, metavar="N", help="The typewriter's right margin (80)."),
     click.option("--tabs", metavar="9,17,25", help="The typewriter's tab stops, from column 1."),
-    click.option(
-        "--boot", metavar="DIGITS", default=TAPE_BOOT, help=f"What boots a tape ({TAPE_BOOT})."
-    ),
+    click.option("--boot", metavar="DIGITS", help=f"What boots a tape ({TAPE_BOOT})."),
     click.option(
         "--spelling",
         type=click.Choice(formats.SPELLINGS),
@@ -94,43 +104,55 @@ def with_run_options(function: Callable[..., None]) -> Callable[..., None]:
     return function
 
 
-def settings_from(options: dict[str, Any], *, debugging: bool = False) -> RunSettings:
-    """The settings that the command's options ask for."""
-    checks = {name: options[name.replace("-", "_")] for name in _check_switches()}
+def choices_from(options: dict[str, Any], files: UserFiles) -> Choices:
+    """The choices that the command's options make. The files that they name are read."""
     if options["trace_values"] and not options["trace"]:
         raise click.UsageError("--trace-values needs --trace FILE")
-    return RunSettings(
-        files=options["names"],
-        device_files={option.name: _files(options, option) for option in _file_options()},
-        script=options["script"],
-        symbols=options["symbols"],
-        spelling=options["spelling"],
-        boot=options["boot"],
-        build=Build(options["model"], options["memory"], options["without"]),
-        switches=None if options["switches"] is None else _switches(options["switches"]),
+    media = [
+        files.read_medium(name, kind.medium, unit)
+        for kind in device_types()
+        if issubclass(kind, InputDevice)
+        for unit, name in enumerate(files_for(kind.option, options))
+    ]
+    return Choices(
+        options["model"],
+        options["memory"],
+        options["without"],
+        _setup_from(options, files),
+        media,
+        options["boot"],
+        files.read(options["symbols"]) if options["symbols"] else None,
+        monitor=options["monitor"],
+        store=options["store"],
+        call=options["call"],
+        entry_address=options["entry"],
+        with_listing=bool(options["listing"]),
+    )
+
+
+def _setup_from(options: dict[str, Any], files: UserFiles) -> Setup:
+    checks = {name: options[name.replace("-", "_")] for name in _check_switches()}
+    switches, carriage_tape = options["switches"], None
+    if switches is not None and (len(switches) != 4 or switches.strip("01")):
+        raise UserError(f"--switches takes four digits, each 0 or 1, not {switches!r}")
+    if name := options["carriage_tape"]:
+        from cards.carriage import read_carriage_tape
+
+        carriage_tape = read_carriage_tape(files.read(name).text, name)
+    return Setup(
+        switches and switches_from(switches),
         stop_on_overflow=options["overflow"] and options["overflow"] == "stop",
         stop_on_io_check=options["io_check"] and options["io_check"] == "stop",
         device_checks={name: at == "stop" for name, at in checks.items() if at},
         typewriter_width=options["width"],
         tabs=[_COLUMNS(tab) for tab in options["tabs"].split(",")] if options["tabs"] else None,
         printer_width=options["printer_width"],
-        carriage_tape=options["carriage_tape"],
-        debugging=debugging,
-        speed=parse_speed(options["speed"]),
-        limit=options["limit"],
-        trace=options["trace"],
-        trace_values=options["trace_values"],
-        dump=options["dump"],
-        json=options["json"],
+        carriage_tape=carriage_tape,
+        has_plotter=False if options["tape_punch"] else None,
     )
 
 
-def _files(options: dict[str, Any], option: FileOption) -> list[str]:
-    given = options[option.name.replace("-", "_")]
-    return [name for name in (given if option.repeats else [given]) if name]
-
-
-def _switches(text: str) -> list[bool]:
-    if len(text) != 4 or text.strip("01"):
-        raise UserError(f"--switches takes four digits, each 0 or 1, not {text!r}")
-    return [digit == "1" for digit in text]
+def files_for(option: FileOption | None, options: dict[str, Any]) -> list[str]:
+    """The files that were given for a device's option, if it has the option."""
+    given = options[option.name.replace("-", "_")] if option else None
+    return [name for name in (given if isinstance(given, tuple) else [given]) if name]

@@ -5,13 +5,13 @@ import io
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Self, TextIO
 
 from cards.errors import UserError
 from cards.text import decode_text, split_lines
-from ibm1620.storage import streams
+from ibm1620.files import streams
 
 LONGEST_LINE = 100_000  # Bytes of standard input. A 1620 cannot hold so many characters.
 
@@ -62,6 +62,14 @@ def notice(text: str) -> None:
         if streams.joins_standard_output(sys.stderr) and not sys.stderr.isatty():
             streams.end_line()
         write(text + "\n", sys.stderr)
+
+
+def write_report(text: str, outputs: Iterable[str | None]) -> None:
+    """Write a command's report; on standard error if one of its outputs is standard output."""
+    if any(name and streams.descriptor_of(name) == 1 for name in outputs):
+        notice(text)
+    else:
+        write(f"{text}\n")
 
 
 def styled(text: str, codes: str) -> str:

@@ -5,10 +5,10 @@ import sys
 import click
 
 from ibm1620.cli import FAILED, examples
-from ibm1620.cli.terminal import notice, write
+from ibm1620.cli.terminal import notice, write_report
+from ibm1620.files.user_files import UserFiles
 from ibm1620.grading.cases import read_cases
 from ibm1620.grading.running import run_cases
-from ibm1620.storage import streams, writing
 
 
 @click.command(
@@ -24,7 +24,7 @@ from ibm1620.storage import streams, writing
 def test(cases: str, programs: tuple[str, ...], junit: str | None, csv: str | None) -> None:
     """Run test cases on programs, and show which pass.
 
-    A PROGRAM is an SPS source, a deck, a tape or a core image. The status is 1 if any case fails.
+    A PROGRAM is anything that run starts, but a saved machine. The status is 1 if any case fails.
     A case in CASES.toml looks like this:
 
     \b
@@ -34,17 +34,13 @@ def test(cases: str, programs: tuple[str, ...], junit: str | None, csv: str | No
       typed = "42"           # the paper must hold this
       ends = "typewriter"    # why the machine last stopped
     """
-    outputs = [name for name in (junit, csv) if name]
     all_cases = read_cases(cases)
-    data_files = [path for case in all_cases for path, _ in case.files]
-    writing.refuse_overwriting(outputs, [cases, *programs, *data_files])
-    for name in outputs:
-        writing.check_writable(name)
-    report = run_cases(all_cases, programs)
+    files = UserFiles(
+        notice, [cases, *programs, *(file.name for one in all_cases for file in one.files)]
+    )
+    files.claim(junit, csv)
+    report = run_cases(all_cases, programs, notice)
     forms = ((junit, report.junit), (csv, report.csv))
-    writing.write_all((name, form().encode()) for name, form in forms if name)
-    if any(streams.descriptor_of(name) == 1 for name in outputs):
-        notice(str(report))
-    else:
-        write(f"{report}\n")
+    files.write_all((name, form().encode()) for name, form in forms if name)
+    write_report(str(report), [junit, csv])
     sys.exit(0 if report.passed else FAILED)

@@ -2,7 +2,6 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Sequence
 
 import click
 
@@ -14,12 +13,12 @@ from cards.media import Deck
 from cards.text import count, duration
 from ibm1620.cli import FAILED, examples
 from ibm1620.cli.games.changed import assemble_changed
-from ibm1620.cli.terminal import Terminal, notice, write
+from ibm1620.cli.terminal import Terminal, notice, write, write_report
 from ibm1620.cli.ttt_verify import debug_command, describe_agreement, describe_difference
-from ibm1620.console import startup
-from ibm1620.storage import streams, writing
-from ibm1620.storage.lesson_file import lesson_medium, read_lessons
-from ibm1620.storage.startable import program_of, read_startable
+from ibm1620.debug import startup
+from ibm1620.files.input_file import InputFile
+from ibm1620.files.user_files import UserFiles
+from ibm1620.games.lesson_file import lesson_medium, read_lessons
 from programs.copying import copy_ttt
 from programs.game import SOURCES
 from programs.ttt.driver import ttt_program
@@ -65,22 +64,6 @@ def ttt() -> None:
 
 def _print_lines(*lines: str) -> None:
     write("".join(line + "\n" for line in lines))
-
-
-def _check_outputs(outputs: list[str | None], inputs: Sequence[str | None]) -> None:
-    """Refuse a file that must not or cannot be written, before any long work is done."""
-    writing.refuse_overwriting(outputs, inputs)
-    for output in filter(None, outputs):
-        writing.check_writable(output)
-
-
-def _write_and_report(contents: list[tuple[str, bytes]], *report: str) -> None:
-    """Write the files, and print the report; on standard error if a file is standard output."""
-    writing.write_all(contents)
-    if any(streams.descriptor_of(name) == 1 for name, _ in contents):
-        notice("\n".join(report))
-    else:
-        _print_lines(*report)
 
 
 def _program(source: str | None) -> Program:
@@ -130,7 +113,7 @@ def train(
     oracle: str | None,
 ) -> None:
     """Have an opponent play the program on the 1620, and keep the cards that it punches."""
-    _check_outputs([output, svg], [lessons, source, oracle])
+    (files := UserFiles(notice, [lessons, source, oracle])).claim(output, svg)
     deck = without_repeats(read_lessons(lessons)) if lessons else []
     course = Course(_program(source), read_oracle(oracle), deck, opponent, games, seed)
     with Terminal().showing_progress() as terminal:
@@ -153,7 +136,8 @@ def train(
         )
     elif source and not oracle:
         notice("The ways to beat it are counted by the shipped port; --oracle names your own.")
-    _write_and_report(contents, *_describe_training(training, output))
+    files.write_all(contents)
+    write_report("\n".join(_describe_training(training, output)), [output, svg])
 
 
 def _describe_training(training: Training, output: str) -> list[str]:
@@ -206,7 +190,8 @@ def compare(
 
     A LEARNER is a folder that ttt copy wrote, or shipped.
     """
-    _check_outputs([csv, svg], [name for each in learners for name in comparing.files_of(each)])
+    files = UserFiles(notice, [name for each in learners for name in comparing.files_of(each)])
+    files.claim(csv, svg)
     with Terminal().showing_progress() as terminal:
         comparison = comparing.compare_ttt(
             learners,
@@ -218,7 +203,8 @@ def compare(
             progress=terminal.status,
         )
     outputs = (csv, comparison.csv), (svg, comparison.svg)
-    _write_and_report([(name, make().encode()) for name, make in outputs if name], str(comparison))
+    files.write_all((name, make().encode()) for name, make in outputs if name)
+    write_report(str(comparison), [csv, svg])
 
 
 @ttt.command(
@@ -319,9 +305,9 @@ def _every_deck() -> dict[str, list[str]]:
 
 
 def _read_program(name: str) -> Program | list[str]:
-    item = read_startable(name)
+    item = InputFile.read(name).startable()
     if isinstance(item, Deck):
         return startup.without_title(item.cards)
-    if program := program_of(item):
+    if program := startup.program_of(item):
         return program
     raise MediaError(name, "--against takes a deck of cards, or a source")

@@ -12,8 +12,8 @@ from assembler.program import Program
 from cards.deck_files import write_text_deck
 from cards.folders import cache_folder
 from cards.text import count
-from ibm1620.storage import writing
-from ibm1620.storage.reading import file_errors
+from ibm1620.files import writing
+from ibm1620.files.reading import file_errors
 from programs.ttt.lessons import lesson_tape
 from programs.ttt.proof.replay import debugger_script
 from programs.ttt.proof.series import Cards, Difference, describe_cards

@@ -1,21 +1,32 @@
 """Carrying what the devices write to the user's files."""
 
+from collections.abc import Mapping
 from contextlib import ExitStack
+from typing import NamedTuple
 
 from cards.errors import UserError
 from cards.media import Medium
-from ibm1620.storage.streams import is_stream
-from ibm1620.storage.writing import GrowingFile, check_writable, encode_for, write_all, write_bytes
-from simulator.devices.device import Device, OutputDevice
+from ibm1620.console.runner import Runner
+from ibm1620.files.streams import is_stream
+from ibm1620.files.user_files import UserFiles
+from ibm1620.files.writing import GrowingFile, check_writable, encode_for
+from simulator.devices.device import Device, FileOption, OutputDevice
 from simulator.log import Bookmark, Log
-from simulator.machine import Machine
+
+
+class Unsaved(NamedTuple):
+    """A warning about what no file has, and the option that would have kept it."""
+
+    text: str
+    option: FileOption | None = None
+    unit: int = 0
 
 
 class _Connection:
     """One device, and the file that takes its output if it has been given one."""
 
-    def __init__(self, device: OutputDevice) -> None:
-        self.device = device
+    def __init__(self, device: OutputDevice, files: UserFiles) -> None:
+        self.device, self._files = device, files
         self.file_name = ""
         self.waits_for_end = False  # A stream cannot take a whole plot again at each stop.
         self.bookmark = Bookmark(device)
@@ -39,7 +50,7 @@ class _Connection:
         if self._growing_file:
             self._add_new_output(self._growing_file)
         elif not is_running and self.device.log is not self._written and self.device.log.end:
-            write_bytes(self.file_name, encode_for(self.device.contents(), self.file_name))
+            self._files.write(self.file_name, encode_for(self.device.contents(), self.file_name))
             self._written = self.device.log
 
     def _add_new_output(self, file: GrowingFile) -> None:
@@ -51,37 +62,34 @@ class _Connection:
             file.add(self.device.medium.from_output(unwritten))
             self._written = self.device.log
 
-    def warning(self) -> str:
-        """What the user should know at the end about this device's output, if anything."""
+    def warning(self) -> Unsaved:
+        """What the user should know at the end about this device's output. It may have no text."""
         device = self.device
         if self.file_name and self._written is None:
-            return f"The {device.name} was not used, so {self.file_name} was not written."
-        pieces = device.log.end - self.bookmark.position
-        return device.describe_unsaved(pieces) if pieces > 0 and not self.file_name else ""
+            return Unsaved(f"The {device.name} was not used, so {self.file_name} was not written.")
+        pieces = 0 if self.file_name else device.log.end - self.bookmark.position
+        return Unsaved(device.describe_output(pieces) if pieces > 0 else "", device.option)
 
 
 class OutputFiles:
-    """The files that take a machine's cards, tape, printout, plot and packs."""
+    """The files that take a run's cards, tape, printout, plot and packs.
 
-    def __init__(self, machine: Machine) -> None:
-        self._connections = {device.name: _Connection(device) for device in machine.devices.outputs}
-        self._devices = machine.devices
-        self._final_files: dict[Device, list[str]] = {}
+    From now on, a device that needs a file waits until it is given one.
+    """
+
+    def __init__(self, runner: Runner, files: UserFiles) -> None:
+        self._runner, self._files, machine = runner, files, runner.machine
+        self._connections = {one.name: _Connection(one, files) for one in machine.devices.outputs}
         self._saved: dict[tuple[Device, int], Medium] = {}
-        #: Whether a device's output goes to a stream, where the paper may be going too.
-        self.has_stream = False
-
-    def require_files(self, required: bool) -> None:
-        """Say whether a device with no file waits for one, or keeps its output in the machine."""
-        for connection in self._connections.values():
-            if connection.device.needs_file:
-                connection.device.ready = not required
+        for device in machine.devices.outputs:
+            is_taken = device is machine.printer and runner.supervisor.takes_printout
+            device.ready = is_taken or not device.needs_file
 
     def attach(self, device: OutputDevice, file_name: str) -> None:
         """Send a device's output to a file, starting with any that no file has had yet."""
         connection = self._connections[device.name]
         connection.attach(file_name)
-        self.has_stream |= is_stream(file_name)
+        self._runner.pauses_at_transfers |= is_stream(file_name)
         connection.flush(is_running=connection.waits_for_end)
 
     def flush(self, *, is_running: bool = False) -> None:
@@ -99,38 +107,23 @@ class OutputFiles:
         """The pieces of a device's output that no file has had, for a front end to show."""
         return self._connections[device.name].bookmark.new_pieces()
 
-    def save_now(self, device: Device, number: int, file_name: str) -> None:
-        """Write one of the media that a device holds, such as the pack on a drive."""
-        medium = _held_medium(device, number, file_name)
-        write_bytes(file_name, encode_for(medium, file_name))
-        self._saved[device, number] = medium
+    def save_media(self, device: Device, file_names: Mapping[int, str]) -> None:
+        """Write the media on some of a device's units, such as packs: all of them, or none."""
+        media = {unit: _held_medium(device, unit, name) for unit, name in file_names.items()}
+        contents = [(name, encode_for(media[unit], name)) for unit, name in file_names.items()]
+        self._files.write_all(contents, {name: unit for unit, name in file_names.items()})
+        self._saved |= {(device, unit): medium for unit, medium in media.items()}
 
-    def save_at_end(self, device: Device, file_names: list[str]) -> None:
-        """Have `finish` write each medium that a device holds to the next of these files."""
-        for name in file_names:
-            check_writable(name)
-        self._final_files[device] = file_names
-
-    def finish(self) -> None:
-        """Write the files that were to wait for the end of the run: all of them, or none."""
-        self.flush_at_end()
-        contents = []
-        for device, names in self._final_files.items():
-            for number, name in enumerate(names):
-                medium = self._saved[device, number] = _held_medium(device, number, name)
-                contents.append((name, encode_for(medium, name)))
-        write_all(contents)
-
-    def unsaved(self) -> list[str]:
+    def unsaved(self) -> list[Unsaved]:
         """A warning for each output and each changed medium that no file has."""
         warnings = [connection.warning() for connection in self._connections.values()]
         warnings += (
-            device.describe_unsaved_medium(number)
-            for device in self._devices
-            for number, medium in enumerate(device.held_media())
-            if self._saved.get((device, number)) != medium
+            Unsaved(device.describe_change(unit), device.save_option, unit)
+            for device in self._runner.machine.devices
+            for unit, medium in enumerate(device.held_media())
+            if self._saved.get((device, unit)) != medium
         )
-        return [warning for warning in warnings if warning]
+        return [warning for warning in warnings if warning.text]
 
 
 def _held_medium(device: Device, number: int, file_name: str) -> Medium:

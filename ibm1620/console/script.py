@@ -12,33 +12,32 @@ class Script:
     """Actions that are still to be done. A wrong line is refused before any has been done."""
 
     def __init__(self, lines: Iterable[str], name: str, commands: Commands) -> None:
-        self._name, self._commands = name, commands
-        self._actions = deque(
+        self._name, self._line_number = name, 0
+        #: Each action's line, with its number.
+        self.actions = deque(
             (number, line)
             for number, line in enumerate(lines, 1)
             if line.strip() and not line.lstrip().startswith("#")
         )
-        self.files_read: list[str] = []
-        for number, line in self._actions:
-            with self._errors_at(number):
-                command, argument = commands.parse(line)
-            if file_name := commands.files.file_read_by(command.name, argument):
-                self.files_read.append(file_name)
+        for number, line in self.actions:
+            self._line_number = number
+            with self.placing_errors():
+                commands.parse(line)
 
-    @property
-    def is_used_up(self) -> bool:
-        """Whether every action has been done."""
-        return not self._actions
+    def __iter__(self) -> Iterator[str]:
+        return self
 
-    def do_next(self) -> tuple[str, str]:
-        """Do the next action. Return its line, and its reply."""
-        number, line = self._actions.popleft()
-        with self._errors_at(number):
-            return line, self._commands.execute(line)
+    def __next__(self) -> str:
+        if not self.actions:
+            raise StopIteration
+        self._line_number, line = self.actions.popleft()
+        return line
 
     @contextmanager
-    def _errors_at(self, line_number: int) -> Iterator[None]:
+    def placing_errors(self) -> Iterator[None]:
+        """Give an error in this block the place of the line that was last taken."""
         try:
             yield
         except UserError as error:
-            raise MediaError(self._name, str(error), f"line {line_number}") from None
+            placed = MediaError(self._name, str(error), f"line {self._line_number}")
+            raise placed.with_remedy(error.remedy) from None

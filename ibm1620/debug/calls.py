@@ -1,8 +1,9 @@
-"""Finds the subroutine call that has not yet returned. The 1620 has no stack to read it from."""
+"""Finds the subroutine calls that have not yet returned. The 1620 has no stack to read."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 from cards.code import VALUE
 from simulator.isa import CALLS, INSTRUCTION_LENGTH, OPERATIONS
@@ -15,15 +16,22 @@ if TYPE_CHECKING:
 _CALL_CODES = {divmod(code, 10) for code, op in OPERATIONS.items() if op.mnemonic in CALLS}
 
 
-def return_address(machine: Machine, program: Program | None, history: History) -> int | None:
-    """Return the address after the latest call that has not come back to it, or None."""
+class Call(NamedTuple):
+    """The address of a call or a macro, and the address that it is to come back to."""
+
+    address: int
+    returns_to: int
+
+
+def open_calls(machine: Machine, program: Program | None, history: History) -> Iterator[Call]:
+    """Yield each call that has not come back to the address after it, the latest first."""
     returns = _returns_by_call(machine, program)
-    reached_since = {machine.ic}
+    reached_since = {machine.ic if machine.unfinished is None else machine.unfinished}
     for address in history.visits_backward({*returns, *returns.values()}):
         if address in returns and returns[address] not in reached_since:
-            return returns[address]
+            yield Call(address, returns[address])
+            reached_since.add(returns[address])
         reached_since.add(address)
-    return None
 
 
 def _returns_by_call(machine: Machine, program: Program | None) -> dict[int, int]:

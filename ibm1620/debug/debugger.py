@@ -14,7 +14,9 @@ from cards.errors import UserError
 from ibm1620.debug.breakpoints import Breakpoint
 from ibm1620.debug.history import History
 from ibm1620.debug.locations import NoValueError
-from ibm1620.debug.places import Field, Names, place_text
+from ibm1620.debug.places import Names, place_text
+from ibm1620.debug.source_map import Field, Line, SourceMap
+from ibm1620.debug.startup import LONGEST_LOADER, has_only_a_loader
 from ibm1620.debug.values import Values
 from simulator.arguments import step_limit, whole_number
 from simulator.isa import CALLS, INSTRUCTION_LENGTH, TABLES_END
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 
     from assembler.program import Program, Statement
     from cards.media import Medium
+    from ibm1620.debug.calls import Call
 
 
 class LineCost(NamedTuple):
@@ -51,20 +54,25 @@ class Debugger:
 
     A place is a label, `LABEL+12`, an address, `*PTR`, `TABLE(I)` or `line 12`. To be able to go
     back, the debugger takes a snapshot every `interval` steps, and whenever it finds that the
-    machine was changed between its calls.
+    machine was changed between its calls. `source` stands in for a program that is not SPS.
     """
 
     def __init__(
-        self, machine: Machine, program: Program | None = None, *, interval: int = 10_000
+        self,
+        machine: Machine,
+        program: Program | None = None,
+        *,
+        interval: int = 10_000,
+        source: SourceMap | None = None,
     ) -> None:
         self.machine = machine
         self._interval = whole_number(interval, "a snapshot interval", least=1)
-        self._begin(program and program.as_loaded)
+        self._begin(program and program.as_loaded, source)
 
-    def _begin(self, program: Program | None) -> None:
+    def _begin(self, program: Program | None, source: SourceMap | None = None) -> None:
         """Start with this program, no history, and no breakpoints, watches or displays."""
         self.program = program
-        self.names = Names(self.machine, program)
+        self.names = Names(self.machine, program, source)
         self.values = Values(self.names)
         self._history = History(self.machine, self._interval)
         self._breakpoints: list[Breakpoint] = []
@@ -268,11 +276,30 @@ class Debugger:
 
     def return_address(self) -> int:
         """Return the address after the latest call or macro that has not yet returned."""
-        from ibm1620.debug.calls import return_address
-
-        if (address := return_address(self.machine, self.program, self._history)) is None:
+        if (call := next(self.calls(), None)) is None:
             raise UserError("the machine is not in a subroutine: every call so far has returned")
-        return address
+        return call.returns_to
+
+    def calls(self) -> Iterator[Call]:
+        """Yield the calls and macros that have not yet returned, the latest first."""
+        from ibm1620.debug.calls import open_calls
+
+        return open_calls(self.machine, self.program, self._history)
+
+    def macro_being_served(self, address: int) -> Statement | None:
+        """If the machine has stopped here in a macro's routine, return the user's macro."""
+        here = self.statement_at(address)
+        if not (self.program and here and here.is_subroutine):
+            return None
+        if address not in (self.address, self.machine.stop.address):
+            return None
+        macros = {s.address for s in self.program.statements if s.is_macro and not s.is_subroutine}
+        latest = next(self._history.visits_backward(macros), None)
+        return None if latest is None else self.statement_at(latest)
+
+    def line_at(self, address: int) -> Line | None:
+        """Return the user's own line for an address. A stop in a routine has its macro's line."""
+        return self.macro_being_served(address) or self.names.source.line_at(address)
 
     def set_run_target(
         self, *, steps: int | None = None, over: bool = False, until: str | int | None = None
@@ -345,7 +372,7 @@ class Debugger:
         self.running = stop.reason == "limit" and not arrived
         return stop
 
-    def run_loader(self, limit: int = 1_000_000) -> Stop:
+    def run_loader(self, limit: int = LONGEST_LOADER) -> Stop:
         """Run a loader until it reaches the program's entry, passing any halts.
 
         The entry is taken to be the first instruction that is run above the arithmetic tables.
@@ -361,6 +388,10 @@ class Debugger:
             machine.run(0)
         self._history.go_to(machine.steps)
         return machine.stop
+
+    def run_to_entry(self) -> None:
+        """Run the loader of a machine that has just been started, if it has one."""
+        self.run_loader(LONGEST_LOADER if has_only_a_loader(self.machine) else 0)
 
     def _remember_start(self) -> None:
         if self.machine.steps == self._start.steps:
@@ -385,7 +416,8 @@ class Debugger:
         self._begin(new)
         self._update_watch()
         self.machine.watch.clear_profile()
-        self.run_loader(1_000_000 if restart.needs_loader(new) else 0)
+        self._fold_routines()
+        self.run_to_entry()
         return self.keep_from(before)
 
     def keep_from(self, other: Debugger) -> list[str]:
@@ -441,6 +473,7 @@ class Debugger:
     def branches(self, count: int = 10) -> list[Branch]:
         """Return the last `count` branches that were taken, oldest first."""
         count = whole_number(count, "a count of branches")
+        self._fold_routines()
         self._history.retrace(10_000)
         return self.machine.watch.branches()[-count:] if count > 0 else []
 
@@ -451,7 +484,17 @@ class Debugger:
 
     @profiling.setter
     def profiling(self, on: bool) -> None:
+        self._fold_routines()
         self.machine.watch.profiling = on
+
+    def _fold_routines(self) -> None:
+        statements = self.program.statements if self.program else ()
+        self.machine.watch.fold_routines(
+            at
+            for one in statements
+            if one.is_subroutine and one.is_instruction
+            for at in range(one.address, min(one.address + one.length, self.machine.memory))
+        )
 
     def profile(self) -> list[LineCost]:
         """Return the 1620 time that each line took while `profiling` was on, the most first."""

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import TYPE_CHECKING, Final
 
 from assembler.disasm.decoding import number, spelled
 from cards.code import FLAG, is_mark
 from cards.errors import UserError
 from ibm1620.debug.locations import Location, Locator, NoValueError
 from ibm1620.debug.operands import floating_addresses
-from ibm1620.debug.overlays import Overlays
+from ibm1620.debug.source_map import Field, SourceMap, SpsMap, layout_of
 from simulator.arguments import whole_number
 from simulator.isa import INSTRUCTION_LENGTH, Use
 from simulator.machine import Machine
@@ -30,66 +30,36 @@ _USE_OF_FORM: Final = {
     "digits": Use.RECORD,
 }
 
-# For each declarative: the form of its data, and which digit of the data its label addresses.
-_LEFT, _SECOND, _RIGHT = 0, 1, -1
-_LAYOUTS = {
-    "DAC": ("text", _SECOND),
-    "DAS": ("text", _SECOND),
-    "DSAC": ("text", _RIGHT),
-    "DSS": ("digits", _LEFT),
-    "DSC": ("digits", _LEFT),
-    "DDA": ("digits", _LEFT),
-    "DNB": ("digits", _RIGHT),
-    "DFC": ("float", _RIGHT),
-}
-
-
-class Field(NamedTuple):
-    """A named run of digits in core. `first` is its lowest address, and `form` is in `FORMS`."""
-
-    name: str
-    first: int
-    length: int
-    form: str
-
 
 class Names:
     """Translates between a machine's addresses and the labels and lines of its program, if any."""
 
-    def __init__(self, machine: Machine, program: Program | None) -> None:
+    def __init__(
+        self, machine: Machine, program: Program | None, source: SourceMap | None = None
+    ) -> None:
         self.machine, self.program = machine, program
+        self.sps = SpsMap(machine, program)
+        self.source = source or self.sps
+        self.statement_at = self.sps.line_at
         self.symbols = program.symbols if program else {}
         self._by_address = {value: name for name, value in reversed(self.symbols.items())}
 
-    @cached_property
-    def _overlays(self) -> Overlays | None:
-        program = self.program
-        return Overlays(self.machine, program) if program and len(program.segments) > 1 else None
-
-    def statement_at(self, address: int, overlay: int | None = None) -> Statement | None:
-        """Return the statement at an address: that of the overlay in core, or of the one given."""
-        if not self._overlays:
-            return self.program.statement_at(address) if self.program else None
-        if overlay is None:
-            return self._overlays.statement_at(address)
-        return self._overlays.statement_in(overlay, address)
-
     def overlay_of(self, place: str | int) -> int | None:
         """Return the overlay that a line, a label or `LABEL+12` is in, if there are overlays."""
-        if not (self.program and self._overlays):
+        if not (self.program and self.sps.overlays):
             return None
         text = place_text(place)
         label = re.split("[-+]", text)[0].strip()
         if line := line_number_in(text):
-            return self._overlays.number_of(self._instruction_from(int(line)))
+            return self.sps.overlays.number_of(self.sps.instruction_from(int(line)))
         if label in self.symbols and self.program.definition(label).length:
-            overlay = self._overlays.number_of(self.program.definition(label))
+            overlay = self.sps.overlays.number_of(self.program.definition(label))
             return overlay if self.statement_at(self.address(place), overlay) else None
         return None
 
     def is_covered(self, statement: Statement) -> bool:
         """Return whether another overlay is in core where this statement belongs."""
-        return self._overlays is not None and self._overlays.is_covered(statement)
+        return self.sps.overlays is not None and self.sps.overlays.is_covered(statement)
 
     def address(self, place: str | int) -> int:
         """Return the address of a place, such as `LOOP+12`, `*PTR`, `TABLE(I)` or `line 12`.
@@ -102,7 +72,7 @@ class Names:
         """Check a place, and return a function that finds where it is at the time of the call."""
         text = place_text(place)
         if line := line_number_in(text):
-            found = Location(self._instruction_from(int(line)).address)
+            found = Location(self.source.address_of(int(line)))
         elif text in self.symbols or re.fullmatch("[0-9]{1,9}", text):
             found = self.term(text)
         else:
@@ -148,7 +118,7 @@ class Names:
                 is_like = (
                     first.length == after.length == size
                     and not after.is_instruction
-                    and _layout_of(after.operation) == _layout_of(first.operation)
+                    and layout_of(after.operation) == layout_of(first.operation)
                 )
             if not (is_like and after.length):
                 break
@@ -177,15 +147,6 @@ class Names:
         hint = f"; did you mean {close[0]}?" if close else ""
         raise UserError(f"{term} is not defined{hint}")
 
-    def _instruction_from(self, line: int) -> Statement:
-        if not self.program:
-            raise UserError("a line number needs the program's source, and none is loaded")
-        for statement in self.program.statements:
-            in_source = statement.file == self.program.name
-            if in_source and statement.line >= line and statement.is_instruction:
-                return statement
-        raise UserError(f"there is no instruction at line {line} or after it")
-
     def name(self, address: int) -> str:
         """Return a name for an address: a label, a label with an offset, or else five digits."""
         label, program = self._by_address.get(address, ""), self.program
@@ -206,6 +167,8 @@ class Names:
             raise UserError(f"a field can be shown as {', '.join(FORMS)}, but not as {form}")
         if length is not None:
             length = whole_number(length, "a length", least=1, most=self.machine.memory // 2)
+        if self.source is not self.sps and (declared := self.source.field(place_text(place))):
+            return declared._replace(form=form or declared.form)
         return self.field_at(self.locator(place)(), place_text(place), form, length)
 
     def field_at(
@@ -250,24 +213,16 @@ class Names:
 
     def is_exponent(self, place: str | int) -> bool:
         """Return whether a place is a floating number's exponent that was declared on its own."""
-        address = self.address(place)
+        address = self.address(place) if self._floats else -1
         return address in self._floats and self._declared_length(address) == 2
 
     def _declared_field(self, name: str, location: Location) -> Field | None:
-        address, label = location.address, location.like
-        if not self.program:
-            return None
-        if not self.size_of(label):
-            statement = self.statement_at(address)
-            if statement and statement.is_instruction and statement.address == address:
-                return Field(name, address, statement.length, "instruction")
-            return None
-        statement, length = self.program.definition(label), self.size_of(label)
-        if statement.is_instruction:
-            return Field(name, address, statement.length, "instruction")
-        form, end = _layout_of(statement.operation)
-        first = address - (length - 1 if end == _RIGHT else end)
-        return Field(name, first % self.machine.memory, length, form)
+        if declared := self.sps.field(location.like, location.address):
+            return declared._replace(name=name)
+        statement = self.statement_at(location.address)
+        if statement and statement.is_instruction and statement.address == location.address:
+            return Field(name, location.address, statement.length, "instruction")
+        return None
 
     def operand(self, address: int, use: Use, length: int | None = None) -> Field:
         """Return the field that an instruction would use at an address, given the kind of use."""
@@ -289,11 +244,6 @@ class Names:
         )
         form = "float" if use is Use.FLOAT else "number"
         return Field(name, (address + 1 - length) % len(core), length, form)
-
-
-def _layout_of(operation: str) -> tuple[str, int]:
-    """Return the form of a declarative's data, and which of its digits the label addresses."""
-    return _LAYOUTS.get(operation, ("number", _RIGHT))
 
 
 def line_number_in(place: str) -> str:

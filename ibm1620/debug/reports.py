@@ -2,17 +2,19 @@
 
 from assembler.assembled import Statement
 from assembler.disasm.decoding import Instruction, spelled
+from cards.errors import Remedy
 from cards.text import duration
 from ibm1620.debug.debugger import Debugger
 from ibm1620.debug.locations import NoValueError
 from ibm1620.debug.operands import data_operands
-from ibm1620.debug.places import Field
+from ibm1620.debug.source_map import Field, Line
+from ibm1620.debug.startup import is_at_loaders_halt
 from simulator.isa import INSTRUCTION_LENGTH, MEMORY_SIZES, TABLES, TABLES_END, Indicator, Use
 from simulator.machine import Machine
 from simulator.stops import Cause
 
 _CAUSES_OF_BAD_TABLES = (Cause.NON_DIGIT_IN_ARITHMETIC, Cause.FIELD_WITHOUT_FLAG)
-_MONITOR_EXIT = 796
+MONITOR_EXIT = 796  # Where CALL EXIT goes.
 _WIDEST = 64  # The most digits of a field that are also shown as a number.
 
 
@@ -35,8 +37,15 @@ def instruction_lines(debugger: Debugger, address: int) -> list[str]:
         in_core = debugger.machine.core.read(statement.address, statement.length)
         if statement.digits and statement.digits != in_core:
             lines[0] += "   (changed since it was assembled)"
-        lines.append(f"{statement.file}:{statement.line} | {statement.text.strip()}")
+    if line := debugger.names.source.line_at(address):
+        lines.append(_quoted(line))
+    if macro := debugger.macro_being_served(address):
+        lines.append(f"called from {_quoted(macro)}")
     return lines
+
+
+def _quoted(line: Line) -> str:
+    return f"{line.file}:{line.line} | {line.text.strip()}"
 
 
 def field_line(debugger: Debugger, field: Field) -> str:
@@ -106,7 +115,7 @@ def _why_stopped(debugger: Debugger) -> str:
     if stop.reason == "check":
         return _check_report(debugger)
     if stop.needs_operator:
-        statement = debugger.statement_at(stop.address)
+        statement = debugger.line_at(stop.address)
         line = f", {statement.file}:{statement.line}" if statement else ""
         return f"{stop.message[0].upper()}{stop.message[1:]} (at {stop.address:05d}{line})."
     lines = []
@@ -126,13 +135,17 @@ def _check_report(debugger: Debugger) -> str:
     """Describe a check stop: the instruction, its operands, and hints at the likely cause."""
     machine = debugger.machine
     stop = machine.stop
+    heading = f"Check stop at {stop.address:05d}: {stop.message}."
+    if macro := debugger.macro_being_served(stop.address):
+        hint = f"That is in the routine for {macro.operation}. Are its operands what it takes?"
+        return "\n  ".join([heading, _quoted(macro), *operand_lines(debugger, macro.address), hint])
     lines = [*instruction_lines(debugger, stop.address), *operand_lines(debugger, stop.address)]
     statement = debugger.statement_at(stop.address)
     is_code = statement is not None and statement.is_instruction
     if debugger.program and debugger.program.entry == stop.address == 0 and not statement:
         lines.append("DEND names no entry, so the program started at 00000. Write DEND START.")
-    elif stop.address == _MONITOR_EXIT and _calls_monitor(debugger):
-        lines.append("CALL EXIT returns to Monitor, which is not in core. Run it with --monitor.")
+    elif _has_left_for_monitor(debugger):
+        lines.append("CALL EXIT returns to Monitor, which is not in core.")
     elif stop.cause is Cause.BAD_OP_CODE and debugger.program and not is_code:
         lines.append("The source has no instruction here. Is an H or a branch missing before it?")
     if stop.cause is Cause.ADDRESS_BEYOND_CORE and machine.memory < MEMORY_SIZES[-1]:
@@ -140,12 +153,36 @@ def _check_report(debugger: Debugger) -> str:
     tables = machine.core[100 : TABLES_END if machine.model == 1 else 300]
     if not TABLES.startswith(tables) and stop.cause in _CAUSES_OF_BAD_TABLES:
         lines.append("The arithmetic tables at 00100-00399 are missing or have been changed.")
-    return "\n  ".join([f"Check stop at {stop.address:05d}: {stop.message}.", *lines])
+    return "\n  ".join([heading, *lines])
 
 
-def _calls_monitor(debugger: Debugger) -> bool:
-    statements = debugger.program.statements if debugger.program else ()
-    return any(statement.operation == "CALL" for statement in statements)
+def _has_left_for_monitor(debugger: Debugger) -> bool:
+    stop, statements = (
+        debugger.machine.stop,
+        debugger.program.statements if debugger.program else (),
+    )
+    is_at_exit = stop.reason == "check" and stop.address == MONITOR_EXIT
+    return is_at_exit and any(statement.operation == "CALL" for statement in statements)
+
+
+def remedy_for_stop(debugger: Debugger) -> Remedy | None:
+    """Return what the user can do about a stop that is not a wait for a device."""
+    if _has_left_for_monitor(debugger):
+        return Remedy("use-monitor")
+    return Remedy("pass-loader") if is_at_loaders_halt(debugger.machine) else None
+
+
+def call_report(debugger: Debugger) -> str:
+    """Return a line for the current instruction, and one for each call that led to it."""
+    addresses = [debugger.address, *(call.address for call in debugger.calls())]
+    rows: list[str] = []
+    for address in addresses:
+        line, name = debugger.names.source.line_at(address), debugger.names.name(address)
+        where = (
+            f"{address:05d}  {'' if name.isdigit() else name:10} {_quoted(line)}" if line else ""
+        )
+        rows.append(f"#{len(rows):<2} {where or instruction_line(debugger, address)}")
+    return "\n".join(rows if rows[1:] else [*rows, "No call in the history is still open."])
 
 
 def status_report(debugger: Debugger) -> str:
@@ -218,7 +255,7 @@ def branch_report(debugger: Debugger, count: int) -> str:
     name = debugger.names.name
     lines = (
         f"{source:05d} -> {target:05d}  {name(target):10}"
-        + (f"  from line {s.line}" if (s := debugger.statement_at(source)) else "")
+        + (f"  from line {s.line}" if (s := debugger.names.source.line_at(source)) else "")
         for source, target in debugger.branches(count)
     )
     return "\n".join(lines) or "No branch has been taken recently."

@@ -7,18 +7,14 @@ from difflib import SequenceMatcher
 
 from assembler.program import Program, Statement
 from cards.errors import UserError
-from cards.media import Medium, Tape
+from cards.media import Medium
+from ibm1620.debug import startup
 from ibm1620.debug.breakpoints import Breakpoint
 from ibm1620.debug.places import line_number_in
 from simulator.machine import Machine
 from simulator.snapshot import Snapshot
 
 _SWITCHES = range(1, 5)
-
-
-def needs_loader(program: Program) -> bool:
-    """Return whether a program must be read from its deck, as one with overlays must."""
-    return len(program.segments) > 1 or bool(program.front_cards)
 
 
 def restart(
@@ -28,8 +24,6 @@ def restart(
 
     The console's switches stay as they are. If the program cannot run here, nothing changes.
     """
-    if new.needs_monitor:
-        raise UserError(f"{new.name} now calls on Monitor I; run it with --monitor")
     if new.model > machine.model or new.memory > machine.memory:
         raise UserError(
             f"{new.name} now needs a Model {new.model} with {new.memory:,} digits; "
@@ -40,14 +34,7 @@ def restart(
     data = _without_cards_of(old, fresh.reader.run_out())
     fresh.core = bytes(fresh.memory)
     fresh.press_reset()
-    if needs_loader(new):
-        fresh.add_cards(new.deck())
-        fresh.press_load()
-    else:
-        fresh.load(new)
-        fresh.add_cards(new.data_cards)
-        if new.data_tape:
-            fresh.supply(Tape(new.data_tape))
+    startup.start(fresh, new)
     fresh.add_cards(data)
     for medium in media:
         fresh.supply(medium)

@@ -2,7 +2,7 @@
 
 from ibm1620.debug.debugger import Debugger
 from ibm1620.debug.operands import data_operands
-from ibm1620.debug.places import Field
+from ibm1620.debug.source_map import Field
 from simulator.isa import INSTRUCTION_LENGTH, Use
 
 _WIDEST = 40  # The most characters of one value that are shown.

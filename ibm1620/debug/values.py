@@ -9,7 +9,8 @@ from assembler.disasm.decoding import Instruction, number, parse_digits, spelled
 from cards.code import BY_PAIR, BY_TEXT, FLAG, VALUE
 from cards.errors import UserError
 from cards.text import show_character
-from ibm1620.debug.places import LONGEST_SEARCH, SHORTEST_FLOAT, Field, Names
+from ibm1620.debug.places import LONGEST_SEARCH, SHORTEST_FLOAT, Names
+from ibm1620.debug.source_map import Field
 from simulator.arguments import whole_number
 from simulator.isa import INSTRUCTION_LENGTH, Use
 

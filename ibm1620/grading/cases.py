@@ -13,11 +13,14 @@ from typing import Any, NamedTuple, get_args
 
 from cards.deck_files import as_card
 from cards.errors import MediaError, UserError
-from cards.media import Medium
 from cards.text import split_lines
 from ibm1620.console.commands import OPERATING
+from ibm1620.console.plan import Plan
 from ibm1620.console.runner import Runner
-from ibm1620.storage.reading import FileName, read_medium, read_text
+from ibm1620.debug.startup import Build
+from ibm1620.files.input_file import InputFile, read_text
+from ibm1620.files.reading import FileName
+from ibm1620.files.recognition import Kind
 from simulator.machine import Machine
 from simulator.stops import Reason
 
@@ -31,10 +34,10 @@ class Case(NamedTuple):
     name: str
     script: Sequence[str] = ()
     cards: Sequence[str] = ()
-    files: Sequence[tuple[Path, Medium]] = ()
+    files: Sequence[InputFile] = ()
     switches: str = "0000"
-    model: int = 1
-    memory: int = 20_000
+    model: int | None = None
+    memory: int | None = None
     without: Sequence[str] = ()
     limit: int = 1_000_000
     minutes: Decimal = Decimal(10)
@@ -91,7 +94,7 @@ def _read_table(table: object, folder: Path) -> dict[str, Any]:
         "name": _text,
         "script": _script,
         "cards": _cards,
-        "files": partial(_media, folder),
+        "files": partial(_files, folder),
         "switches": _switches,
         "model": _count,
         "memory": _count,
@@ -120,9 +123,10 @@ def _check_whole_case(case: Case, earlier: list[Case]) -> None:
     checks_a_whole_output = case.paper is not None or case.punched is not None
     if not (checks_a_whole_output or case.typed or case.printed or case.fields or case.ends):
         raise UserError(f"it checks nothing; give it one of {', '.join(_CHECKS)}")
-    machine = Machine(case.model, case.memory, case.without)
-    for _, medium in case.files:
-        machine.supply(medium)
+    machine = Machine(case.model or 1, case.memory or 20_000, case.without)
+    for file in case.files:
+        if file.kind is not Kind.FORTRAN:
+            machine.supply(file.medium())
 
 
 def _require_one_of(word: str, choices: Collection[str], what: str) -> str:
@@ -188,8 +192,12 @@ def _cards(value: object) -> list[str]:
     return cards
 
 
-def _media(folder: Path, value: object) -> list[tuple[Path, Medium]]:
-    return [(folder / name, read_medium(folder / name)) for name in _texts(value)]
+def _files(folder: Path, value: object) -> list[InputFile]:
+    files = [InputFile.read(folder / name) for name in _texts(value)]
+    for file in files:
+        if file.kind is not Kind.FORTRAN:  # That would be a subprogram for the program to call.
+            file.medium()
+    return files
 
 
 def _fields(value: object) -> dict[str, int | Decimal | str]:
@@ -212,9 +220,9 @@ def _script(value: object) -> list[str]:
 
 def _try_action(line: str) -> None:
     """Refuse an action that no program could take, by trying it on a spare machine at a read."""
-    runner = Runner(Machine(model=2), files=False)
+    runner = Runner(Plan(build=Build(model=2)))
     word = line.split()[0].lower()
-    if any(usage.split()[0] == word for usage, _, _ in runner.commands.files.rows()):
+    if runner.commands.names_a_file(word):
         raise UserError(
             f"a case cannot use {word}, which names a file; give data as cards or files"
         )

@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from cards.errors import UserError
 from cards.text import upper
+from ibm1620.console.runner import RunResult
 from ibm1620.debug.debugger import Debugger
 from ibm1620.grading.cases import Case
 from simulator.devices.typewriter import OVERBAR
@@ -14,18 +15,19 @@ _LONGEST_SHOWN = 80
 _WITHOUT_FLAGS = str.maketrans({OVERBAR: None, "~": None, "‡": "|", "≢": "}"})
 
 
-def differences(case: Case, debugger: Debugger) -> Iterator[str]:
-    """Yield a sentence for each way in which the output and the fields are not as expected."""
-    machine = debugger.machine
-    yield from _missing_text("the paper", case.typed, machine.paper)
-    yield from _missing_text("the printout", case.printed, machine.printer.paper)
+def wrong_output(case: Case, result: RunResult) -> Iterator[str]:
+    """Yield a sentence for each way in which the output is not as expected."""
+    yield from _missing_text("the paper", case.typed, result.paper)
+    yield from _missing_text("the printout", case.printed, result.printed)
     if case.paper is not None:
-        wanted, found = (
-            _plain(text).strip("\n") for text in ("\n".join(case.paper), machine.paper)
-        )
+        wanted, found = (_plain(text).strip("\n") for text in ("\n".join(case.paper), result.paper))
         yield from _first_difference("paper line", wanted.splitlines(), found.splitlines())
     if case.punched is not None:
-        yield from _first_difference("punched card", case.punched, machine.punch.stacker)
+        yield from _first_difference("punched card", case.punched, result.punched)
+
+
+def wrong_fields(case: Case, debugger: Debugger) -> Iterator[str]:
+    """Yield a sentence for each field that is not as expected."""
     for place, value in case.fields.items():
         try:
             yield from _wrong_field(debugger, place, value, case.tolerance)

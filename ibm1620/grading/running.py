@@ -1,19 +1,25 @@
 """Running every case on every program, each time on a new machine."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 
 from cards.errors import MediaError, UserError
-from ibm1620.console import startup
-from ibm1620.console.runner import Runner
-from ibm1620.debug.reports import instruction_lines
+from ibm1620.console.plan import Setup, switches_from
+from ibm1620.console.runner import Runner, after_passes
+from ibm1620.console.script import Script
+from ibm1620.debug import reports
+from ibm1620.debug.startup import is_at_loaders_halt
+from ibm1620.files.input_file import InputFile
+from ibm1620.files.reading import FileName
+from ibm1620.files.recognition import Kind
 from ibm1620.grading.cases import Case, read_cases
-from ibm1620.grading.checks import differences
+from ibm1620.grading.checks import wrong_fields, wrong_output
 from ibm1620.grading.report import Report, Result
-from ibm1620.storage.reading import FileName
-from ibm1620.storage.saved_machine import SavedMachine
-from ibm1620.storage.startable import Startable, program_of, read_startable
-from simulator.isa import TABLES_END
+from ibm1620.launch import Choices, plan
+from ibm1620.library.fetching import Library
+
+_LONGEST_COMPILATION = 100_000_000  # Instructions.
 
 
 def grade(cases: FileName, programs: FileName | Iterable[FileName]) -> Report:
@@ -22,86 +28,80 @@ def grade(cases: FileName, programs: FileName | Iterable[FileName]) -> Report:
     return run_cases(read_cases(cases), paths)
 
 
-def run_cases(cases: list[Case], paths: Iterable[FileName]) -> Report:
+def run_cases(
+    cases: list[Case], paths: Iterable[FileName], notify: Callable[[str], None] = lambda _: None
+) -> Report:
     """Run each case on each program. A path that is given twice is run once."""
     if not (names := list(dict.fromkeys(os.fspath(path) for path in paths))):
         raise UserError("there are no programs to test")
-    return Report([result for name in names for result in _run_program(name, cases)])
+    library = Library(notify, cache(InputFile.read))
+    return Report([result for name in names for result in _run_program(name, cases, library)])
 
 
-def _run_program(name: str, cases: list[Case]) -> list[Result]:
+def _run_program(name: str, cases: list[Case], library: Library) -> list[Result]:
     try:
-        item = read_startable(name)
-        if isinstance(item, SavedMachine):
+        if (file := InputFile.read(name)).kind is Kind.SAVED_MACHINE:
             raise MediaError(name, "a saved machine cannot be tested; give its source or its deck")
-        return [_run_case(name, item, case) for case in cases]
+        return [_run_case(name, _ready_runner(file, case, library), case) for case in cases]
     except UserError as error:
         return [Result(name, case.name, "error", [str(error)]) for case in cases]
 
 
-def _run_case(name: str, item: Startable, case: Case) -> Result:
-    runner = _ready_runner(item, case)
-    machine = runner.machine
-    problems = []
+def _ready_runner(file: InputFile, case: Case, library: Library) -> Runner:
+    """Return a runner whose program is about to start. A case's limits leave out any compiling."""
+    cards = InputFile.of_text("cards", "".join(f"{card}\n" for card in case.cards))
+    cards.kind = Kind.DATA
+    choices = Choices(
+        case.model, case.memory, tuple(case.without), Setup(switches_from(case.switches))
+    )
+    run = plan([file, *([cards] if case.cards else []), *case.files], choices, library)
+    runner = Runner(after_passes(run), limit=_LONGEST_COMPILATION)
+    while runner.busy and not runner.supervisor.is_program_running:
+        runner.tick()
+    if runner.supervisor.has_failed:
+        runner.finish().raise_if_failed()
+    runner.set_limit(case.limit, float(case.minutes * 60_000_000))
+    return runner
+
+
+def _run_case(name: str, runner: Runner, case: Case) -> Result:
+    machine, first_step, problems = runner.machine, runner.machine.steps, []
+    script = runner.script = Script(case.script, "script", runner.commands)
+    has_loader = machine.ic == 0
+
+    def actions() -> Iterator[str]:
+        if has_loader and is_at_loaders_halt(machine):
+            yield "start"
+        yield from script
+
     try:
-        limit = _follow_script(runner, case)
+        with script.placing_errors():
+            result = runner.run_to_end(actions())
     except UserError as error:
-        limit = ""
         problems.append(str(error))
-    reason = "limit" if limit else machine.stop.reason
-    if limit and case.ends != "limit":
+        result = runner.finish()
+    is_over = runner.supervisor.is_over  # Whatever Monitor does after that, the program halted.
+    reason = "limit" if runner.limit_reached else "halt" if is_over else result.stop.reason
+    if result.ending == "failed":
+        problems += map(str, runner.supervisor.problems)
+    elif reason == "limit" and case.ends != "limit":
+        by_steps = machine.steps - first_step >= case.limit
+        limit = (
+            f"{case.limit:,} instructions" if by_steps else f"{case.minutes} minutes of 1620 time"
+        )
         problems.append(f"it was still running at the limit of {limit}")
     elif case.ends not in (None, reason):
         problems.append(f'it ends with "{reason}"; expected "{case.ends}"')
     elif reason == "check" and not case.ends:
         problems.append("it ends in a check stop")
-    problems += differences(case, runner.debugger)
-    address = runner.stop_address
-    statement = runner.debugger.statement_at(address)
-    place = instruction_lines(runner.debugger, address)[-1]
-    return Result(
-        name,
-        case.name,
-        "pass" if not problems else reason if reason in ("limit", "check") else "fail",
-        problems,
-        stop=f"{machine.stop.message}, at {place}",
-        line=statement.line if statement else None,
-        instructions=machine.instructions,
-        microseconds=machine.microseconds,
+    place = reports.instruction_lines(runner.debugger, result.address)[-1].removeprefix(
+        "called from "
     )
-
-
-def _ready_runner(item: Startable, case: Case) -> Runner:
-    """Return a runner that cannot name a file, with the program started and the case's data."""
-    machine = startup.machine_for(item, startup.Build(case.model, case.memory, tuple(case.without)))
-    startup.start(machine, item)
-    machine.add_cards(case.cards)
-    for _, medium in case.files:
-        if reader := machine.devices.reader_of(medium):
-            reader.supply_behind(medium, machine.indicators)
-    for number, digit in enumerate(case.switches, 1):
-        machine.indicators[number] = digit == "1"
-    runner = Runner(machine, program_of(item), interval=1_000_000, files=False)
-    runner.last_step = machine.steps + case.limit
-    runner.debugger.set_run_target()
-    return runner
-
-
-def _follow_script(runner: Runner, case: Case) -> str:
-    """Do each action when the machine stops. Return the limit that was reached, or nothing."""
-    machine, script = runner.machine, runner.set_script(case.script)
-    has_loader = machine.ic == 0
-    while True:
-        while runner.busy:
-            runner.tick()
-            if runner.limit_reached:
-                return f"{case.limit:,} instructions"
-            if machine.microseconds > case.minutes * 60_000_000:
-                return f"{case.minutes} minutes of 1620 time"
-        if has_loader and machine.stop.reason == "halt" and machine.stop.address < TABLES_END:
-            has_loader = False
-            runner.operator.start()
-        elif script.is_used_up:
-            return ""
-        else:
-            script.do_next()
+    stop = "the program has ended" if is_over else f"{result.stop.message}, at {place}"
+    costs = machine.instructions, machine.microseconds
+    if case.fields and is_over and (address := runner.supervisor.exit_address):
+        runner.debugger.add_breakpoint(address)  # Its fields are read as it left them.
+        runner.debugger.run_back()
+    problems += [*wrong_output(case, result), *wrong_fields(case, runner.debugger)]
+    outcome = "pass" if not problems else reason if reason in ("limit", "check") else "fail"
+    return Result(name, case.name, outcome, problems, stop, result.line, *costs)

@@ -1,1 +1,1 @@
-"""Surviving software: its catalogue, getting its files, and running it."""
+"""Surviving software: its catalogue, and getting its files."""

@@ -1,13 +1,12 @@
 """The catalogue of surviving software, which is read from catalogue.toml."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from cards.errors import UserError
+from cards.errors import Remedy, UserError
 
 
 class LibraryFile(NamedTuple):
@@ -90,6 +89,8 @@ def _entries() -> dict[str, Entry]:
 
 def read_catalogue(text: str) -> dict[str, Entry]:
     """The entries in the text of a catalogue, by name."""
+    import tomllib
+
     tables = tomllib.loads(text)
     commits = tables.pop("commits")
     entries: dict[str, Entry] = {}
@@ -124,5 +125,26 @@ def find_entry(name: str) -> Entry:
     from difflib import get_close_matches
 
     close = get_close_matches(wanted, entries, 1) or [one for one in entries if wanted in one]
-    hint = f"did you mean {close[0]}?" if close else "`ibm1620 library` lists what it has"
-    raise UserError(f"the library has no {name[:40]!r}; {hint}")
+    problem = f"the library has no {name[:40]!r}"
+    if close:
+        raise UserError(f"{problem}; did you mean {close[0]}?")
+    raise UserError(problem).with_remedy(Remedy("list-library"))
+
+
+def files_needed(entry: Entry) -> list[LibraryFile]:
+    """Every file that a run of an entry may use: its own, and Monitor's if it runs under that."""
+    entries = [entry]
+    if entry.is_for_monitor:
+        entries.append(find_entry("monitor-i"))
+    if entry.machine.plot:
+        entries.append(find_entry("plotter-subroutines"))
+    return [file for one in entries for file in one.files.values()]
+
+
+def files_usually_needed(entry: Entry) -> list[LibraryFile]:
+    """Those of `files_needed` that a run on the entry's own machine may use."""
+    monitor = find_entry("monitor-i").files
+    unused = {monitor["no-floating-point-pack"]}
+    if monitor["sample"] not in entry.files.values():
+        unused.add(monitor["sample"])
+    return [file for file in dict.fromkeys(files_needed(entry)) if file not in unused]

@@ -1,39 +1,25 @@
 """Getting the library's files: from $IBM1620_CORPUS, from the user's cache, or by one download."""
 
-import hashlib
 import os
-import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable
 from pathlib import Path
 
 from cards.errors import UserError
 from cards.folders import cache_folder
-from ibm1620.library.catalogue import LibraryFile
-from ibm1620.storage.reading import file_errors, read_raw_bytes
+from ibm1620.files.input_file import InputFile
+from ibm1620.files.reading import file_errors, read_raw_bytes
+from ibm1620.library.catalogue import LibraryFile, find_entry
 
 _PUBLIC_BASE = "https://raw.githubusercontent.com"
 _PATIENCE = 20  # Seconds to wait for a server that says nothing.
-_caller_downloads = ContextVar("caller_downloads", default=False)
 
 
 class MissingFilesError(Exception):
-    """Some files must be downloaded by the caller: see `downloads_left_to_caller`."""
+    """Some files must be downloaded by the caller, and given to `keep_in_cache`."""
 
     def __init__(self, files: list[LibraryFile]) -> None:
         super().__init__(", ".join(file.name for file in files))
         self.files = files
-
-
-@contextmanager
-def downloads_left_to_caller() -> Iterator[None]:
-    """Inside this, `fetch` and `fetch_all` raise MissingFilesError and download nothing."""
-    token = _caller_downloads.set(True)
-    try:
-        yield
-    finally:
-        _caller_downloads.reset(token)
 
 
 def base_address() -> str:
@@ -58,36 +44,62 @@ def local_copy(file: LibraryFile, notify: Callable[[str], None]) -> Path | None:
     for path in (*places, cache_path(file)):
         if not os.path.isfile(path):  # noqa: PTH113 (it never raises)
             continue
-        if hashlib.sha256(read_raw_bytes(path)).hexdigest() == file.sha256:
+        if _is_copy_of(file, read_raw_bytes(path)):
             return path
         notify(f"{path} is not used: its SHA-256 is not the one in the catalogue.")
     return None
 
 
-def fetch(file: LibraryFile, notify: Callable[[str], None]) -> Path:
-    """The path of a checked copy of a file. If it must be downloaded, `notify` is told first."""
-    return fetch_all([file], notify)[0]
+def _is_copy_of(file: LibraryFile, content: bytes) -> bool:
+    import hashlib
+
+    return hashlib.sha256(content).hexdigest() == file.sha256
 
 
-def fetch_all(files: Iterable[LibraryFile], notify: Callable[[str], None]) -> list[Path]:
-    """Do as `fetch` does for several files, and return a path for each different one."""
-    paths = {file: local_copy(file, notify) for file in files}
-    missing = [file for file, path in paths.items() if not path]
-    if missing and os.environ.get("IBM1620_NO_DOWNLOADS", "") not in ("", "0"):
-        raise _not_here_error(missing[0], "IBM1620_NO_DOWNLOADS forbids downloads")
-    if missing and _caller_downloads.get():
-        raise MissingFilesError(missing)
-    for file in missing:
-        notify(f"Downloading {file.name} from {address_of(file)}, to keep in the cache.")
-        _download(file)
-    return [path or cache_path(file) for file, path in paths.items()]
+class Library:
+    """Gives checked copies of the library's files. `notify` is told of each download.
+
+    Without `downloads`, it raises MissingFilesError instead, so that the page can get them.
+    """
+
+    def __init__(
+        self,
+        notify: Callable[[str], None],
+        read: Callable[[Path], InputFile] = InputFile.read,
+        *,
+        downloads: bool = True,
+    ) -> None:
+        self._notify, self._read, self._downloads = notify, read, downloads
+
+    def fetch(self, *files: LibraryFile) -> list[Path]:
+        """The path of each different file."""
+        paths = {file: local_copy(file, self._notify) for file in files}
+        missing = [file for file, path in paths.items() if not path]
+        if missing and os.environ.get("IBM1620_NO_DOWNLOADS", "") not in ("", "0"):
+            raise _not_here_error(missing[0], "IBM1620_NO_DOWNLOADS forbids downloads")
+        if missing and not self._downloads:
+            raise MissingFilesError(missing)
+        for file in missing:
+            self._notify(f"Downloading {file.name} from {address_of(file)}, to keep in the cache.")
+            _download(file)
+        return [path or cache_path(file) for file, path in paths.items()]
+
+    def open(self, file: LibraryFile) -> InputFile:
+        """Read a file. Its spelling is the standard one, whatever that of the user's files."""
+        opened = self._read(self.fetch(file)[0])
+        opened.spelling = "standard"
+        return opened
+
+    def open_part(self, entry: str, key: str) -> InputFile:
+        """Read one of an entry's files."""
+        return self.open(find_entry(entry).files[key])
 
 
 def keep_in_cache(file: LibraryFile, content: bytes) -> None:
     """Check a file that the caller downloaded, and put it in the cache."""
-    from ibm1620.storage.writing import write_bytes
+    from ibm1620.files.writing import write_bytes
 
-    if hashlib.sha256(content).hexdigest() != file.sha256:
+    if not _is_copy_of(file, content):
         raise UserError(f"{file.name} is not used: what was downloaded has the wrong SHA-256")
     target = cache_path(file)
     with file_errors(target, "written"):
@@ -97,24 +109,16 @@ def keep_in_cache(file: LibraryFile, content: bytes) -> None:
 
 def _download(file: LibraryFile) -> None:
     """Put a file in the cache, whole and checked, or not at all."""
-    import logging
-
-    import pooch
     import requests
 
-    pooch.get_logger().setLevel(logging.ERROR)  # Our own notice has said what its log would.
-    downloader = pooch.HTTPDownloader(progressbar=sys.stderr.isatty(), timeout=_PATIENCE)
-    target = cache_path(file)
-    with file_errors(target, "written"):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            pooch.retrieve(
-                address_of(file), file.sha256, target.name, target.parent, downloader=downloader
-            )
-        except requests.RequestException as error:
-            raise _not_here_error(file, f"the download failed: {_cause_of(error)}") from None
-        except ValueError:  # This is how pooch reports a wrong hash.
-            raise _not_here_error(file, "what was downloaded has the wrong SHA-256") from None
+    try:
+        response = requests.get(address_of(file), timeout=_PATIENCE)
+        response.raise_for_status()
+    except requests.RequestException as error:
+        raise _not_here_error(file, f"the download failed: {_cause_of(error)}") from None
+    if not _is_copy_of(file, response.content):
+        raise _not_here_error(file, "what was downloaded has the wrong SHA-256")
+    keep_in_cache(file, response.content)
 
 
 def _cause_of(error: Exception) -> str:

@@ -2,22 +2,30 @@
 
 import shlex
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from copy import copy
 from typing import Any, NamedTuple
 
 import click
 
-from assembler import assemble
-from assembler.diagnostics import report
-from cards import markup
+from cards import formats, markup
+from cards.deck_files import as_deck
 from cards.errors import UserError
-from ibm1620.console.operator import Operator
-from ibm1620.console.startup import Build, machine_for, start
+from cards.media import Deck
+from ibm1620.console.plan import Setup
+from ibm1620.console.runner import Runner, after_passes
 from ibm1620.debug import reports
+from ibm1620.files.input_file import InputFile
+from ibm1620.files.recognition import Kind
+from ibm1620.launch import Choices, plan
+from ibm1620.library.fetching import Library
 from simulator.display import output_html
 from simulator.machine import Machine
 
 DEFAULT_LIMIT = 1_000_000
+
+# The notebook's own words for a remedy. One that is not here cannot be applied in a cell.
+_ADVICE = {"use-monitor": "To run it under Monitor I, start it with * ASSEMBLE RELOCATABLE."}
 
 
 class CellError(UserError):
@@ -83,8 +91,8 @@ def _variable_option(flag: str, help: str) -> Callable[[Callable[..., Any]], Cal
     help="Turn this program switch on.",
 )
 @click.option("--plot", is_flag=True, help="Make device 02 the plotter.")
-@click.option("--model", type=int, default=1, help="Use at least this model.")
-@click.option("--memory", type=int, default=20_000, help="Use at least this many digits of core.")
+@click.option("--model", type=int, help="Use at least this model.")
+@click.option("--memory", type=int, help="Use at least this many digits of core.")
 @click.option(
     "--limit", type=click.IntRange(0), default=DEFAULT_LIMIT, help="Stop after this many steps."
 )
@@ -97,30 +105,32 @@ def _sps(
     cards_name: str | None,
     switches: tuple[int, ...],
     plot: bool,
-    model: int,
-    memory: int,
+    model: int | None,
+    memory: int | None,
     limit: int,
     program_name: str | None,
     machine_name: str | None,
 ) -> CellOutput:
     """Assemble the SPS in this cell, and run it on a new 1620."""
     cell, variables = notebook
-    program = assemble("\n" + cell, name="cell")  # The cell's line 1 is %%sps.
-    if program.warnings:
-        print(report(program.warnings), file=sys.stderr)
-    machine = machine_for(program, Build(model, memory))
-    start(machine, program)
+    files = [InputFile.of_text("cell", "\n" + cell, Kind.SPS)]  # The cell's line 1 is %%sps.
     if cards_name:
-        machine.add_cards(_cards_in(variables, cards_name))
-    if plot:
-        machine.plotter.connect()
-    for number in switches:
-        machine.indicators[number] = True
+        cards = as_deck(_cards_in(variables, cards_name))
+        files.append(
+            InputFile(cards_name, formats.encode(Deck(cards), cards_name, "column-binary"))
+        )
+    setup = Setup([number in switches for number in range(1, 5)], has_plotter=plot or None)
+    run = plan(files, Choices(model, memory, setup=setup), Library(_warn))
+    runner = Runner(after_passes(run), limit=limit, echo=True)
     if program_name:
-        variables[program_name] = program
+        variables[program_name] = files[0].program if files[0].kind is Kind.SPS else None
     if machine_name:
-        variables[machine_name] = machine
-    return CellOutput(machine, _run(Operator(machine, program), list(answers), limit))
+        variables[machine_name] = runner.machine
+    return _run(runner, list(answers), limit)
+
+
+def _warn(text: str) -> None:
+    print(text, file=sys.stderr)
 
 
 def _cards_in(variables: dict[str, Any], name: str) -> list[str]:
@@ -130,17 +140,28 @@ def _cards_in(variables: dict[str, Any], name: str) -> list[str]:
     return list(cards)
 
 
-def _run(operator: Operator, answers: list[str], limit: int) -> str:
-    """Run, typing an answer at each read. Return a report of how the run ended."""
-    machine = operator.machine
-    operator.start()
-    while (stop := operator.run(max(limit - machine.steps, 0))).reason == "typewriter" and answers:
-        operator.type(answers.pop(0))
-    lines = [reports.stop_report(operator.debugger)]
-    if stop.reason == "limit":
+def _run(runner: Runner, answers: list[str], limit: int) -> CellOutput:
+    """Run, typing an answer at each read."""
+    machine, debugger = runner.machine, runner.debugger
+
+    def actions() -> Iterator[str]:
+        while machine.stop.reason == "typewriter" and answers:
+            yield f'type "{answers.pop(0)}"'
+
+    result = runner.run_to_end(actions())
+    for notice in result.notices:
+        _warn(notice.text)
+    result.raise_if_failed()
+    remedy = reports.remedy_for_stop(debugger)
+    lines = [reports.stop_report(debugger, _ADVICE.get(remedy.action, "") if remedy else "")]
+    if runner.supervisor.is_over:
+        lines = ["The program has ended."]
+    elif result.ending == "limit":
         lines.insert(0, f"It was still running after {limit:,} steps. --limit allows more.")
-    elif stop.reason == "typewriter":
+    elif result.stop.reason == "typewriter":
         lines.append("To answer it, add --type KEYS.")
     if answers:
         lines.append(f"It did not read: {shlex.join(answers)}")
-    return "\n".join([*lines, f"{reports.progress(machine)} of 1620 time."])
+    shown = copy(machine)  # With the program's own paper, and not Monitor's.
+    shown.typewriter.log, shown.printer.log = runner.supervisor.sheets(machine)
+    return CellOutput(shown, "\n".join([*lines, f"{reports.progress(machine)} of 1620 time."]))

@@ -1,95 +1,87 @@
-"""The disk drives on the page. A visitor's packs stay mounted when the machine is replaced."""
+"""The disk drives' requests and their view."""
 
-from weakref import WeakKeyDictionary
+import gzip
+from base64 import b64encode
+from itertools import zip_longest
 
 from cards import formats
 from cards.errors import UserError
 from cards.media import DiskPack
+from ibm1620.files.stored_programs import stored_programs
 from ibm1620.web.console_room import ConsoleRoom
-from ibm1620.web.protocol import Handler, Message, Replies, download, message, uploaded
-from simulator.machine import Machine
+from ibm1620.web.drives import OwnPack
+from ibm1620.web.panel import Panel
+from ibm1620.web.protocol import Handler, Replies, download, message, uploaded
 
 
-class DiskUnit:
-    """The requests that mount, remove and download packs, and the view of the drives."""
+class DiskUnit(Panel):
+    """Mounts, removes and downloads packs, and gives the page each one to keep for a reload."""
 
     def __init__(self, console: ConsoleRoom) -> None:
-        self._console = console
-        # The names of the packs, by drive, on each machine that was given the visitor's packs.
-        self._names: WeakKeyDictionary[Machine, dict[int, str]] = WeakKeyDictionary()
-        self._holder = console.machine  # The latest such machine to have been on the console.
-        self._names[self._holder] = {}
-        self._sent = self._view()
-        console.on_new_machine.append(self.move_packs_to)
-        console.more_views.append(self._changes)
-        console.takers.append(self._take_pack)
+        self._console, self._drives = console, console.drives
+        self._kept: list[OwnPack] = []  # As the page has them.
 
     def handlers(self) -> dict[str, Handler]:
         """The method for each type of request."""
-        return {"mount": self.mount, "unmount": self.unmount, "download-pack": self.download}
+        return {
+            "mount": self.mount,
+            "unmount": self._drives.unmount,
+            "download-pack": self.download,
+        }
 
-    @property
-    def own_packs(self) -> list[DiskPack]:
-        """The packs that the visitor has mounted, as programs have left them."""
-        return self._holder.disk.packs
-
-    def move_packs_to(self, machine: Machine) -> None:
-        """Give a new machine the visitor's packs, and the disk's switches as they were left."""
-        old, new = self._holder.disk, machine.disk
-        new.drives = tuple(drive._replace(cylinder=0) for drive in old.drives)
-        new.stop_on_check = old.stop_on_check
-        for switch in old.switches:
-            new.set_switch(switch, old.is_on(switch))
-        self._names[machine] = dict(self._names[self._holder])
-
-    def mount(self, name: str = "", data: str = "") -> Replies:
-        """Put an uploaded pack, or else a blank one, on the next drive."""
-        if not name:
-            return self._mount(DiskPack(), "a blank pack")
-        medium = formats.read(uploaded(name, data), name, text_is=DiskPack)
-        if not isinstance(medium, DiskPack):
+    def mount(
+        self, name: str = "", data: str = "", drive: int = -1, changed: bool = False
+    ) -> Replies:
+        """Put an uploaded pack, or else a blank one, on a drive; by default, on the next."""
+        file = uploaded(name, data) if name else None
+        if file and not file.data:
+            raise UserError(f"{name} is empty, so it is not a disk pack")
+        pack = file.medium(DiskPack) if file else DiskPack()
+        if not isinstance(pack, DiskPack):
             raise UserError(f"{name} is not a disk pack")
-        return self._mount(medium, name)
-
-    def _take_pack(self, name: str, content: bytes) -> Replies | None:
-        if formats.detect_format(content, name) not in formats.formats_of(DiskPack):
-            return None
-        pack = formats.read(content, name)
-        assert isinstance(pack, DiskPack)
-        return self._mount(pack, name)
-
-    def _mount(self, pack: DiskPack, name: str) -> Replies:
-        machine = self._console.machine
-        self._console.operator.supply(pack)
-        self._names.setdefault(machine, {})[len(machine.disk.drives) - 1] = name
-        return [message("notice", text=machine.disk.describe_supply(pack, name))]
-
-    def unmount(self) -> None:
-        """Take the pack off the last drive."""
-        disk = self._console.machine.disk
-        if not disk.drives:
-            raise UserError("no pack is mounted")
-        disk.drives = disk.drives[:-1]
+        own = OwnPack(name or "a blank pack", pack, changed)
+        return [message("notice", text=self._drives.mount(own, None if drive == -1 else drive))]
 
     def download(self, drive: int) -> Replies:
         """Send the pack on a drive as a file."""
-        packs, name = self._console.machine.disk.packs, f"disk-{drive}.zip"
+        self._drives.take_changes()
+        packs, name = self._drives.packs(), f"disk-{drive}.zip"
         if drive not in range(len(packs)):
             raise UserError("that drive has no pack")
         return [download(name, formats.encode(packs[drive], name, "zipped-pack"))]
 
-    def _view(self) -> Message:
-        machine = self._console.machine
-        disk, names = machine.disk, self._names.get(machine, {})
+    def news(self) -> Replies:
+        """Each of the visitor's packs that has changed, once the machine has stopped."""
+        if not self._console.runner.busy:
+            self._drives.take_changes()
+        kept, self._kept = self._kept, list(self._drives.own)
+        for drive, (old, new) in enumerate(zip_longest(kept, self._kept)):
+            if not new:
+                yield message("pack", drive=drive, name="", data=None, changed=False)
+            elif new != old:
+                data = b64encode(gzip.compress(new.pack.digits, 6, mtime=0)).decode()
+                yield message("pack", drive=drive, name=new.name, data=data, changed=new.is_changed)
+
+    def views(self) -> Replies:
+        """What is in each drive, and the disk's switches."""
+        disk, packs = self._console.machine.disk, self._drives.packs()
         drives = [
-            {"name": names.get(number, "the program’s pack"), "cylinder": arm, "changed": changed}
+            {
+                "name": self._name_in(number),
+                "cylinder": arm,
+                "changed": changed,
+                "on_loan": number in self._drives.on_loan,
+                "programs": sorted(stored_programs(packs[number])),
+            }
             for number, (_, arm, changed) in enumerate(disk.drives)
         ]
         switches = {name: disk.is_on(name) for name in disk.switches}
-        return message("disks", drives=drives, switches=switches, stop_on_check=disk.stop_on_check)
+        return [
+            message("disks", drives=drives, switches=switches, stop_on_check=disk.stop_on_check)
+        ]
 
-    def _changes(self) -> Replies:
-        if self._console.machine in self._names:
-            self._holder = self._console.machine
-        old, self._sent = self._sent, self._view()
-        return [] if old == self._sent else [self._sent]
+    def _name_in(self, number: int) -> str:
+        own = "".join(one.name for one in self._drives.own[number : number + 1])
+        if number not in self._drives.on_loan:
+            return own
+        return "the program’s pack" + (own and f", for this run only, in place of {own}")

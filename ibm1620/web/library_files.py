@@ -1,6 +1,6 @@
 """The library's files reach the machine by way of the page, which does all downloading.
 
-A handler calls `fetching.fetch` or `fetch_all` before it changes anything. If a file is lacking,
+A handler asks its `Library` for them before it changes anything. If a file is lacking,
 the tab replies `wanted`; the page then sends each file as `fetched`, and repeats its request.
 """
 

@@ -10,10 +10,14 @@ _ADDING = ("A", "AM", "S", "SM", "C", "CM", "D", "DM")  # A Model 2 needs no tab
 
 
 def is_as_new(machine: Machine) -> bool:
-    """Whether a machine has nothing in its core or its devices, and so is not worth keeping."""
+    """Whether a machine has nothing in core, nor in any device but the disk."""
     new = Machine(machine.model, machine.memory).snapshot()
     now = machine.snapshot()
-    return (now.core, now.devices) == (new.core, new.devices)
+    return now.core == new.core and all(
+        state == new.devices[name]
+        for name, state in now.devices.items()
+        if name != machine.disk.name
+    )
 
 
 def has_output(machine: Machine) -> bool:
@@ -24,7 +28,7 @@ def has_output(machine: Machine) -> bool:
 def is_unused(machine: Machine) -> bool:
     """Whether a machine has at most been given cards or tape."""
     is_idle = machine.stop.cause is Cause.NOT_STARTED and not machine.steps
-    return is_idle and not any(bytes(machine.core)) and not machine.disk.drives
+    return is_idle and not any(bytes(machine.core))
 
 
 def lacks_tables(machine: Machine) -> bool:

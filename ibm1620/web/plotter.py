@@ -4,22 +4,19 @@ from typing import Final
 
 from cards.plots import TOP, Pen, pen_path
 from ibm1620.web.console_room import ConsoleRoom
+from ibm1620.web.panel import Panel
 from ibm1620.web.protocol import Handler, Replies, message
-from simulator.machine import Machine
 
 COMMANDS_SHOWN: Final = 500_000  # The rest of a drawing can be downloaded.
 
 
-class PlotterUnit:
+class PlotterUnit(Panel):
     """Connects the console's plotter, and remembers how much of its drawing the page has."""
 
     def __init__(self, console: ConsoleRoom) -> None:
         self._console = console
-        self._is_wanted = False
         self._log, self._is_connected = console.machine.plotter.log, False
         self._drawn, self._pen, self._is_whole = "", Pen(), True
-        console.on_new_machine.append(self._equip)
-        console.more_views.append(self._changes)
 
     def handlers(self) -> dict[str, Handler]:
         """The method for each type of request."""
@@ -27,13 +24,9 @@ class PlotterUnit:
 
     def connect(self, on: bool) -> None:
         """Make device 02 the plotter or the tape punch, on this machine and on later ones."""
-        plotter = self._console.machine.plotter
-        self._is_wanted = plotter.connected = on
+        self._console.wants_plotter = self._console.machine.plotter.connected = on
 
-    def _equip(self, machine: Machine) -> None:
-        machine.plotter.connected = self._is_wanted
-
-    def _changes(self) -> Replies:
+    def news(self) -> Replies:
         """The new strokes; or, after going back or on another machine, the drawing afresh."""
         plotter = self._console.machine.plotter
         if plotter.log is self._log and plotter.connected == self._is_connected:

@@ -11,13 +11,12 @@ from dataclasses import asdict
 from typing import Any, Final, Literal, TypeAlias, get_args, get_origin
 
 from assembler.diagnostics import Diagnostic
-from cards.archives import unpacked
 from cards.code import holes_of
 from cards.errors import MediaError, UserError
 from cards.pictures import face
-from cards.text import LARGEST_FILE, decode_text
-from ibm1620.identification import Kind, recognise
-from ibm1620.identification.advice import wrong_file
+from cards.text import LARGEST_FILE
+from ibm1620.files.input_file import InputFile
+from ibm1620.files.recognition import Kind
 
 Message: TypeAlias = dict[str, Any]
 Replies: TypeAlias = Iterable[Message]
@@ -66,9 +65,9 @@ def _has_type(value: object, kind: Any) -> bool:
     return type(value) is kind
 
 
-def uploaded(name: str, data: str) -> bytes:
-    """Decode a file that the page sent, and unpack it if it is compressed."""
-    return unpacked(decoded(name, data), name, LARGEST_UPLOAD)
+def uploaded(name: str, data: str) -> InputFile:
+    """Return a file that the page sent."""
+    return InputFile(name, decoded(name, data))
 
 
 def decoded(name: str, data: str) -> bytes:
@@ -82,14 +81,13 @@ def decoded(name: str, data: str) -> bytes:
     return content
 
 
-def source_in(content: bytes, name: str) -> str:
+def source_in(file: InputFile) -> str:
     """Return the text of an uploaded source file, or refuse one that is too long or is none."""
-    found = recognise(content, name)
-    if found.is_sure and not found.holds_sps and found.kind not in _SOURCE_KINDS:
-        raise wrong_file(found, name, "an SPS source")
-    if len(text := decode_text(content, name)) > LONGEST_SOURCE:
-        raise MediaError(name, f"a source may have at most {LONGEST_SOURCE:,} characters")
-    return text
+    if file.kind not in _SOURCE_KINDS and file.found.is_sure and not file.found.holds_sps:
+        raise file.wrong_file("a source for the editor")
+    if len(file.text) > LONGEST_SOURCE:
+        raise MediaError(file.name, f"a source may have at most {LONGEST_SOURCE:,} characters")
+    return file.text
 
 
 def download(name: str, content: bytes) -> Message:
@@ -97,7 +95,9 @@ def download(name: str, content: bytes) -> Message:
     return message("file", name=name, data=b64encode(content).decode())
 
 
-def checked(diagnostics: Sequence[Diagnostic], edition: int, *, in_columns: bool) -> Message:
+def checked(
+    diagnostics: Sequence[Diagnostic], edition: int, language: str, in_columns: bool
+) -> Message:
     """Return the message that gives a source's diagnostics.
 
     It repeats `edition`, so that the page can ignore the diagnostics of an older text.
@@ -111,6 +111,7 @@ def checked(diagnostics: Sequence[Diagnostic], edition: int, *, in_columns: bool
         "checked",
         playable=False,
         edition=edition,
+        language=language,
         in_columns=in_columns,
         diagnostics=views,
         errors=errors,

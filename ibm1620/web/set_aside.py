@@ -32,7 +32,9 @@ class SetAside:
         machine, program = runner.machine, runner.debugger.program
         cards = machine.punch.stacked
         parts = [
-            program.name if program else f"Model {machine.model}",
+            runner.plan.entry_name
+            or runner.plan.name
+            or (program.name if program else f"Model {machine.model}"),
             count(machine.instructions, "instruction"),
         ]
         if cards:

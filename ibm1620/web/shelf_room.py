@@ -1,26 +1,27 @@
 """The library's shelves: listing the programs, and putting one on the console."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import Final
 
-from ibm1620.library.catalogue import Entry, find_entry, library_entries
-from ibm1620.library.fetching import local_copy
+from assembler.diagnostics import Diagnostic
+from cards.errors import UserError
+from ibm1620.files.source_lines import JobError
+from ibm1620.library.catalogue import Entry, files_usually_needed, find_entry, library_entries
+from ibm1620.library.fetching import Library, local_copy
 from ibm1620.web.console_room import ConsoleRoom
+from ibm1620.web.jobs import notices_of
 from ibm1620.web.library_files import file_view
-from ibm1620.web.protocol import Handler, Message, Replies, message
+from ibm1620.web.panel import Panel
+from ibm1620.web.protocol import Handler, Message, Replies, message, uploaded
 
-if TYPE_CHECKING:
-    from ibm1620.web.picked_entry import PickedEntry
-
-_NO_GUIDE = message("guide", title="", how="", notes=[])
+NOTES_SHOWN: Final = 200
 
 
-class ShelfRoom:
+class ShelfRoom(Panel):
     """The requests of the library's room, and the guide to the program that was picked."""
 
     def __init__(self, console: ConsoleRoom) -> None:
         self._console = console
-        self._run: PickedEntry | None = None
-        self._guide = _NO_GUIDE
 
     def handlers(self) -> dict[str, Handler]:
         """The method for each type of request."""
@@ -32,20 +33,39 @@ class ShelfRoom:
 
     def pick(self, entry: str, names: list[str] = [], data: list[str] = []) -> Replies:  # noqa: B006 (they are never changed)
         """Run a program on the console. The user's files are a source, and then its data."""
-        from ibm1620.web.picked_entry import PickedEntry
-
-        self._run = PickedEntry(find_entry(entry), names, data)
-        self._console.install_runner(self._run.runner)
+        if len(names) != len(data):
+            raise UserError("each file needs both a name and its data")
+        chosen = find_entry(entry)
+        Library(lambda _: None, downloads=False).fetch(
+            *files_usually_needed(chosen)
+        )  # All at once.
+        self._console.run([*map(uploaded, names, data)], chosen)
         return [message("picked")]
 
-    def changes(self) -> Replies:
-        """The guide to the program on the console, if it has changed since it was last sent."""
-        run, guide = self._run, _NO_GUIDE
-        if run and run.runner.machine is self._console.machine:
-            title = f"{run.entry.name}: {run.entry.summary}"
-            guide = message("guide", title=title, how=_how(run.entry), notes=run.notes())
-        old, self._guide = self._guide, guide
-        return [] if guide == old else [guide]
+    def views(self) -> Replies:
+        """The guide to the library's program on the console, with any results that it punched."""
+        runner, supervisor = self._console.runner, self._console.runner.supervisor
+        if not runner.plan.entry_name:
+            return [message("guide", title="", how="", notes=[])]
+        entry, notes, punched = (
+            find_entry(runner.plan.entry_name),
+            notices_of(runner),
+            runner.machine.punch.log,
+        )
+        if "punch" in supervisor.shown_devices:
+            notes += map(str.rstrip, punched.since(punched.end - NOTES_SHOWN))
+        if supervisor.is_over:
+            notes.append(_conclusion(supervisor.problems if supervisor.has_failed else ()))
+        title = f"{entry.name}: {entry.summary}"
+        return [message("guide", title=title, how=_how(entry), notes=notes[-NOTES_SHOWN:])]
+
+
+def _conclusion(problems: Sequence[Diagnostic | str]) -> str:
+    if not problems:
+        return "The program has ended."
+    return (
+        f"It failed: {problems[0]}." if isinstance(problems[0], str) else str(JobError(*problems))
+    )
 
 
 def _how(entry: Entry) -> str:
@@ -53,8 +73,6 @@ def _how(entry: Entry) -> str:
 
 
 def _entry_view(entry: Entry) -> Message:
-    from ibm1620.library.running import files_usually_needed
-
     lacking = [file for file in files_usually_needed(entry) if not local_copy(file, lambda _: None)]
     return {
         "name": entry.name,

@@ -9,8 +9,9 @@ from typing import Literal
 
 import ibm1620
 from cards.errors import UserError
-from ibm1620.library.fetching import MissingFilesError, downloads_left_to_caller
+from ibm1620.library.fetching import MissingFilesError
 from ibm1620.web import library_files, protocol
+from ibm1620.web.advice import with_advice
 from ibm1620.web.console_room import ConsoleRoom
 from ibm1620.web.disks import DiskUnit
 from ibm1620.web.guessing_room import GuessingRoom
@@ -19,28 +20,29 @@ from ibm1620.web.plotter import PlotterUnit
 from ibm1620.web.protocol import Handler, Message, Replies, message
 from ibm1620.web.shelf_room import ShelfRoom
 from ibm1620.web.ttt_room import TicTacToeRoom
+from ibm1620.web.uploads import Uploads
 from ibm1620.web.workshop_room import WorkshopRoom, shipped_sources
 from programs.ttt.lessons import SHIPPED_DECKS
 
 
 class Tab:
-    """The rooms of one tab of the page. It hands each request to the room that it is for."""
+    """The panels of one tab. It hands each its requests, and sends each view that has changed."""
 
     def __init__(self) -> None:
         self._ttt, self._guessing, self._console = TicTacToeRoom(), GuessingRoom(), ConsoleRoom()
-        self._shelf = ShelfRoom(self._console)
-        disks = DiskUnit(self._console)
-        jobs = Jobs(self._console, disks)
+        console, workshop = self._console, WorkshopRoom(self._console)
+        self._panels = [console, workshop, Uploads(console, workshop)]
+        self._panels += (kind(console) for kind in (DiskUnit, Jobs, PlotterUnit, ShelfRoom))
+        self._sent: dict[str, Message] = {}
         self.handlers: dict[str, Handler] = {
             **self._ttt.handlers(),
             **self._guessing.handlers(),
-            **self._console.handlers(),
-            **WorkshopRoom(self._console, jobs).handlers(),
-            **self._shelf.handlers(),
+            **{
+                kind: handler
+                for panel in self._panels
+                for kind, handler in panel.handlers().items()
+            },
             "fetched": library_files.keep_fetched,
-            **disks.handlers(),
-            **jobs.handlers(),
-            **PlotterUnit(self._console).handlers(),
             "look-inside": self._look_inside,
             "ack": self._acknowledge,
         }
@@ -57,7 +59,17 @@ class Tab:
             decks=SHIPPED_DECKS,
             sources=shipped_sources(),
         )
-        return [hello, *self._console.changes()]
+        return [hello, *self._changes()]
+
+    def _changes(self) -> list[Message]:
+        """The views that have changed, and all the panels' news."""
+        news = [reply for panel in self._panels for reply in panel.news()]
+        views = {view["type"]: view for panel in self._panels for view in panel.views()}
+        if views["program"] is not self._sent.get("program"):  # A new machine is shown afresh.
+            self._sent.clear()
+        changed = [view for kind, view in views.items() if view != self._sent.get(kind)]
+        self._sent |= views
+        return sorted([*news, *changed], key=lambda reply: reply["type"] != "program")
 
     def receive(self, request: object) -> list[Message]:
         """Carry out a request, and return the replies. A user's mistake is a `refused` reply."""
@@ -66,14 +78,13 @@ class Tab:
             return [message("refused", request=None, text="that is not a request of this protocol")]
         replies: list[Message] = []
         try:
-            with downloads_left_to_caller():
-                replies += protocol.call(self.handlers[kind], request)
+            replies += protocol.call(self.handlers[kind], request)
         except MissingFilesError as error:
             replies.append(library_files.wanted(error.files, request))
         except UserError as error:
-            replies.append(message("refused", request=kind, text=str(error)[:2000]))
+            replies.append(message("refused", request=kind, text=with_advice(error)[:2000]))
         self._console.offer_undo(replies)
-        return [*replies, *self._console.changes(), *self._shelf.changes()]
+        return [*replies, *self._changes()]
 
     @property
     def delay(self) -> float | None:
@@ -87,7 +98,10 @@ class Tab:
         """Let the machine and the trainer run for a moment, and return what there is to show."""
         if self._awaiting_ack:
             return []
-        replies = [*self._ttt.tick(), *self._console.tick(), *self._shelf.changes()]
+        replies = [*self._ttt.tick()]
+        if self._console.runner.busy:
+            self._console.tick()
+            replies += self._changes()
         if replies and self._page_acknowledges:
             self._awaiting_ack = True
             replies.append(message("frame"))
@@ -100,4 +114,4 @@ class Tab:
     def _look_inside(self, game: Literal["ttt", "fortyfour", "jotto"]) -> Replies:
         """Put a copy of a game's machine on the console, where no experiment can spoil the game."""
         self._console.copy_game(self._ttt.game if game == "ttt" else self._guessing.game(game))
-        return [*self._console.changes(), message("inside")]
+        return [*self._changes(), message("inside")]

@@ -9,7 +9,7 @@ from assembler import assemble
 from cards.deck_files import read_text_deck, write_text_deck
 from cards.errors import MediaError, UserError
 from cards.media import Deck
-from ibm1620.storage.lesson_file import lessons_in, lessons_in_file
+from ibm1620.games.lesson_file import lessons_in, lessons_in_file
 from ibm1620.web.protocol import Handler, Message, Replies, card_view, download, message, uploaded
 from ibm1620.web.ttt_version import ChangedTicTacToe, undoing_failure
 from ibm1620.web.views import PAPER_SHOWN
@@ -139,7 +139,7 @@ class TicTacToeRoom:
 
     def feed(self, name: str, data: str) -> Replies:
         """Replace the machine's lessons with those of an uploaded file."""
-        if not (cards := _checked_lessons(lessons_in_file(uploaded(name, data), name), name)):
+        if not (cards := _checked_lessons(lessons_in_file(uploaded(name, data)), name)):
             raise MediaError(name, "it has no lessons")
         return self._replace_lessons(cards)
 

@@ -1,15 +1,15 @@
-"""The views of the console's machine. Only what has changed is sent, and each view is bounded."""
+"""The views of the console's machine. Each is bounded."""
 
 from base64 import b64encode
 from typing import Final
 
-from assembler.program import Statement
 from cards.media import Tape
 from ibm1620.console.runner import Runner
 from ibm1620.debug import reports
 from ibm1620.debug.debugger import Debugger
-from ibm1620.debug.places import Field
+from ibm1620.debug.source_map import Field, Line
 from ibm1620.debug.values import Values
+from ibm1620.web.advice import advice_for_wait, words_for
 from ibm1620.web.protocol import Message, Replies, card_view, message
 from simulator.devices.device import InputDevice
 from simulator.isa import INSTRUCTION_LENGTH, MEMORY_SIZES
@@ -27,32 +27,26 @@ _VALUE_SHOWN = 40
 
 
 class Views:
-    """Makes the messages that describe a machine, and remembers which the page already has."""
+    """Makes the messages that describe a machine, and remembers how much paper the page has."""
 
     def __init__(self, runner: Runner) -> None:
         self._runner, self._debugger, self._machine = runner, runner.debugger, runner.machine
-        self._declared = _declared_fields(runner.debugger)
-        self._sent: dict[str, Message] = {}
+        self._declared, self._program_view = _declared_fields(runner.debugger), self._program()
         self._logs: dict[str, Log] = {}
 
-    def changes(self, running: bool, keystroke: float) -> Replies:
-        """The views that have changed. `keystroke` is the seconds that a character takes."""
-        machine, news = self._machine, [] if self._sent else [self._program()]
-        logs = self._runner.paper_logs()
-        news += self._new_paper("typewriter", logs["typewriter"], keystroke)
-        news += self._new_paper("printer", logs["printer"], 0)
+    def new_paper(self, keystroke: float) -> Replies:
+        """What is new on the two sheets. `keystroke` is the seconds that a character takes."""
+        self._runner.supervisor.take_keys(self._machine)
+        typed, printed = self._runner.supervisor.sheets(self._machine)
+        return self._new_paper("typewriter", typed, keystroke) + self._new_paper(
+            "printer", printed, 0
+        )
+
+    def of_machine(self) -> Replies:
+        """The program, the console, the media, the devices, the fields and the core."""
+        machine, console = self._machine, self._console(self._runner.busy)
         core = message("core", digits=b64encode(bytes(machine.core)).decode())
-        for view in (
-            self._console(running),
-            _media(machine),
-            _devices(machine),
-            self._fields(),
-            core,
-        ):
-            if view != self._sent.get(view["type"]):
-                self._sent[view["type"]] = view
-                news.append(view)
-        return news
+        return self._program_view, console, _media(machine), _devices(machine), self._fields(), core
 
     def _new_paper(self, sheet: str, log: Log, keystroke: float) -> list[Message]:
         """The new text of a sheet; or, after going back or a flood of typing, its end afresh."""
@@ -87,16 +81,19 @@ class Views:
             memory=machine.memory,
             running=running,
             reason=stop.reason,
+            ending=None if running else self._runner.ending,
             device=stop.device,
             report="Running." if running else self._report(),
             progress=reports.progress(machine),
             address=address,
             digits=list(machine.core.read(address, INSTRUCTION_LENGTH)),
             instruction=debugger.values.instruction_text(address),
-            line=self._line_of(debugger.statement_at(address)),
+            line=self._line_of(
+                debugger.statement_at(address) if running else debugger.line_at(address)
+            ),
             halt_line=self._halt_line(),
             breakpoints=sorted(filter(None, map(self._line_of, debugger.breakpoint_statements))),
-            remedies=[] if running else _remedies(machine),
+            remedies=[] if running or self._runner.supervisor.is_over else _remedies(machine),
             indicators=machine.indicators.on(),
             stop_on_overflow=machine.stop_on_overflow,
             stop_on_io_check=machine.stop_on_io_check,
@@ -104,8 +101,12 @@ class Views:
 
     def _report(self) -> str:
         """Say why the machine has stopped, and what to do about it."""
-        machine, report = self._machine, reports.stop_report(self._debugger)
-        stop = machine.stop
+        machine, stop = self._machine, self._machine.stop
+        if self._runner.supervisor.is_over and stop.reason != "halt":
+            return "The job is over."
+        report = reports.stop_report(
+            self._debugger, words_for(reports.remedy_for_stop(self._debugger))
+        )
         if stop.reason == "halt" and not any(bytes(machine.core)):
             advice = (
                 "Press LOAD." if machine.reader.waiting else "Give it a program, or INSERT one."
@@ -118,9 +119,7 @@ class Views:
         if stop.reason == "halt":
             return reports.stop_report(self._debugger, "Press START to go on.")
         device = machine.awaited_device
-        return reports.stop_report(
-            self._debugger, device.current_advice().on_page if device else ""
-        )
+        return reports.stop_report(self._debugger, advice_for_wait(device) if device else "")
 
     def _halt_line(self) -> int | None:
         """The line of the H that has just stopped the machine, if one has."""
@@ -130,7 +129,7 @@ class Views:
             return self._line_of(self._debugger.statement_at(stop.address))
         return None
 
-    def _line_of(self, statement: Statement | None) -> int | None:
+    def _line_of(self, statement: Line | None) -> int | None:
         program = self._debugger.program
         return statement.line if statement and program and statement.file == program.name else None
 

@@ -7,16 +7,20 @@ from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Literal
 
 from assembler import analyze, assemble
+from assembler.diagnostics import Diagnostic
 from assembler.disasm.decoding import spelled
 from assembler.program import Program
 from cards import formats
 from cards.errors import UserError
 from cards.media import Deck
+from ibm1620.console.runner import Runner
 from ibm1620.debug import reports
 from ibm1620.debug.debugger import Debugger
-from ibm1620.storage.job_files import is_fortran_name
+from ibm1620.files.input_file import InputFile
+from ibm1620.files.recognition import Kind
+from ibm1620.files.source_lines import JobError
 from ibm1620.web.console_room import ConsoleRoom
-from ibm1620.web.jobs import Jobs
+from ibm1620.web.panel import Panel
 from ibm1620.web.protocol import (
     Handler,
     Message,
@@ -45,17 +49,23 @@ def shipped_sources() -> dict[str, str]:
     return {path.name: path.read_text(encoding="ascii") for path in paths}
 
 
-class WorkshopRoom:
+class WorkshopRoom(Panel):
     """The requests that check, assemble and debug a source."""
 
-    def __init__(self, console: ConsoleRoom, jobs: Jobs) -> None:
-        self._console, self._jobs = console, jobs
+    def __init__(self, console: ConsoleRoom) -> None:
+        self._console = console
+        self._data_cards = ""
+        self._in_editor, self._edition = InputFile.of_text("", ""), 0  # The FORTRAN last checked.
+        self._job: Runner | None = None  # That of the latest FORTRAN, and its text.
+        self._job_text = ""
+        self._errors_sent: list[Diagnostic] = []
 
     def handlers(self) -> dict[str, Handler]:
         """The method for each type of request."""
         return {
             "open": self.open,
             "check": self.check,
+            "data-cards": self.set_data_cards,
             "assemble": self.assemble,
             "breakpoint": self.breakpoint,
             "hover": self.hover,
@@ -65,15 +75,51 @@ class WorkshopRoom:
 
     def open(self, name: str, data: str) -> Replies:
         """Send back an uploaded file as text, for the editor."""
-        return [
-            message("source", name=name, text=source_in(uploaded(name, data), name), loaded=False)
-        ]
+        return [message("source", name=name, text=source_in(uploaded(name, data)), loaded=False)]
+
+    def set_data_cards(self, text: str) -> None:
+        """Take the text whose lines are the data cards of later FORTRAN programs."""
+        self._data_cards = text
 
     def check(self, name: str, text: str, edition: int = 0) -> Replies:
         """Send a source's diagnostics."""
-        if is_fortran_name(name):
-            return [self._jobs.check_fortran(name, text, edition)]
+        if (file := InputFile.of_text(name, text, Kind.SPS)).kind is Kind.FORTRAN:
+            self._in_editor, self._edition = file, edition
+            return [self._checked_fortran()]
         return [_assembled(name, text, edition)[1]]
+
+    def _checked_fortran(self) -> Message:
+        from ibm1620.fortran.units import read_units
+
+        try:
+            diagnostics = list(read_units([self._in_editor])[1])
+        except JobError as error:
+            diagnostics = list(error.diagnostics)
+        self._errors_sent = self._compilers_errors()
+        diagnostics = sorted(diagnostics + self._errors_sent, key=lambda one: one.line)
+        return checked(diagnostics, self._edition, "FORTRAN", in_columns=False)
+
+    def _compilers_errors(self) -> list[Diagnostic]:
+        """What the compiler found, if it has been given the very text that is in the editor."""
+        if not (
+            self._job and self._job.supervisor.is_over and self._job_text == self._in_editor.text
+        ):
+            return []
+        return [one for one in self._job.supervisor.problems if isinstance(one, Diagnostic)]
+
+    def news(self) -> Replies:
+        """The diagnostics again, once the compiler has added to them."""
+        return [] if self._compilers_errors() == self._errors_sent else [self._checked_fortran()]
+
+    def run_fortran(self, file: InputFile) -> Replies:
+        """Compile and run a source, unless it has errors that show without the compiler."""
+        self._in_editor, self._job = file, None
+        yield (report := self._checked_fortran())
+        if report["errors"]:
+            raise UserError(f"{file.name} has errors, so the machine is left as it was")
+        data = InputFile.of_text("data cards", self._data_cards)
+        file.kind, data.kind = Kind.FORTRAN, Kind.DATA
+        self._job, self._job_text = self._console.run([file, data]), file.text
 
     def assemble(
         self,
@@ -88,24 +134,25 @@ class WorkshopRoom:
 
         With `memory`, this machine and later ones have that many digits of core.
         """
-        if is_fortran_name(name):
-            yield from self._jobs.run_fortran(name, text, edition)
+        if (file := InputFile.of_text(name, text, Kind.SPS)).kind is Kind.FORTRAN:
+            self._edition = edition
+            yield from self.run_fortran(file)
             return
         program, report = _assembled(name, text, edition)
         yield report
         if not program:
             raise UserError(f"{name} has errors, so the machine is left as it was")
-        if program.needs_monitor:
-            self._jobs.run(name, text)
-            return
-        old = self._console.debugger
+        old, file.program = self._console.debugger, program
+        if not program.needs_monitor:
+            file.kind = Kind.SPS
         if memory:
             self._console.build(old.machine.model, memory, now=False)
-        self._console.start(program)
-        debugger = self._console.debugger
+        if (runner := self._console.run([file])).plan.route == "monitor":
+            return
+        runner.pause()
+        debugger = runner.debugger
         debugger.profiling = True
-        if len(program.segments) > 1:
-            debugger.run_loader()
+        debugger.run_to_entry()
         if old.program and old.program.name == name:
             yield from (message("notice", text=note) for note in debugger.keep_from(old))
         _set_breakpoints(debugger, program, set(breakpoints))
@@ -196,5 +243,5 @@ def _is_changed_ttt(program: Program | None, text: str) -> bool:
 def _assembled(name: str, text: str, edition: int) -> tuple[Program | None, Message]:
     """The program, if there are no errors, and the message that gives its diagnostics."""
     analysis = analyze(text, name=name)
-    report = checked(analysis.diagnostics, edition, in_columns=analysis.in_columns)
+    report = checked(analysis.diagnostics, edition, "SPS", in_columns=analysis.in_columns)
     return analysis.program, report | {"playable": _is_changed_ttt(analysis.program, text)}

@@ -31,6 +31,11 @@ class Probe:
         self.times: Tally = list(bytes(0x10000))
         self.jumps: Tally = list(bytes(0x10000))  # How many of the executions branched.
 
+        # What happens in one of these routines counts for the instruction that led into them.
+        self.routine_bytes: bytearray = bytearray(BUFFER)
+        self.routines: Digits = self.routine_bytes
+        self.caller: int = 0
+
         self.branches: int = 0  # The count of branches taken. The tables keep the latest.
         self.branch_steps: Table = list(bytes(BRANCHES_KEPT))  # Step 0 is an unused slot.
         self.branch_sources: Table = list(bytes(BRANCHES_KEPT))
@@ -38,9 +43,11 @@ class Probe:
 
     def charge(self, address: int, count: int, microseconds: int) -> None:
         """Add executions and time to the profile of an address, if profiling is on."""
+        if not self.routines[address]:
+            self.caller = address
         if self.profiling:
-            self.counts[address] += count
-            self.times[address] += microseconds
+            self.counts[self.caller] += count
+            self.times[self.caller] += microseconds
 
     def forget_branches_after(self, step: int) -> None:
         """Drop the branches that were taken after a step, when the machine goes back to it."""
@@ -64,6 +71,8 @@ def run_probed(cpu: Cpu, probe: Probe, last_step: int, deadline: int, resumed_st
         clock, stalls = cpu.clock, cpu.stalls
         run(cpu, cpu.steps + 1, deadline)
         probe.charge(cpu.current, 1 if cpu.stalls == stalls else 0, cpu.clock - clock)
+        if probe.routines[cpu.current]:
+            continue
         if cpu.stalls == stalls and cpu.ic != offset(cpu, cpu.current, INSTRUCTION_LENGTH):
             slot = probe.branches % BRANCHES_KEPT
             probe.branch_steps[slot] = cpu.steps

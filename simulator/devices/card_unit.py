@@ -8,7 +8,7 @@ from cards.deck_files import as_card, as_deck
 from cards.media import Deck
 from cards.text import count
 from simulator.core import Indicators
-from simulator.devices.device import Advice, Download, FileOption, InputDevice, OutputDevice
+from simulator.devices.device import Download, FileOption, InputDevice, OutputDevice
 from simulator.devices.transfer import (
     DUMP,
     READ_ALPHA,
@@ -64,11 +64,6 @@ class CardReader(InputDevice):
     name, number, operations = "card reader", 5, READS
     medium = Deck
     action = FileOption("cards", "add cards to the hopper")
-    advice = Advice(
-        at_prompt="Type cards FILE, refeed or release.",
-        after_run="Name more cards after the program.",
-        on_page="Put cards in the hopper.",
-    )
     status_heading = "Cards"
 
     def __init__(self) -> None:
@@ -193,9 +188,9 @@ class CardPunch(OutputDevice):
         """The cards in the stacker."""
         return Deck(self.stacker)
 
-    def describe_unsaved(self, pieces: int) -> str:
-        """Warn that punched cards are about to be lost."""
-        return f"It punched {count(pieces, 'card')}. To keep them, use --punch FILE."
+    def describe_output(self, pieces: int) -> str:
+        """Say how many cards it punched."""
+        return f"It punched {count(pieces, 'card')}."
 
     def save_state(self) -> dict[str, Any]:
         """The punched cards, and how many of them have been taken."""

@@ -10,14 +10,6 @@ from simulator.log import Log
 from simulator.saved_state import SavedValue
 
 
-class Advice(NamedTuple):
-    """What each front end tells its user when the machine is waiting for a device."""
-
-    at_prompt: str = ""
-    after_run: str = ""  # When a run ends there, with no one to ask.
-    on_page: str = ""
-
-
 class FileOption(NamedTuple):
     """An option of `run`, or an action of a script, that names a file for a device."""
 
@@ -58,7 +50,6 @@ class Device:
     #: The name of a switch that is at STOP or PROGRAM. It is the attribute `stop_on_check`.
     check_switch: ClassVar[str] = ""
     stop_on_check: bool
-    advice: ClassVar[Advice] = Advice()
     download: ClassVar[Download | None] = None
     #: What a status report puts before `status`, if not its name. Devices may share a heading.
     status_heading: ClassVar[str] = ""
@@ -67,6 +58,8 @@ class Device:
 
     #: Whether a substitute is in use. Other devices can always be reached.
     connected = False
+    #: The switch and its setting, such as "write-address on", that an operation is waiting for.
+    awaited_switch = ""
 
     def __repr__(self) -> str:
         status = self.status()
@@ -87,10 +80,6 @@ class Device:
         """Set one of its `switches`."""
         setattr(self, switch.replace("-", "_"), bool(on))
 
-    def current_advice(self) -> Advice:
-        """What to tell the user, now that the machine is waiting for it."""
-        return self.advice
-
     def status(self) -> str:
         """A few words on its state, for a status report; nothing if there is nothing to say."""
         return ""
@@ -103,8 +92,8 @@ class Device:
         """The media on it that a program may change, for its `save_option`."""
         return ()
 
-    def describe_unsaved_medium(self, number: int) -> str:
-        """A warning that one of `held_media` went to no file; or nothing, if that is no loss."""
+    def describe_change(self, number: int) -> str:
+        """A sentence that says that a program changed one of `held_media`; or nothing."""
         return ""
 
     def snapshot(self) -> dict[str, Any]:
@@ -164,6 +153,6 @@ class OutputDevice(Device):
         """All of its output that is still kept."""
         return self.medium.from_output(self.log.since())
 
-    def describe_unsaved(self, pieces: int) -> str:
-        """A warning that so many pieces of its log went to no file; or nothing."""
+    def describe_output(self, pieces: int) -> str:
+        """A sentence that says that it wrote so many pieces; or nothing, if they are no loss."""
         return ""

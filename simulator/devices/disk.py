@@ -17,7 +17,7 @@ from cards.pack_files import PACK_DIGITS, holds_only_digits
 from simulator import cpu as processor
 from simulator.core import Indicators
 from simulator.cpu import c_types
-from simulator.devices.device import Advice, Download, FileOption, InputDevice
+from simulator.devices.device import Download, FileOption, InputDevice
 from simulator.devices.transfer import (
     BUSY,
     CONTROL,
@@ -79,7 +79,7 @@ class Disk(InputDevice):
         self.drives: tuple[Drive, ...] = ()
         self.write_address = self.compare_disable = self.stop_on_check = False
         self.ready_at = 0  # When the latest seek ends.
-        self._awaited_switch = ""  # The setting of WRITE ADDRESS that a write is waiting for.
+        self.awaited_switch = ""
 
     @property
     def packs(self) -> list[DiskPack]:
@@ -102,17 +102,10 @@ class Disk(InputDevice):
         """Say which drive the pack is on."""
         return f"Mounted {file_name} on drive {len(self.drives) - 1}."
 
-    def current_advice(self) -> Advice:
-        """Ask for a pack, or for the switch that a write is waiting for."""
-        if setting := self._awaited_switch:
-            action = f"switch write-address {setting}"
-            return Advice(f"Type {action}.", f"Put {action} in a script.", f"Type {action}.")
-        return Advice("Type disk FILE or release.", "Use --disk FILE.", "Mount a pack.")
-
     def perform(self, transfer: Transfer) -> Wait | None:
         """Seek, read, check or write."""
         cpu, op, function = transfer.cpu, transfer.op, transfer.modifier & 0x0F
-        self._awaited_switch, drives = "", len(self.drives)
+        self.awaited_switch, drives = "", len(self.drives)
         if not drives:
             return no_feed("the program needs the 1311 disk, and no pack is mounted")
         if function not in _FUNCTIONS[op]:
@@ -159,9 +152,10 @@ class Disk(InputDevice):
             self._lend_cylinder(cpu, pack.cylinders[end])
 
     def _wait_for_switch(self) -> Wait:
-        self._awaited_switch = "off" if self.write_address else "on"
+        setting = "off" if self.write_address else "on"
+        self.awaited_switch = f"write-address {setting}"
         what = "sectors" if self.write_address else "a track"
-        return no_feed(f"writing {what} needs the WRITE ADDRESS switch {self._awaited_switch}")
+        return no_feed(f"writing {what} needs the WRITE ADDRESS switch {setting}")
 
     def _set_drive(self, number: int, drive: Drive) -> None:
         self.drives = (*self.drives[:number], drive, *self.drives[number + 1 :])
@@ -188,12 +182,9 @@ class Disk(InputDevice):
         """The pack on each drive."""
         return self.packs
 
-    def describe_unsaved_medium(self, number: int) -> str:
-        """Warn that what was written on a drive's pack is about to be lost."""
-        if not self.drives[number].is_changed:
-            return ""
-        how = f", once for each drive from 0 to {number}" if number else ""
-        return f"It changed the pack on drive {number}. To keep that, use --save-disk FILE{how}."
+    def describe_change(self, number: int) -> str:
+        """Say that a program wrote on a drive's pack, if one did."""
+        return f"It changed the pack on drive {number}." if self.drives[number].is_changed else ""
 
     def save_state(self) -> dict[str, Any]:
         """The switches, and each drive's arm and compressed pack."""
@@ -206,7 +197,7 @@ class Disk(InputDevice):
             "compare_disable": bool(self.compare_disable),
             "stop_on_check": bool(self.stop_on_check),
             "ready_at": self.ready_at,
-            "awaited_switch": self._awaited_switch,
+            "awaited_switch": self.awaited_switch.partition(" ")[2],
             "drives": drives,
         }
 
@@ -216,7 +207,8 @@ class Disk(InputDevice):
         self.compare_disable = saved["compare_disable"].of_type(bool)
         self.stop_on_check = saved["stop_on_check"].of_type(bool)
         self.ready_at = saved["ready_at"].number()
-        self._awaited_switch = saved["awaited_switch"].of_type(str, ("", "on", "off"))
+        setting = saved["awaited_switch"].of_type(str, ("", "on", "off"))
+        self.awaited_switch = setting and f"write-address {setting}"
         if len(drives := saved["drives"].items()) > MOST_DRIVES:
             raise saved["drives"].damaged(f"a 1620 has at most {MOST_DRIVES} drives")
         self.drives = tuple(

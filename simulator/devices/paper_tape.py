@@ -14,7 +14,7 @@ from cards.code import (
 )
 from cards.media import Tape
 from simulator.core import Indicators
-from simulator.devices.device import Advice, Download, FileOption, InputDevice, OutputDevice
+from simulator.devices.device import Download, FileOption, InputDevice, OutputDevice
 from simulator.devices.transfer import (
     BUSY,
     READS,
@@ -59,7 +59,6 @@ class TapeReader(InputDevice):
     medium = Tape
     action = FileOption("tape", "mount a tape on the reader")
     option = FileOption("tape", "Mount this tape on the reader.")
-    advice = Advice("Type tape FILE or release.", "Use --tape FILE.", "Mount a tape.")
 
     def __init__(self) -> None:
         self.tape = b""
@@ -120,10 +119,6 @@ class TapePunch(OutputDevice):
     binary_number = BINARY_PUNCH
     medium = Tape
     option = FileOption("tape-punch", "Add punched tape to this file.")
-    advice = Advice(
-        "Type tape-punch FILE, plot FILE.svg or release.",
-        "Use --tape-punch FILE, or --plot FILE.svg.",
-    )
     download = Download("tape", "punched.pt")
 
     def __init__(self) -> None:

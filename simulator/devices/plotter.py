@@ -86,9 +86,9 @@ class Plotter(OutputDevice):
         state = "down" if self.pen.is_down else "up"
         return f"{count(self.log.size, 'command')}; pen {state} at X {x:.2f}, Y {y:.2f} inches"
 
-    def describe_unsaved(self, pieces: int) -> str:
-        """Warn that a drawing is about to be lost."""
-        return "It drew on the plotter. To keep the drawing, use --plot FILE.svg."
+    def describe_output(self, pieces: int) -> str:
+        """Say that it drew."""
+        return "It drew on the plotter."
 
     def save_state(self) -> dict[str, Any]:
         """The commands, from which the pen's place follows."""

@@ -7,7 +7,7 @@ from cards.code import FLAG, NUMERIC_BLANK
 from cards.errors import UserError
 from cards.media import Paper
 from simulator.arguments import whole_number
-from simulator.devices.device import Advice, Download, FileOption, OutputDevice
+from simulator.devices.device import Download, FileOption, OutputDevice
 from simulator.devices.transfer import (
     CONTROL,
     DUMP,
@@ -52,7 +52,6 @@ class Printer(OutputDevice):
     name, number, operations = "printer", 9, (CONTROL, *WRITES)
     medium = Paper
     option = FileOption("printer", "Add the 1443's lines to this file.")
-    advice = Advice("Type printer FILE or release.", "Use --printer FILE.")
     download = Download("printout", "printout.txt")
 
     def __init__(self) -> None:

@@ -10,7 +10,7 @@ from cards.errors import OperatorError
 from cards.media import Paper
 from cards.text import show_character, upper
 from simulator.arguments import whole_number
-from simulator.devices.device import Advice, Device, Download
+from simulator.devices.device import Device, Download
 from simulator.devices.transfer import (
     BUSY,
     CONTROL,
@@ -52,7 +52,6 @@ class Typewriter(Device):
     """The console typewriter, which both types and takes the operator's keys."""
 
     name, number, operations = "typewriter", 1, (CONTROL, *READS, *WRITES)
-    advice = Advice(on_page="Type below the paper, and press Enter.")
     download = Download("paper", "paper.txt")
 
     def __init__(self) -> None:

@@ -9,8 +9,8 @@ import pytest
 from assembler import analyze, assemble
 from assembler.diagnostics import AssemblyError
 from cards.text import decode_text
-from ibm1620.library.monitor.fortran_lines import StatementReader
-from ibm1620.library.monitor.job_cards import SourceFile
+from ibm1620.files.input_file import InputFile
+from ibm1620.fortran.statements import StatementReader
 from tests.assembler.helpers import build, cards, errors
 from tests.assembler.test_source import SOURCE
 from tests.sources import BUSY
@@ -188,7 +188,9 @@ def test_an_empty_source_is_called_empty():
 
 def test_pasted_fortran_has_the_same_statements():
     def statements(text):
-        return [(s.number, s.text) for s in StatementReader(SourceFile("x.f", text)).statements]
+        return [
+            (s.number, s.text) for s in StatementReader(InputFile.of_text("x.f", text)).statements
+        ]
 
     pasted = "```fortran\n\u200b   10 X = A \u2013 B\n\f      END\n```\n".replace(" ", "\xa0")
     assert statements(pasted) == [("10", "X = A - B"), ("", "END")]

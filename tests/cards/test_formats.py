@@ -168,7 +168,6 @@ def test_what_counts_as_a_card(data, cards):
     ("name", "data", "message"),
     [
         ("d", b"1\n12;", "d, card 2, column 3: ';'"),
-        ("d", b"A_", "--spelling simh381-wacd"),
         ("d", b"1" * 80 + b" 2", "card 1, column 82"),
         ("d", b"caf\xe9", "column 4: 'é'"),
         ("d", b"%PDF-1.4", "PDF"),
@@ -182,7 +181,6 @@ def test_what_counts_as_a_card(data, cards):
         ("d", b"00000: 01\n* tabs x", "line 2"),
         ("d", b"00000: 01\n02", "line 2: expected an address"),
         ("t.pt.txt", b"1\n2#", "line 2, column 2"),
-        ("t.pt.txt", b"#", "--spelling pt2ascii"),
         ("t.pt.txt", b"]", "not a character of paper tape"),
     ],
 )

@@ -9,8 +9,8 @@ import pytest
 from cards import formats
 from cards.media import CoreImage, Deck, Tape
 from ibm1620 import Machine, assemble, read_deck, write_deck
-from ibm1620.console.startup import start
-from ibm1620.storage.reading import read_medium
+from ibm1620.debug.startup import start
+from ibm1620.files.input_file import InputFile
 from tests.commandline import ibm1620
 
 HELLO = assemble("GO WATY M\n H\nM DAC 6,HELLO@\n DEND GO")
@@ -76,11 +76,11 @@ def test_data_goes_from_any_format_to_any_other(source, target):
 def test_a_program_goes_to_a_core_image_and_back(form):
     save(NAMES[form], HELLO.tape() if "tape" in form else HELLO.deck())
     cards("convert", NAMES[form], "x.cmem")
-    assert read_medium("x.cmem").digits == HELLO.image()
+    assert InputFile.read("x.cmem").medium().digits == HELLO.image()
     cards("convert", "x.cmem", "y" + NAMES[form])
     machine = Machine()
     machine.core[:] = bytes([3]) * 20_000
-    start(machine, read_medium("y" + NAMES[form]))
+    start(machine, InputFile.read("y" + NAMES[form]).medium())
     assert machine.run(100_000).reason == "halt"
     assert bytes(machine.core) == HELLO.image()
 
@@ -91,7 +91,7 @@ def test_an_image_that_fills_low_core_still_loads(name):
     save("x.cmem", CoreImage(low.ljust(20_000, b"\0")))
     cards("convert", "x.cmem", name)
     machine = Machine()
-    start(machine, read_medium(name))
+    start(machine, InputFile.read(name).medium())
     stop = machine.run(100_000)
     assert (stop.reason, stop.address, machine.core[:402]) == ("halt", 0, low)
 
@@ -137,3 +137,12 @@ def test_wrong_calls():
     assert "one file to write" in refusal("convert", "x.txt")
     assert "cannot be read" in refusal("convert", "absent", "x.txt")
     assert read_deck("x.txt") == ["A".ljust(80)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "spelling"), [("d.txt", "A_", "simh381-wacd"), ("t.pt.txt", "#", "pt2ascii")]
+)
+def test_a_foreign_character_suggests_the_spelling_that_has_it(name, text, spelling):
+    Path(name).write_text(text)
+    assert f"--spelling {spelling}" in ibm1620("cards", "show", name).stderr
+    assert ibm1620("cards", "show", name, "--spelling", spelling).exit_code == 0

@@ -4,7 +4,10 @@ import pytest
 
 from cards.errors import UserError
 from ibm1620 import Debugger, Machine, Operator, assemble
+from ibm1620.console.plan import Plan
+from ibm1620.console.run_files import RunFiles
 from ibm1620.console.runner import Runner
+from ibm1620.files.user_files import UserFiles
 from tests.commandline import ibm1620
 
 SOURCE = """\
@@ -41,9 +44,9 @@ def debugger_for(source=SOURCE, model=1, interval=7):
     return Debugger(machine, program, interval=interval)
 
 
-def runner_for(files):
-    debugger = debugger_for()
-    return Runner(debugger.machine, debugger.program, files=files)
+def runner_for(name=""):
+    program = assemble(SOURCE)
+    return Runner(Plan(program, name, program=program))
 
 
 @pytest.mark.parametrize(
@@ -128,7 +131,7 @@ def test_find_dump_and_symbols():
 
 
 def test_displays_follow_every_stop_and_a_condition_that_fails_says_why():
-    runner = runner_for(files=False)
+    runner = runner_for()
     assert "has no value: ROW has elements 1 to 3, not 0" in runner.execute("display ROW(N)")
     runner.debugger.run_until("BACK")
     assert "ROW(N) = 11" in runner.execute("back")
@@ -175,8 +178,7 @@ def test_reload_keeps_what_was_set_and_returns_the_cards():
 
 def test_reload_of_a_source_with_errors_loses_nothing(tmp_path):
     (source := tmp_path / "a.sps").write_text(SOURCE.replace("BL LOOP", "BL NOWHER"))
-    runner = runner_for(files=True)
-    runner.commands.files.source = str(source)
+    RunFiles(runner := runner_for(str(source)), UserFiles())
     runner.debugger.step(5)
     before = runner.machine.snapshot()
     with pytest.raises(UserError, match="NOWHER"):

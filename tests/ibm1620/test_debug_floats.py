@@ -86,4 +86,4 @@ def test_next_steps_over_a_macro_and_where_shows_its_operands():
 def test_call_exit_with_no_monitor_says_how_to_run_it():
     debugger = debugger_for("START CALL EXIT\n DEND START\n")
     debugger.resume()
-    assert "--monitor" in reports.stop_report(debugger)
+    assert reports.remedy_for_stop(debugger).action == "use-monitor"

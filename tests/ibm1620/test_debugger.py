@@ -9,8 +9,12 @@ from hypothesis import strategies as st
 import ibm1620
 from cards.errors import UserError
 from ibm1620.console.commands import Commands
+from ibm1620.console.plan import Plan
+from ibm1620.console.run_files import RunFiles
+from ibm1620.console.runner import Runner
 from ibm1620.debug import history
 from ibm1620.debug.reports import stop_report
+from ibm1620.files.user_files import UserFiles
 from tests import commandline
 from tests.sources import BUSY, HELLO, SPIN, saved
 
@@ -284,7 +288,8 @@ def test_wrong_commands(line, complaint):
 
 
 def test_completion():
-    complete = Commands(operator_of(SPIN)).complete
+    RunFiles(runner := Runner(Plan(program=operator_of(SPIN).debugger.program)), UserFiles())
+    complete = runner.commands.complete
     assert complete("br") == ["break", "branches"]
     assert (complete("b co"), complete("show N t")) == (["COPY"], ["text"])
     assert (complete("switch 1 of"), complete("cards " + saved("deck", "")[:2])) == (
@@ -294,15 +299,13 @@ def test_completion():
 
 
 ARGUMENTS = 'N TEXT START BACK+1 line :3 0 19999 7 -1 as text digits number instruction on " ~| ² B'
-WORDS = st.sampled_from(
-    [*Commands(operator_of(SPIN), files=False).table, *ARGUMENTS.split(), "9" * 30]
-)
+WORDS = st.sampled_from([*Commands(operator_of(SPIN)).table, *ARGUMENTS.split(), "9" * 30])
 
 
 @given(st.lists(st.lists(WORDS | st.text(max_size=4), max_size=4).map(" ".join), max_size=30))
 def test_any_commands_give_a_reply_or_a_plain_refusal(lines):
     operator = operator_of(SPIN)
-    commands = Commands(operator, files=False)
+    commands = Commands(operator)
     for line in lines:
         commands.complete(line)
         try:

@@ -65,6 +65,7 @@ def arguments(run, files):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+@pytest.mark.slow
 def test_recorded_runs(case):
     files = {name: loadable(f"{name}.in", where) for name, where in case["files"].items()}
     for run in case["runs"]:

@@ -10,8 +10,7 @@ import pytest
 
 import ibm1620 as api
 from ibm1620.cli import commands
-from ibm1620.library import running
-from ibm1620.library.catalogue import find_entry
+from ibm1620.library.catalogue import files_needed, find_entry
 from tests.commandline import ibm1620
 from tests.support import corpus_file
 
@@ -74,7 +73,7 @@ def need_library_files(words):
     if words[:2] in (["library", "run"], ["library", "get"]):
         names = words[2:] if words[1] == "get" else words[2:3]
     for name in names:
-        for file in running.files_needed(find_entry(name)):
+        for file in files_needed(find_entry(name)):
             corpus_file(file.repository, file.path)
 
 

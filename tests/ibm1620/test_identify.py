@@ -12,7 +12,7 @@ from assembler import assemble
 from cards import formats
 from cards.media import CoreImage, Deck, Tape
 from ibm1620 import identify
-from ibm1620.identification import Kind, is_source, recognise
+from ibm1620.files.recognition import Kind, is_source, recognise
 from tests.commandline import ibm1620
 from tests.support import corpus_file
 
@@ -199,7 +199,7 @@ def test_every_file_of_the_corpus_is_named():
 @pytest.mark.parametrize(
     ("path", "advice"),
     [
-        ("diagnostics/CU03-1311_Indirect_Addressing.pt", "--boot 3600096003004900828"),
+        ("diagnostics/CU03-1311_Indirect_Addressing.pt", "3600096003004900828"),
         ("demos/Winter-Pi/Winter-Pi-SPS-IID-Object.card", "--entry"),
         ("demos/Winter-Pi/Winter-Pi-Object-Full.card", "its loader cards are doubled"),
     ],

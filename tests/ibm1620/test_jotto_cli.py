@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ibm1620.cli.jotto import summary_row
-from ibm1620.storage.word_file import read_words
+from ibm1620.games.word_file import read_words
 from programs.jotto import port
 from programs.jotto.coach import shared_letters
 from tests.commandline import ibm1620

@@ -3,7 +3,6 @@
 import hashlib
 import re
 import socket
-import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -12,9 +11,8 @@ import pytest
 import ibm1620 as api
 from ibm1620.library import catalogue
 from ibm1620.library.catalogue import LibraryFile
-from ibm1620.library.fetching import address_of, cache_path, fetch
-from tests.commandline import environment, ibm1620, in_a_process
-from tests.support import needs_posix
+from ibm1620.library.fetching import Library, address_of, cache_path
+from tests.commandline import ibm1620, in_a_process
 
 DECK = "".join(
     f"{card}\n" for card in api.assemble(" WATY M\n H\nM DAC 6,HELLO@\n DEND 402\n").deck()
@@ -56,6 +54,10 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
+def fetch(file, notify):
+    return Library(notify).fetch(file)[0]
+
+
 @pytest.fixture(autouse=True)
 def nothing_here(tmp_path, monkeypatch):
     monkeypatch.setenv("IBM1620_CACHE_DIR", str(tmp_path / "cache"))
@@ -90,14 +92,6 @@ def test_a_file_is_downloaded_once_with_a_notice(server):
     assert fetch(FILE, notices.append) == cache_path(FILE)
     assert server.asked == ["/someone/decks/c0ffee/demos/hello.txt"]
     assert len(notices) == 1 and address_of(FILE) in notices[0]
-
-
-@needs_posix
-def test_a_terminal_gets_a_progress_bar(server):
-    import pexpect
-
-    code = f"from ibm1620.library.fetching import *; fetch({FILE!r}, print)"
-    assert "100%" in pexpect.run(f'{sys.executable} -c "{code}"', env=environment()).decode()
 
 
 @pytest.mark.parametrize(

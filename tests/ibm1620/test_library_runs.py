@@ -6,10 +6,9 @@ from pathlib import Path
 import pytest
 
 import ibm1620 as api
-from ibm1620.library.catalogue import find_entry
-from ibm1620.library.running import files_needed
-from ibm1620.library.systems import align_integers
-from ibm1620.library.translation import read_source
+from ibm1620.compilers.systems import IplV
+from ibm1620.files.input_file import InputFile
+from ibm1620.library.catalogue import files_needed, find_entry
 from tests.commandline import ibm1620
 from tests.support import corpus_file
 
@@ -221,10 +220,9 @@ def test_a_right_ipl_v_source_gets_no_warning():
 )
 def test_only_a_misplaced_integer_is_moved(header, term, aligned):
     Path("mine").write_text(f"{'5':>41}{header:>9}\n\n{'K1':>44}    {term}\n")
-    warnings = []
-    source = align_integers(read_source("mine", "standard"), warnings.append)
-    assert source.cards[1][48:].rstrip() == aligned and len(source.cards[1]) == 80
-    assert [warning[:7] for warning in warnings] == ([] if term == aligned else ["mine:3:"])
+    source, warnings = IplV.cards_of(InputFile.read("mine"))
+    assert source[1].text[48:].rstrip() == aligned and len(source[1].text) == 80
+    assert [str(warning)[:7] for warning in warnings] == ([] if term == aligned else ["mine:3:"])
 
 
 def test_python_runs_an_entry_with_no_terminal():

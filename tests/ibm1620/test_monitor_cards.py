@@ -5,22 +5,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cards.deck_files import as_deck
-from ibm1620.library.monitor import compile_errors, input_fields
-from ibm1620.library.monitor.fortran_source import read_units
-from ibm1620.library.monitor.input_fields import InputField
-from ibm1620.library.monitor.job import JobOptions, fortran_job
-from ibm1620.library.monitor.job_cards import JobError, SourceFile
-from ibm1620.library.monitor.job_deck import read_job_deck
-from ibm1620.library.monitor.program_output import ProgramOutput
-from ibm1620.library.monitor.sps_source import read_sps
-from ibm1620.storage.job_files import needs_monitor
+from cards.media import DiskPack
+from ibm1620.files.input_file import InputFile
+from ibm1620.files.source_lines import JobError
+from ibm1620.fortran import compile_errors
+from ibm1620.fortran.units import read_units
+from ibm1620.launch import Choices, _needs_monitor
+from ibm1620.library.fetching import Library
+from ibm1620.monitor import input_fields
+from ibm1620.monitor.input_fields import InputField
+from ibm1620.monitor.job import JobOptions, fortran_job
+from ibm1620.monitor.job_deck import read_job_deck
+from ibm1620.monitor.program_output import ProgramOutput
+from ibm1620.monitor.sps_source import read_sps
 from tests.commandline import ibm1620, in_a_process
 
 COLD_START = "3400032007013600032007024902402511963611300102"
 
 
 def units_of(text):
-    return read_units([SourceFile("my.f", text)])[0]
+    return read_units([InputFile.of_text("my.f", text)])[0]
 
 
 def cards_of(text):
@@ -55,7 +59,7 @@ def test_a_c_in_column_1_begins_a_statement_only_in_a_freely_typed_file():
     assert cards_of("x=1.\nc=2.\ncall s\nc call it\ncompute more\nend") == [
         f"      {text}" for text in ("X=1.", "C=2.", "CALL S", "END")
     ]
-    units, warnings = read_units([SourceFile("my.f", "call s(x)\nC = LIGHT\n      END")])
+    units, warnings = read_units([InputFile.of_text("my.f", "call s(x)\nC = LIGHT\n      END")])
     assert len(units[0].cards) == 1
     assert [(warning.line, warning.severity) for warning in warnings] == [(1, "warning")]
 
@@ -134,8 +138,8 @@ def test_a_subprogram_that_reaches_its_end_returns():
 
 
 def test_subprograms_are_compiled_first_and_data_comes_last():
-    source = SourceFile("my.f", "*fandk1206\ncall s\nend\nsubroutine s\nreturn\nend")
-    job = fortran_job([source], ["12"], JobOptions())
+    source = InputFile.of_text("my.f", "*fandk1206\ncall s\nend\nsubroutine s\nreturn\nend")
+    job = fortran_job([source], ["12"], JobOptions(Library(print)))
     assert [card.text.strip() for card in job.cards[job.start :]] == [
         *("||JOB 5", "||FOR 5", "*LDISK", "*FANDK1206", "SUBROUTINE S", "RETURN", "END"),
         *("||FORX5", "*FANDK1206", "CALL S", "END", "12"),
@@ -145,15 +149,15 @@ def test_subprograms_are_compiled_first_and_data_comes_last():
 def test_a_job_deck_may_overrun_only_in_a_remark():
     long = "x" * 90
     deck = f"{COLD_START}\n||job 5      {long}\n||forx5\nc {long}?\n      end\n"
-    assert [card.text[:5] for card in read_job_deck([SourceFile("j", deck)])] == [
+    assert [card.text[:5] for card in read_job_deck([InputFile.of_text("j", deck)])] == [
         *("||JOB", "||FOR", "C XXX", "     ")
     ]
     with pytest.raises(JobError, match=r"j:6:81: .* only 80 columns"):
-        read_job_deck([SourceFile("j", f"{deck}c{long}")])
+        read_job_deck([InputFile.of_text("j", f"{deck}c{long}")])
 
 
 def test_free_form_sps_is_put_in_columns():
-    _, cards = read_sps(SourceFile("my.sps", "* why?\ngo tf a,b\n\n dend go"))
+    _, cards = read_sps(InputFile.of_text("my.sps", "* why?\ngo tf a,b\n\n dend go"))
     assert [card.text for card in cards] == [
         "     * WHY ",
         "     GO    TF  A,B",
@@ -193,8 +197,10 @@ def test_typed_numbers_move_to_their_fields(typed, line):
 def test_typing_and_printing_share_one_page():
     page = ProgramOutput()
     pieces = ["t\n", "tA", "p\n", "pB", "p\n\n", "pC", "t\n", "tD", "p" + "\n" * 60, "pE", "p\r  F"]
-    text = "".join(page.add(piece[0], piece[1:]) for piece in pieces) + page.end_line()
-    assert text == "A\nB\n\nC\nD\n\nE F\n"
+    for piece in pieces:
+        page.add(piece[0], piece[1:])
+    page.end_line()
+    assert "".join(page.page.since()) == "A\nB\n\nC\nD\n\nE F\n"
 
 
 @pytest.mark.parametrize(
@@ -210,9 +216,9 @@ def test_typing_and_printing_share_one_page():
         ("a.txt", "360008000500", False, False),
     ],
 )
-def test_which_files_go_to_monitor(tmp_path, name, text, has_own_pack, expected):
-    (tmp_path / name).write_text(text)
-    assert needs_monitor([str(tmp_path / name)], has_own_pack=has_own_pack) is expected
+def test_which_files_go_to_monitor(name, text, has_own_pack, expected):
+    choices = Choices(media=[DiskPack()] if has_own_pack else [])
+    assert _needs_monitor([InputFile(name, text.encode())], choices) is expected
 
 
 def test_a_pack_without_monitor_is_refused(tmp_path):
@@ -225,4 +231,4 @@ def test_other_runs_import_nothing_of_monitor(tmp_path):
     (tmp_path / "a.sps").write_text("GO H\n DEND GO")
     result = in_a_process("run", tmp_path / "a.sps", env={"PYTHONVERBOSE": "1"})
     assert b"ibm1620.console.runner" in result.stderr
-    assert b"ibm1620.library" not in result.stderr
+    assert b"ibm1620.monitor" not in result.stderr

@@ -12,7 +12,7 @@ import pytest
 import ibm1620 as api
 from cards import deck_files
 from cards.media import Deck
-from ibm1620.storage import writing
+from ibm1620.files import writing
 from programs.ttt.driver import ttt_program
 from tests.commandline import COMMAND, environment, ibm1620
 from tests.sources import HELLO

@@ -1,10 +1,9 @@
 """The debugger names the lines of the overlay that is in core."""
 
 from assembler import assemble
-from ibm1620.console import startup
+from ibm1620.console.plan import Plan
 from ibm1620.console.runner import Runner
 from ibm1620.debug import reports
-from simulator.machine import Machine
 from tests.support import corpus_file
 
 THREE = """\
@@ -26,9 +25,7 @@ C SM 19000,3
 
 def loaded(text):
     program = assemble(text, name="p.sps")
-    machine = Machine(program.model, program.memory)
-    startup.start(machine, program)
-    runner = Runner(machine, program)
+    runner = Runner(Plan(program, program=program))
     runner.debugger.run_loader()
     return runner
 

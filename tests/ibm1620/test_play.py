@@ -6,8 +6,7 @@ import sys
 
 import pytest
 
-from ibm1620.storage.reading import read_deck
-from ibm1620.storage.writing import write_deck
+from ibm1620 import read_deck, write_deck
 from programs.ttt.lessons import shipped_deck
 from programs.ttt.port import TicTacToe
 from tests.programs.ttt_helpers import TRAP, on_paper, wins

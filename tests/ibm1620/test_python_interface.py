@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 import ibm1620
+from ibm1620.console.plan import Plan
 from ibm1620.console.runner import Runner
-from ibm1620.storage.lesson_file import LessonFile
+from ibm1620.games.lesson_file import LessonFile
 from tests.commandline import environment
 from tests.support import ROOT
 
@@ -213,9 +214,7 @@ def test_a_stop_has_a_cause(source, cause):
 
 
 def test_a_runner_follows_a_script_with_no_terminal():
-    machine = ibm1620.Machine()
-    machine.load(ibm1620.assemble("GO RATY 601\n H\n B GO\n DEND GO"))
-    runner = Runner(machine)
-    runner.set_script(["start", "type ONE", "start", "type TWO"])
-    assert (runner.run_to_end().reason, runner.new_paper()) == ("halt", "ONETWO")
-    assert runner.new_paper() == ""
+    runner = Runner(Plan(ibm1620.assemble("GO RATY 601\n H\n B GO\n DEND GO")))
+    result = runner.run_to_end(["type ONE", "start", "type TWO"])
+    assert (result.ending, result.paper) == ("finished", "ONETWO")
+    assert (runner.new_output(), runner.new_output()) == (["ONETWO"], [])

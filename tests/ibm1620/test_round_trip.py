@@ -8,8 +8,8 @@ import pytest
 from cards.code import BY_TEXT, END_OF_LINE
 from cards.media import Deck, Tape
 from ibm1620 import AssemblyError, assemble, read_deck, write_deck, write_tape
-from ibm1620.console.startup import Build
-from ibm1620.convert.extraction import loaded_up_to
+from ibm1620.debug.startup import Build
+from ibm1620.recovery.extraction import loaded_up_to
 from tests.commandline import ibm1620
 
 ECHO = "GO RNCD 1000\n WNTY 1000\n BNLC GO\n H\n DEND GO"

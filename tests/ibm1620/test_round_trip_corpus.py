@@ -10,10 +10,10 @@ import pytest
 from cards import formats
 from cards.media import CoreImage, Deck, Tape
 from ibm1620 import assemble, library_entries
-from ibm1620.console.startup import Build
-from ibm1620.convert.objects import medium_of
-from ibm1620.convert.recovery import recover
-from ibm1620.library import running
+from ibm1620.debug.startup import Build
+from ibm1620.library.fetching import Library
+from ibm1620.recovery.objects import medium_of
+from ibm1620.recovery.recovery import recover
 from tests.commandline import ibm1620
 from tests.ibm1620.test_corpus import CASES
 from tests.ibm1620.test_library_runs import SESSIONS, run
@@ -60,6 +60,7 @@ def results(result, punched, file):
 
 
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.name)
+@pytest.mark.slow
 def test_an_entry_of_the_library(entry, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(random, "randrange", lambda low, _: low)
@@ -68,19 +69,20 @@ def test_an_entry_of_the_library(entry, tmp_path, monkeypatch):
     original = results(run(entry.name, "--punch", "a", input=typed), Path("a"), first)
 
     file = corpus_file(first.repository, first.path)
-    copy = written_copy(file, running.build_for(entry), entry.steps)
-    fetch, used = running.fetch, []
+    copy = written_copy(file, Build(entry.machine.model, entry.machine.memory), entry.steps)
+    fetch, used = Library.fetch, []
 
-    def fetch_the_copy(file, notify):
+    def fetch_the_copy(library, file):
         used.append(file)
-        return copy if file == first else fetch(file, notify)
+        return [copy] if file == first else fetch(library, file)
 
-    monkeypatch.setattr(running, "fetch", fetch_the_copy)
+    monkeypatch.setattr(Library, "fetch", fetch_the_copy)
     assert results(run(entry.name, "--punch", "b", input=typed), Path("b"), first) == original
     assert first in used
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+@pytest.mark.slow
 def test_a_recorded_run(case, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     files = {name: corpus_file(**where) for name, where in case["files"].items()}

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ibm1620
-from ibm1620.storage.machine_file import decode_machine
+from ibm1620.files.machine_file import decode_machine
 from tests import commandline
 from tests.sources import BUSY, saved
 from tests.support import DATA
@@ -53,7 +53,7 @@ def test_each_format_version_opens(version):
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        ('"version": 1', '"version": 3', "format version 3, and needs a later"),
+        ('"version": 1', '"version": 4', "format version 4, and needs a later"),
         ('"ic": 414', '"ic": 20000', "m, registers.ic: this saved machine is damaged"),
         ('"model": 1,', "", "model is missing"),
         ('"source"', "", "not a whole saved machine"),

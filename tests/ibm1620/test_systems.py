@@ -15,10 +15,9 @@ import pytest
 
 from cards.folders import cache_folder, data_folder
 from ibm1620 import __main__
-from ibm1620.cli import PIPE_CLOSED, terminal, windows
+from ibm1620.cli import PIPE_CLOSED, session, terminal, windows
 from ibm1620.cli.keyboard import Keyboard
-from ibm1620.console import runner
-from ibm1620.storage import reading
+from ibm1620.files import reading
 from tests.commandline import COMMAND, environment, ibm1620, in_a_process
 from tests.sources import HELLO
 from tests.support import ROOT, needs_posix
@@ -133,7 +132,7 @@ def test_a_closed_pipe_ends_the_command_quietly():
 
 
 def test_help_names_the_key_that_ends_input_on_windows(monkeypatch):
-    monkeypatch.setattr(runner, "sys", WINDOWS)
+    monkeypatch.setattr(session, "sys", WINDOWS)
     shown = ibm1620("debug", input="help\n").output
     assert "Ctrl-Z" in shown and "Ctrl-D" not in shown
 

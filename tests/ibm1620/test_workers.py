@@ -44,6 +44,7 @@ def test_results_come_in_the_order_of_the_jobs():
         ("self._learn(lesson)", "RecursionError"),
     ],
 )
+@pytest.mark.slow
 def test_a_port_that_does_not_return_is_named_with_its_line(statement, cause, monkeypatch):
     monkeypatch.setattr(workers, "PATIENCE", 2)
     line = on_learning(statement)

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from ibm1620.console.startup import without_title
-from ibm1620.storage.reading import read_deck
+from ibm1620 import read_deck
+from ibm1620.debug.startup import without_title
 from programs.ttt import port
 from programs.ttt.driver import NEW_GAME, TicTacToe, ttt_program
 from programs.ttt.lab.rules import SHIPPED_RULES

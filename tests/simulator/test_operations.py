@@ -2,7 +2,7 @@
 
 import pytest
 
-from ibm1620.storage.machine_file import decode_machine, encode_machine
+from ibm1620.files.machine_file import decode_machine, encode_machine
 from simulator.isa import OPERATIONS
 from tests.machines import build, digits, field, holds, prepared, ran
 

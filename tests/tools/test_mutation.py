@@ -11,7 +11,7 @@ from tools.mutation.__main__ import main
 from tools.mutation.mutants import KINDS, assemble_mutants, mutants_of
 from tools.mutation.trial import HARMLESS, read_harmless
 
-SAMPLES = {"ttt": 5, "fortyfour": 40, "jotto": 10}  # How many mutants of each game are tried.
+SAMPLES = {"ttt": 12, "fortyfour": 40, "jotto": 10}  # How many mutants of each game are tried.
 
 SOURCE = """\
 00010TIMES DS  ,2
@@ -133,5 +133,6 @@ def test_each_listed_name_is_a_mutant_and_is_listed_once(game):
 
 @pytest.mark.skipif(not COMPILED, reason="millions of instructions")
 @pytest.mark.parametrize("game", SAMPLES)
+@pytest.mark.slow
 def test_a_sample_of_the_unlisted_mutants_is_caught(game):
     assert main([game, "--unlisted", "--sample", str(SAMPLES[game]), "--jobs", "1"]) == 0

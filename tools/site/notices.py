@@ -18,15 +18,19 @@ One file is changed: in python_stdlib.zip, some modules are bytecode, and some a
 """
 
 
+def _library_notice(name: str) -> tuple[str, str]:
+    library = metadata.distribution(name)
+    [licence] = [path for path in library.files or () if path.name == "LICENSE"]
+    return f"{name.capitalize()} {library.version}, in python.zip", licence.read_text("utf-8")
+
+
 def write(site: Path) -> None:
     """Write the notices."""
-    lark = metadata.distribution("lark")
-    [lark_licence] = [path for path in lark.files or () if path.name == "LICENSE"]
     python_licence = Path(sysconfig.get_path("stdlib"), "LICENSE.txt")
     notices = {
         f"Pyodide {PYODIDE_VERSION}": _PYODIDE,
         "Python, which is part of Pyodide": python_licence.read_text("utf-8"),
-        f"Lark {lark.version}, in python.zip": lark_licence.read_text("utf-8"),
+        **dict(map(_library_notice, ("lark", "chardet"))),
         "JOTTO's words": (ROOT / "cards/decks/jotto-words-notice.txt").read_text("utf-8"),
     }
     sections = (f"{title}\n{'=' * len(title)}\n\n{text}" for title, text in notices.items())

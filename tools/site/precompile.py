@@ -5,6 +5,7 @@ It runs inside Pyodide, since bytecode suits only the version of Python that mad
 
 import compileall
 import py_compile
+import shutil
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -13,10 +14,20 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 PYTHON, SITE = Path("/python"), Path("/site")
 STANDARD_LIBRARY = next(path for path in sys.path if path.endswith(".zip"))
 NEVER_STALE = py_compile.PycInvalidationMode.UNCHECKED_HASH
+READ_AS_DATA = ("cards", "simulator")  # The compiled processor holds a checksum of some sources.
+LIBRARIES = ("chardet", "lark")
 # Large parts of the standard library for which the page has no use.
 LEFT_OUT = (
     *("_pydatetime.py", "_pydecimal.py", "_pyio.py", "_pyrepl/", "dbm/", "doctest.py"),
-    *("imaplib.py", "mailbox.py", "multiprocessing/", "optparse.py", "pdb.py", "pickletools.py"),
+    *(
+        "ftplib.py",
+        "imaplib.py",
+        "mailbox.py",
+        "multiprocessing/",
+        "optparse.py",
+        "pdb.py",
+        "pickletools.py",
+    ),
     *("pydoc", "smtplib.py", "sqlite3/", "unittest/", "wsgiref/", "xml/", "xmlrpc/"),
 )
 
@@ -24,6 +35,7 @@ LEFT_OUT = (
 def use_everything() -> None:
     """Save the parser's tables, and import every module, so that none can fail in a browser."""
     import ibm1620
+    from cards.text import decode_text
     from ibm1620.web.in_browser import Host
 
     if not ibm1620.COMPILED:
@@ -31,6 +43,7 @@ def use_everything() -> None:
         raise RuntimeError("the processor was compiled from other sources than these")
     Host().greeting()
     ibm1620.assemble("START H\n DEND START\n")
+    decode_text("é".encode("cp1252"), "a file")
     import_module("encodings.cp437")  # For the names in an archive.
     for path in sorted(PYTHON.glob("ibm1620/**/*.py")):
         name = ".".join(path.relative_to(PYTHON).with_suffix("").parts)
@@ -60,11 +73,24 @@ def standard_library() -> dict[str, bytes]:
 
 
 def our_python() -> dict[str, bytes]:
-    """Return the files of /python, with bytecode. The sources stay, since some are read as data."""
-    if not compileall.compile_dir(PYTHON, quiet=1, force=True, invalidation_mode=NEVER_STALE):
-        raise RuntimeError("a module has a syntax error")
-    paths = (path for path in PYTHON.rglob("*") if path.is_file())
-    return {str(path.relative_to(PYTHON)): path.read_bytes() for path in paths}
+    """Return the files of /python, with bytecode. A source stays only if it may be read as data."""
+    for folder in PYTHON.iterdir():
+        stands_alone = folder.name not in READ_AS_DATA
+        if stands_alone:
+            for cached in list(folder.rglob("__pycache__")):
+                shutil.rmtree(cached)
+        if not compileall.compile_dir(
+            folder,
+            quiet=1,
+            force=True,
+            legacy=stands_alone,
+            optimize=2 if folder.name in LIBRARIES else 0,
+            invalidation_mode=NEVER_STALE,
+        ):
+            raise RuntimeError("a module has a syntax error")
+    paths = [path for path in PYTHON.rglob("*") if path.is_file()]
+    kept = (path for path in paths if not path.with_name(f"{path.name}c").exists())
+    return {str(path.relative_to(PYTHON)): path.read_bytes() for path in kept}
 
 
 def write_archive(path: Path, files: dict[str, bytes]) -> None:

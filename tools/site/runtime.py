@@ -1,9 +1,10 @@
-"""Puts Pyodide in the site, with python.zip: our packages, Lark and the compiled processor."""
+"""Puts Pyodide in the site, with python.zip: our packages, their libraries and the processor."""
 
 import shutil
 import subprocess
 from pathlib import Path
 
+import chardet
 import lark
 
 from tools.site import processor
@@ -15,6 +16,7 @@ _PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide
 _PACKAGES = ("assembler", "cards", "ibm1620", "programs", "simulator")
 # What a browser cannot run, or gets in another way.
 _LEFT_OUT = (
+    "chardet/models/training_metadata.yaml",
     "ibm1620/__main__.py",
     "ibm1620/cli",
     "ibm1620/editing/server.py",
@@ -51,7 +53,8 @@ def _gather_python() -> Path:
     folder = WORK / "python"
     shutil.rmtree(folder, ignore_errors=True)
     built = shutil.ignore_patterns("__pycache__", "*.so", "*.pyd")
-    for package in [*(ROOT / name for name in _PACKAGES), Path(lark.__file__).parent]:
+    libraries = [Path(module.__file__ or "").parent for module in (chardet, lark)]
+    for package in [*(ROOT / name for name in _PACKAGES), *libraries]:
         shutil.copytree(package, folder / package.name, ignore=built)
     for path in (folder / name for name in _LEFT_OUT):
         if path.is_dir():

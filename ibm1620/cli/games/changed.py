@@ -2,7 +2,7 @@
 
 from assembler.program import Program
 from ibm1620.cli.terminal import notice
-from ibm1620.storage.sources import assemble_file
+from ibm1620.files.input_file import assemble_file
 from programs.game import SOURCES
 from programs.ttt.driver import TAPE_PATCH
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from assembler.program import Program
 from ibm1620.cli.games.screen import GameScreen
 from ibm1620.cli.terminal import Terminal
-from ibm1620.storage.word_file import read_vocabulary
+from ibm1620.games.word_file import read_vocabulary
 from programs.jotto.coach import Coach
 from programs.jotto.driver import Jotto
 

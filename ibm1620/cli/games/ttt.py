@@ -6,8 +6,8 @@ from cards.text import count
 from ibm1620.cli.card_picture import card_picture
 from ibm1620.cli.games.screen import GameScreen
 from ibm1620.cli.terminal import Terminal, styled
-from ibm1620.storage.lesson_file import names_own_file, open_lessons, read_lessons
-from ibm1620.storage.reading import typed_path
+from ibm1620.files.reading import typed_path
+from ibm1620.games.lesson_file import names_own_file, open_lessons, read_lessons
 from programs.game import GameError
 from programs.ttt.driver import TicTacToe, Turn
 from programs.ttt.lessons import SHIPPED_DECKS, lesson_on, without_repeats

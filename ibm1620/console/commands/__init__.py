@@ -8,11 +8,10 @@ from typing import Final, NamedTuple
 from cards.errors import UserError
 from ibm1620.console.commands.arguments import Action
 from ibm1620.console.commands.debugging import Debugging
-from ibm1620.console.commands.files import FileCommands
 from ibm1620.console.commands.operating import Operating
 from ibm1620.console.operator import Operator
 from ibm1620.debug.places import FORMS
-from ibm1620.storage.reading import typed_path
+from ibm1620.files.reading import typed_path
 
 OPERATING: Final = "Operating"
 DEBUGGING: Final = "Debugging"
@@ -20,7 +19,14 @@ FILES: Final = "Files"
 
 _USAGE_WIDTH = 27
 _ALIASES = {"b": "break", "c": "continue", "n": "next", "p": "show", "q": "quit", "s": "step"}
-_ALIASES |= {"?": "help", "exit": "quit", "print": "show", "u": "until", "x": "dump"}
+_ALIASES |= {
+    "?": "help",
+    "exit": "quit",
+    "print": "show",
+    "u": "until",
+    "x": "dump",
+    "bt": "backtrace",
+}
 
 
 class Command(NamedTuple):
@@ -38,21 +44,23 @@ class Command(NamedTuple):
 
 
 class Commands:
-    """The commands of scripts and of the prompt. Without `files`, none can name a file."""
+    """The commands of scripts and of the prompt. Those that name a file are added by `RunFiles`."""
 
-    def __init__(self, operator: Operator, *, files: bool = True) -> None:
+    def __init__(self, operator: Operator) -> None:
         self.debugger = operator.debugger
-        self.files = FileCommands(operator)
         self.table: dict[str, Command] = {}
         for row in Operating(operator).rows():
             self.add(OPERATING, *row)
         self.add(OPERATING, "help [COMMAND]", "list the commands", self._help)
         for row in Debugging(self.debugger).rows():
             self.add(DEBUGGING, *row)
-        file_commands = [Command(FILES, *row) for row in self.files.rows()]
-        self._withheld = set() if files else {command.name for command in file_commands}
-        if files:
-            self.table |= {command.name: command for command in file_commands}
+
+    def names_a_file(self, name: str) -> bool:
+        """Whether a word is that of a command which reads or writes a file, offered here or not."""
+        devices = self.debugger.machine.devices
+        options = [one.action for one in devices.inputs] + [one.option for one in devices.outputs]
+        options += [one.save_option for one in devices if one.save_option]
+        return name in ("save", "reload", *(option.name for option in options))
 
     def add(self, group: str, usage: str, summary: str, action: Action) -> None:
         """Add a command, whose name is the first word of its usage."""
@@ -63,7 +71,7 @@ class Commands:
         """The command that a line names, and the rest of the line."""
         word, argument = [*line.split(None, 1), "", ""][:2]
         name = _ALIASES.get(word.lower(), word.lower())
-        if name in self._withheld:
+        if name not in self.table and self.names_a_file(name):
             raise UserError(f"{name} cannot name a file here; drop or download it at the console")
         if name not in self.table:
             from difflib import get_close_matches

@@ -48,6 +48,7 @@ class Debugging:
             ("set FIELD [FORM] VALUE", 'set N -5, set NAME "ANN", set LOOP B DONE', self._set),
             ("jump PLACE", "set the instruction counter", self._jump),
             ("where", "show the instruction, its source line and its fields", self._where),
+            ("backtrace", "show the calls that led here (bt)", self._backtrace),
             ("list [PLACE]", "show the source, or the instructions, near a place", self._list),
             ("symbols [PATTERN]", "list the symbols, or those like ROW or R*", self._symbols),
             ("find VALUE", 'search core: find 4900, find ~12, find "ANN"', self._find),
@@ -67,6 +68,9 @@ class Debugging:
 
     def _until(self, place: str) -> None:
         self.debugger.set_run_target(until=place)
+
+    def _backtrace(self, _: str) -> str:
+        return reports.call_report(self.debugger)
 
     def _branches(self, count: str) -> str:
         return reports.branch_report(self.debugger, count_in(count, 10))

@@ -125,7 +125,8 @@ on("console", (message) => {
   if (!state.running) paper.finishTyping();
   showLights(state);
   setText($("report"), state.report);
-  $("report").dataset.reason = state.running ? "running" : state.reason;
+  const isOver = state.ending === "finished";
+  $("report").dataset.reason = state.running ? "running" : isOver ? "halt" : state.reason;
   $("instruction").textContent = `${fiveDigits(state.address)}  ${state.instruction}`;
   $("progress").textContent =
     `Model ${state.model}, ${count(state.memory, "digit")} · ${state.progress}`;

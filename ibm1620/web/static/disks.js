@@ -4,16 +4,35 @@ import { $, all, count, element, find, setText } from "./dom.js";
 import { chooseFiles, upload } from "./files.js";
 import { on, send } from "./link.js";
 import { ask } from "./notices.js";
+import "./packs.js";
 
 /** @type {Replies["disks"]["drives"]} */
 let mounted = [];
+
+/**
+ * Whether the pack on a drive is unchanged, or the visitor agrees to lose its changes.
+ * @param {number} drive
+ * @param {string} answer
+ */
+const mayLose = async (drive, answer) =>
+  !mounted[drive]?.changed ||
+  ask(`Lose what programs have written on the pack on drive ${drive}?`, answer);
 
 /** @param {number} drive */
 function driveItem(drive) {
   const label = `Download the pack on drive ${drive}`;
   const button = element("button", { "aria-label": label }, "Download");
   button.addEventListener("click", () => send("download-pack", { drive }));
-  return element("li", { class: "row" }, button, element("span"));
+  const replace = element(
+    "button",
+    { "aria-label": `Replace the pack on drive ${drive}` },
+    "Replace…",
+  );
+  replace.addEventListener("click", async () => {
+    if (await mayLose(drive, "Replace it"))
+      chooseFiles(([file]) => upload("mount", file, { drive }));
+  });
+  return element("li", { class: "row" }, button, replace, element("span"));
 }
 
 on("disks", ({ drives, switches, stop_on_check }) => {
@@ -21,10 +40,11 @@ on("disks", ({ drives, switches, stop_on_check }) => {
   mounted = drives;
   // The items are kept, so that a button can be pressed while an arm moves.
   while (list.children.length > drives.length) list.lastElementChild?.remove();
-  for (const [number, { name, cylinder, changed }] of drives.entries()) {
+  for (const [number, { name, cylinder, changed, programs }] of drives.entries()) {
     const item = list.children[number] ?? list.appendChild(driveItem(number));
     const state = `${changed ? "changed, " : ""}arm at cylinder ${cylinder}`;
-    setText(find(item, "span"), `Drive ${number}: ${name} (${state})`);
+    const stored = programs.length ? `. Stored on it: ${programs.join(", ")}` : "";
+    setText(find(item, "span"), `Drive ${number}: ${name} (${state})${stored}`);
   }
   setText($("pack-count"), drives.length ? `· ${count(drives.length, "pack")}` : "");
   $("unmount").hidden = !drives.length;
@@ -39,8 +59,7 @@ on("console", ({ running, device, reason }) => {
 $("mount").addEventListener("click", () => chooseFiles(([file]) => upload("mount", file)));
 $("mount-blank").addEventListener("click", () => send("mount"));
 $("unmount").addEventListener("click", async () => {
-  const question = `Lose what programs have written on the pack on drive ${mounted.length - 1}?`;
-  if (!mounted.at(-1)?.changed || (await ask(question, "Remove it"))) send("unmount");
+  if (await mayLose(mounted.length - 1, "Remove it")) send("unmount");
 });
 for (const input of all("input[data-disk-switch]")) {
   input.addEventListener("change", () =>

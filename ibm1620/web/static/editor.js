@@ -99,7 +99,7 @@ export class Editor {
     this.area.scrollTo(left, top);
     this.#lines = this.text.split("\n");
     [this.diagnostics, this.breakpoints] = [[], new Set()];
-    this.#setLanguage(languageOf(name));
+    this.setLanguage(languageOf(name));
     this.#onCaret(this.caret);
   }
 
@@ -198,7 +198,7 @@ export class Editor {
   }
 
   /** @param {import("./languages.js").Language} language */
-  #setLanguage(language) {
+  setLanguage(language) {
     this.language = language;
     this.node.dataset.language = language.name;
     this.area.setAttribute("aria-label", `${language.name} source`);

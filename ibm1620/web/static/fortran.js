@@ -8,7 +8,7 @@ import { load, store } from "./store.js";
 const SPS_RUN_LABEL = $("run").textContent;
 
 /**
- * Whether a source's name says that it is FORTRAN.
+ * Whether the source with this name is FORTRAN.
  * @param {string} name
  */
 export const isFortran = (name) => languageOf(name) === FORTRAN;
@@ -36,6 +36,12 @@ on("job", ({ state, text }) => {
   $("job-report").dataset.reason = state === "failed" ? "check" : "";
   // The machine of a job that is over only waits for Monitor's next card.
   $("report").hidden = state === "ended" || state === "failed";
+});
+on("monitor", ({ lines, listing }) => {
+  setText($("monitor-lines"), lines);
+  setText($("monitor-listing"), listing);
+  $("monitor").hidden = !lines;
+  $("monitor-printout").hidden = !listing;
 });
 
 $("data-cards").addEventListener("input", () => {

@@ -1,4 +1,4 @@
-// How each language lays out a card. A source's name says which language it is in.
+// How each language lays out a card. The machine's check says which language a source is in.
 
 /**
  * @typedef {object} Language
@@ -50,8 +50,12 @@ export const FORTRAN = {
   newSource: "      STOP\n      END\n",
 };
 
+/** @type {Map<string, Language>} What the latest check of each source found, by its name. */
+export const checkedLanguages = new Map();
+
 /**
- * The language of the source that has this name.
+ * The language of the source that has this name. Until it is checked, the name is the best guess.
  * @param {string} name
  */
-export const languageOf = (name) => (/\.(f|for|ftn)$/i.test(name) ? FORTRAN : SPS);
+export const languageOf = (name) =>
+  checkedLanguages.get(name) ?? (/\.(f|for|ftn)$/i.test(name) ? FORTRAN : SPS);

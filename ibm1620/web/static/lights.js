@@ -29,16 +29,15 @@ const REGISTERS = [
 const indicatorIsOn = (number) => (state) => state.indicators.includes(number);
 /** @type {(reason: string) => (state: State) => boolean} */
 const stoppedFor = (reason) => (state) => !state.running && state.reason === reason;
+/** A job that is over leaves Monitor asking for a card, but nothing waits for one. */
+const waitsFor = (/** @type {State} */ state, /** @type {string[]} */ ...reasons) =>
+  state.ending === "waiting" && reasons.includes(state.reason);
 /** @type {Indicator[]} */
 const INDICATORS = [
-  [
-    "Automatic",
-    "green",
-    (state) => state.running || ["typewriter", "no-feed"].includes(state.reason),
-  ],
-  ["Manual", "", (state) => !state.running && !["typewriter", "no-feed"].includes(state.reason)],
+  ["Automatic", "green", (state) => state.running || waitsFor(state, "typewriter", "no-feed")],
+  ["Manual", "", (state) => !state.running && !waitsFor(state, "typewriter", "no-feed")],
   ["Typewriter", "", stoppedFor("typewriter")],
-  ["No feed", "red", stoppedFor("no-feed")],
+  ["No feed", "red", (state) => waitsFor(state, "no-feed")],
   ["Check stop", "red", stoppedFor("check")],
   ["Last card", "", indicatorIsOn(9)],
   ["High/plus", "", indicatorIsOn(11)],

@@ -3,6 +3,7 @@
 import { undoButton } from "./bench.js";
 import { placeTypewriter } from "./console.js";
 import { drawCore } from "./coremap.js";
+import "./devices.js";
 import "./disks.js";
 import { $, all } from "./dom.js";
 import * as guessing from "./guessing.js";

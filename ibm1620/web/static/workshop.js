@@ -7,7 +7,7 @@ import { acceptDrops, chooseFiles, download, upload } from "./files.js";
 import { isFortran, showControlsFor } from "./fortran.js";
 import { explainWords } from "./hover.js";
 import "./inspector.js";
-import { languageOf, SPS } from "./languages.js";
+import { checkedLanguages, FORTRAN, languageOf, SPS } from "./languages.js";
 import { on, send } from "./link.js";
 import { askName } from "./naming.js";
 import { ask, notify, showError } from "./notices.js";
@@ -117,15 +117,21 @@ function open(newName) {
   breakpointsByName.set(name, editor.breakpoints);
   name = newName;
   store("open", name);
-  showControlsFor(name);
   listSources();
   $("discard-source").textContent = sources.isShipped(name) ? "Revert" : "Delete";
   $("rename-source").textContent = sources.isShipped(name) ? "Copy…" : "Rename…";
   editor.show(name, sources.open(name));
   editor.breakpoints = breakpointsByName.get(name) ?? new Set();
-  $("tab-help").textContent = editor.language.tabHelp;
+  showLanguage();
   sendSource("check", { edition: ++edition });
   showMachine();
+}
+
+/** Give the editor and the toolbar the layout of the open source's language. */
+function showLanguage() {
+  editor.setLanguage(languageOf(name));
+  showControlsFor(name);
+  $("tab-help").textContent = editor.language.tabHelp;
 }
 
 /** Show addresses and the current line, if the text is unchanged since it was assembled. */
@@ -200,6 +206,8 @@ on("hello", (hello) => {
 });
 on("checked", ({ diagnostics, errors, ...checked }) => {
   if (checked.edition !== edition) return;
+  checkedLanguages.set(name, checked.language === FORTRAN.name ? FORTRAN : SPS);
+  if (languageOf(name) !== editor.language) showLanguage();
   [editor.diagnostics, editor.inColumns] = [diagnostics, checked.in_columns];
   editor.draw();
   const warnings = diagnostics.filter(({ severity }) => severity === "warning").length;

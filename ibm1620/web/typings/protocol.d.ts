@@ -126,14 +126,23 @@ interface Replies {
   reply: { line: string; text: string };
   source: { name: string; text: string; loaded: boolean };
   job: { state: "none" | "monitor" | "running" | "ended" | "failed"; text: string };
+  monitor: { lines: string; listing: string };
+  pack: { drive: number; name: string; data: string | null; changed: boolean };
   plotted: { connected: boolean; fresh: boolean; strokes: number[][]; whole: boolean };
   disks: {
-    drives: { name: string; cylinder: number; changed: boolean }[];
+    drives: {
+      name: string;
+      cylinder: number;
+      changed: boolean;
+      on_loan: boolean;
+      programs: string[];
+    }[];
     switches: Record<string, boolean>;
     stop_on_check: boolean;
   };
   checked: {
     edition: number;
+    language: "SPS" | "FORTRAN";
     in_columns: boolean;
     playable?: boolean;
     errors: number;
@@ -147,6 +156,7 @@ interface Replies {
     memory: number;
     running: boolean;
     reason: string;
+    ending: string | null;
     device: string;
     report: string;
     progress: string;

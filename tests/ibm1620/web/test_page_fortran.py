@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.ibm1620.web.conftest import START_PATIENCE
 from tests.ibm1620.web.test_units import drawing
 
 pytestmark = pytest.mark.page
@@ -38,3 +39,23 @@ def test_fortran_has_its_own_controls(visit):
     expect(page.locator("#run")).to_have_text("Compile and run")
     expect(page.locator("#toggle-breakpoint")).to_be_hidden()
     expect(page.locator("#data")).to_be_visible()
+
+
+def test_fortran_is_known_by_its_content_under_any_name(visit):
+    page = visit("workshop")
+    page.fill("#source", "      TYPE 1\n    1 FORMAT (2HHI)\n      END\n")
+    expect(page.locator("#run")).to_have_text("Compile and run")
+    expect(page.locator("#verdict")).to_have_text("No errors.")
+
+
+def test_a_pack_is_still_mounted_after_a_reload_until_it_is_removed(visit):
+    page = visit("console")
+    page.click("#more-units summary")
+    page.click("#mount-blank")
+    expect(page.locator("#pack-count")).to_contain_text("1 pack")
+    page.reload()
+    expect(page.locator("#pack-count")).to_contain_text("1 pack", timeout=START_PATIENCE)
+    page.click("#more-units summary")
+    page.click("#unmount")
+    expect(page.locator("#pack-count")).to_be_empty()
+    assert page.evaluate("localStorage.getItem('ibm1620/1/pack/0')") is None

@@ -6,9 +6,10 @@ from base64 import b64encode
 import pytest
 
 import ibm1620
+from ibm1620.headless import run_library
 from ibm1620.library import catalogue
-from ibm1620.library.headless import run_library
 from ibm1620.web.tab import Tab
+from tests.ibm1620.web.test_tab import Page as WholePage
 from tests.support import corpus_file
 
 SOURCE = """\
@@ -135,3 +136,27 @@ def test_a_language_takes_a_source_and_data_and_names_the_place_of_an_error(lang
     wrong = pick("K=I*2.")
     texts = [wrong["refused"]["text"]] if "refused" in wrong else wrong["guide"]["notes"]
     assert texts[-1].startswith("my.f:2:7: error")
+
+
+@pytest.mark.parametrize(("statement", "ending"), [("I = 4", "finished"), ("I = X + 1", "failed")])
+def test_stop_interrupts_a_card_compiler(statement, ending, monkeypatch):
+    for file in catalogue.find_entry("pdq-fortran").files.values():
+        corpus_file(file.repository, file.path)
+    monkeypatch.setattr("ibm1620.web.console_room.PATIENCE", 0)
+    page, source = (
+        WholePage(),
+        f"      {statement}\n      PRINT 1, I\n    1 FORMAT (I4)\n      END\n",
+    )
+    page.ask(
+        "pick",
+        entry="pdq-fortran",
+        names=["a.f"],
+        data=[b64encode(source.encode()).decode()],
+        ticks=0,
+    )
+    page.ask("key", name="stop")
+    assert page.tab.delay is None
+    assert "once it has been translated" in page.ask("download", what="machine")
+    page.ask("key", name="start", ticks=999)
+    assert page.latest["console"]["ending"] == ending
+    assert "4" in page.paper.split() or "a.f:1:7: error" in page.latest["guide"]["notes"][-1]

@@ -1,0 +1,1 @@
+"""The card systems: PDQ FORTRAN, GOTRAN, IBM's SPS and IPL-V."""

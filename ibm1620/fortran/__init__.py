@@ -1,0 +1,1 @@
+"""FORTRAN II: reading a source, checking it, and the compiler's messages."""

@@ -1,0 +1,88 @@
+"""The habits of later FORTRANs, and what FORTRAN II has in the place of each."""
+
+import re
+from typing import NamedTuple
+
+from assembler.diagnostics import Diagnostic
+from ibm1620.fortran.statements import Statement, without_text_fields
+
+
+class _Habit(NamedTuple):
+    pattern: str  # For a statement without its blanks.
+    what: str
+    instead: str
+
+
+_THREE_WAY_IF = "IF (A - B) 10, 20, 30 goes to 10, 20 or 30 as A is below, equal to or above B"
+
+# These cannot be mistaken for an assignment.
+_STATEMENTS = (
+    _Habit(
+        r"(PRINT|READ|TYPE|ACCEPT|PUNCH)[*'\"]|(READ|WRITE)\([^,]*,[*'\"]",
+        "input or output without a FORMAT statement",
+        "write PRINT 10, X or READ 10, X, with a line such as 10 FORMAT (F10.2)",
+    ),
+    _Habit(r"WRITE\(", "WRITE", "write PRINT 10, X for the printer; or TYPE, or PUNCH"),
+    _Habit(r"READ\(", "unit numbers", "write READ 10, X for cards, or ACCEPT 10, X for the keys"),
+    _Habit(r"(ELSE|ENDIF$|IF\(.*\)THEN$)", "IF blocks", _THREE_WAY_IF),
+    _Habit(r"IF\((?!SENSE)[^=]*\)[A-Z]", "logical IF", _THREE_WAY_IF),
+    _Habit(
+        r"ENDDO$|DO([A-Z]\w*=|\d*,?WHILE\(|$)|(EXIT|CYCLE)$",
+        "DO blocks",
+        "write DO 10 I = 1, N, and end the loop with 10 CONTINUE",
+    ),
+    _Habit(
+        r"INTEGER|REAL|IMPLICIT|LOGICAL|COMPLEX|CHARACTER",
+        "type declarations",
+        "names that start with I to N are integers, and DIMENSION A(10) declares an array",
+    ),
+    _Habit("DOUBLEPRECISION", "DOUBLE PRECISION", "a first line *FANDK1604 gives reals 16 digits"),
+    _Habit(r"DATA.*/|PARAMETER\(|BLOCKDATA", "DATA or PARAMETER", "assign the values, as in N = 5"),
+    _Habit("COMMON/", "named COMMON", "write COMMON A, B, in the same order in each subprogram"),
+    _Habit(
+        r"(OPEN|CLOSE)\(|REWIND",
+        "files",
+        "name a data file after the source, and READ takes its lines as cards",
+    ),
+    _Habit(
+        r"CONTAINS$|MODULE|USE[A-Z]",
+        "modules",
+        "put each subprogram after the END of the main program, or in another file",
+    ),
+)
+# These can be anywhere in a statement.
+_EXPRESSIONS = (
+    _Habit(r".*\.(EQ|NE|LT|LE|GT|GE|AND|OR|NOT|TRUE|FALSE)\.", "logical IF", _THREE_WAY_IF),
+    _Habit(r"IF\(.*([<>]|[=/]=)", "logical IF", _THREE_WAY_IF),
+)
+_ASSIGNMENT = re.compile(r"[A-Z][A-Z0-9]{0,5}(\([^=]*\))?=[^,(]*(\(.*)?")
+_QUOTED = re.compile(r"'[^']*'?|\"[^\"]*\"?")
+
+#: What to write in place of functions that later FORTRANs have.
+MISSING_FUNCTIONS = {
+    "MOD": "write I - I/J*J",
+    "FLOAT": "assign the integer to a real variable, as in X = I",
+    "REAL": "assign the integer to a real variable, as in X = I",
+    "INT": "assign the real to an integer variable, as in I = X",
+    "IFIX": "assign the real to an integer variable, as in I = X",
+    "ALOG": "write LOG",
+    "ALOG10": "write LOG(X)/LOG(10.)",
+    "TAN": "write SIN(X)/COS(X)",
+}
+
+
+def later_habit_in(statement: Statement) -> Diagnostic | None:
+    """The error for a statement that only a later FORTRAN would take."""
+    code = without_text_fields(statement.text)
+    squeezed = _QUOTED.sub("'", code).replace(" ", "")
+    habits = _EXPRESSIONS if _ASSIGNMENT.fullmatch(squeezed) else _STATEMENTS + _EXPRESSIONS
+    for pattern, what, instead in habits:
+        if re.match(pattern, squeezed):
+            return statement.line.diagnose("later-fortran", f"FORTRAN II has no {what}", instead)
+    if quoted := _QUOTED.search(code):
+        words = quoted[0].strip("'\"")
+        line, start = statement.place_of(quoted.start())
+        hint = f"in a FORMAT, write {len(words)}H{words}"
+        span = start, start + len(quoted[0])
+        return line.diagnose("later-fortran", "FORTRAN II has no quoted text", hint, span)
+    return None

@@ -1,0 +1,1 @@
+"""The user's lesson files and word lists."""
