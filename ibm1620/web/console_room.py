@@ -72,7 +72,9 @@ class ConsoleRoom(Panel):
         setup = Setup() if entry else Setup([self.machine.indicators[n] for n in range(1, 5)])
         # A demonstration stores programs of its own, so it must not have the visitor's pack.
         pack = None if entry and (entry.source or not files) else self.drives.monitor_pack
-        choices = Choices(setup=setup, usual_build=self._build, monitor_pack=pack, with_listing=not entry)
+        choices = Choices(
+            setup=setup, usual_build=self._build, monitor_pack=pack, with_listing=not entry
+        )
         run = plan(files, choices, Library(told.append, _read_by_name, downloads=False), entry)
         run = after_passes(run._replace(notices=[*map(Notice, told), *run.notices]), PATIENCE)
         self.install(runner := self._runner_for(run))
