@@ -19,7 +19,7 @@ SIGNATURES: Final = {
     b"\xff\xd8\xff": "a picture",
     b"{\\rtf": "a rich-text document",
 }
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _CAPITALS = str.maketrans(string.ascii_lowercase, string.ascii_uppercase)
 _UNITS = (("days", 86_400e6, 2), ("h", 3600e6, 2), ("min", 60e6, 2), ("s", 1e6, 1))
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -47,9 +47,8 @@ def decode_text(data: bytes, name: str, most_lines: int = MOST_LINES) -> str:
     return text
 
 
-@lru_cache(
-    maxsize=4
-)  # Detecting a file's format, recognising it and reading it share one decoding.
+# Detecting a file's format, recognising it and reading it share one decoding.
+@lru_cache(maxsize=4)
 def _decoded(data: bytes) -> str:
     import chardet
 
