@@ -8,14 +8,14 @@ from typing import Final, Literal
 from cards.errors import Remedy, UserError
 from cards.text import count
 
-Severity = Literal["error", "warning"]
+Severity = Literal["error", "warning", "note"]
 
 MOST_SHOWN: Final = 20
 
 
 @dataclass(frozen=True)
 class Diagnostic:
-    """One error or warning, and where it is. Lines and card columns count from 1."""
+    """One error, warning or note, and where it is. Lines and card columns count from 1."""
 
     file: str
     line: int

@@ -147,9 +147,11 @@ def detect_format(data: bytes, name: str, text_is: type[Medium] | None = None) -
     if could_be_cards and deck_files.is_binary_deck(data[: deck_files.BINARY_CARD]):
         return "binary-cards"  # Cut short or damaged, as reading it will say.
     text = decode_text(data, name)
+    if pack_files.is_text_pack(text):
+        return "pack"
     if deck_files.COLUMN_BINARY.search(text):
         return "column-binary"
-    if pack_files.is_text_pack(text) or named_pack == "pack":
+    if named_pack == "pack":
         return "pack"
     if image_files.is_core_image(text, is_expected=format_by_name(name) == "core"):
         return "core"

@@ -129,7 +129,7 @@ def _refuse_hidden_packages(last_package: str) -> None:
 
 
 def load_ipython_extension(shell: Any) -> None:
-    """Add `%%sps` to IPython, which calls this for `%load_ext ibm1620`."""
+    """Add `%%sps` and `%%fortran` to IPython, which calls this for `%load_ext ibm1620`."""
     _refuse_hidden_packages("assembler")
     from ibm1620.notebook.magic import run_cell
 
@@ -137,7 +137,12 @@ def load_ipython_extension(shell: Any) -> None:
         """Assemble and run the SPS in this cell. With --help, list the options instead."""
         return run_cell(line, cell, shell.user_ns)
 
+    def fortran(line: str, cell: str) -> object:
+        """Compile and run the FORTRAN in this cell. With --help, list the options instead."""
+        return run_cell(line, cell, shell.user_ns, "fortran")
+
     shell.register_magic_function(sps, "cell")
+    shell.register_magic_function(fortran, "cell")
 
 
 if not TYPE_CHECKING:

@@ -7,6 +7,7 @@ from cards.media import DiskPack
 from ibm1620.console.run_files import RunFiles
 from ibm1620.console.runner import Runner, after_passes
 from ibm1620.console.script import Script
+from ibm1620.debug import reports
 from ibm1620.files.input_file import InputFile
 from ibm1620.files.reading import FileName
 from ibm1620.files.recognition import Kind
@@ -62,6 +63,8 @@ def run_fortran(
 
     (result := runner.run_to_end(actions())).raise_if_failed()
     notices += [*(notice.text for notice in result.notices), *map(str, runner.supervisor.problems)]
+    if result.ending == "check":
+        notices.append(reports.stop_report(runner.debugger))
     return FortranRun(result.output, notices, result.ending == "finished", result.machine)
 
 

@@ -105,7 +105,7 @@ def _plain_plan(files: Sequence[InputFile], choices: Choices) -> Plan:
     if program and program.warnings:
         from assembler.diagnostics import report
 
-        notices.append(Notice(report(program.warnings)))
+        notices.append(Notice(report(program.warnings), kind="warnings"))
     if choices.symbols:
         program = choices.symbols.program
         build = build_for(program, build)
@@ -161,7 +161,7 @@ def _monitor_plan(files: Sequence[InputFile], choices: Choices, library: "Librar
     job = job_plan(on_cards, options, choices.setup, call, choices.entry_address)
     if not mounted:
         key = "no-floating-point-pack" if "floating" in choices.without else "pack"
-        media.append(own_pack or library.open_part("monitor-i", key).medium_of(DiskPack))
+        media.append(own_pack or library.open_pack("monitor-i", key))
     return job._replace(
         media=media, program=choices.symbols.program if choices.symbols else job.program
     )

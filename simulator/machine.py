@@ -211,6 +211,11 @@ class Machine:
         return self._cpu.current if self._transfer or self._cpu.moving else None
 
     @property
+    def latest_address(self) -> int:
+        """The address of the instruction that was begun last."""
+        return self._cpu.current
+
+    @property
     def needs_reset(self) -> bool:
         """Whether the machine is at a check stop that START cannot pass."""
         return self._latched is not None and self.stop.reason == "check"
@@ -476,6 +481,7 @@ class Machine:
             self._latched,
             self.stop,
             copy(self.supervisor),
+            self.watch.caller,
         )
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -495,7 +501,7 @@ class Machine:
             vars(self._transfer).update(snapshot.transfer)
         self.stop_on_io_check = snapshot.stop_on_io_check
         self._latched, self.stop = snapshot.latched, snapshot.stop
-        self.supervisor = copy(snapshot.supervisor)
+        self.supervisor, self.watch.caller = copy(snapshot.supervisor), snapshot.caller
         self.watch.restored(self.stop)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container
-from dataclasses import is_dataclass
+from dataclasses import fields, is_dataclass
 from typing import Any, Final, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from cards.errors import MediaError
@@ -102,6 +102,6 @@ def saved_form(value: Any) -> Any:
     if isinstance(value, Log):
         return saved_log(value) | {"limit": value.limit}
     if is_dataclass(value) or hasattr(value, "_asdict"):
-        members = vars(value) if is_dataclass(value) else value._asdict()
-        return {name: saved_form(member) for name, member in members.items()}
+        names = [one.name for one in fields(value)] if is_dataclass(value) else value._fields
+        return {name: saved_form(getattr(value, name)) for name in names}
     return list(map(saved_form, value)) if isinstance(value, tuple) else value

@@ -27,6 +27,7 @@ class Snapshot(NamedTuple):
     latched: Stop | None
     stop: Stop
     supervisor: Any
+    caller: int
 
     @property
     def steps(self) -> int:

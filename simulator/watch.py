@@ -1,13 +1,13 @@
 """Breakpoints, watchpoints, the profile and recent branches. None changes what a program does."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from cards.errors import UserError
 from simulator import cpu as processor
 from simulator.arguments import whole_number
-from simulator.cpu.c_types import AT_BREAKPOINT, EMPTY
+from simulator.cpu.c_types import ALARM, AT_BREAKPOINT, EMPTY, NO_EVENT
 from simulator.devices.device import Device
 from simulator.isa import TABLES_END
 from simulator.stops import Stop
@@ -27,6 +27,26 @@ class Cost(NamedTuple):
     microseconds: int
 
 
+class Limit(NamedTuple):
+    """The range that the number in a field should be in. `Limit()` is never met."""
+
+    units: int = 0
+    length: int = 0
+    #: Whether `units` is not the field's address, but that of five digits which hold it.
+    is_indirect: bool = False
+    least: int = 1
+    most: int = 0
+
+
+class Lookout(NamedTuple):
+    """How to follow a compiled program from outside, at nearly full speed."""
+
+    #: The program's own instructions. All others count as routines that it has called.
+    code: Sequence[range]
+    #: The limits to test before the instruction at each of some addresses.
+    limits: Mapping[int, Sequence[Limit]]
+
+
 class Watch:
     """A machine's breakpoints, watchpoints, profile and record of recent branches.
 
@@ -42,6 +62,13 @@ class Watch:
         #: If this is set, it is called after each input or output, with the device and the address
         #: of the instruction. If it returns True, the machine pauses.
         self.after_transfer: Callable[[Device, int], bool] | None = None
+        #: If this is set, it gives the lookout to keep now, if any. `on_alarm` is then called
+        #: before each instruction whose limits are not met, with its address.
+        self.find_lookout: Callable[[], Lookout | None] | None = None
+        self.on_alarm: Callable[[int], None] = lambda _: None
+        self._lookout: Lookout | None = None
+        #: While there is a lookout, the latest of the program's own instructions to have run.
+        self.caller = 0
 
     @property
     def _probe(self) -> processor.Probe:
@@ -138,14 +165,42 @@ class Watch:
 
     def run(self, last_step: int, deadline: int) -> None:
         """Run the processor to a step or a time, in the faster loop if nothing is being watched."""
-        if self._probe_in_use is None:
-            processor.run(self._cpu, last_step, deadline)
-        else:
-            processor.run_probed(
-                self._cpu, self._probe_in_use, last_step, deadline, self._passed_step
-            )
-            if self._cpu.event == AT_BREAKPOINT:
-                self.pass_breakpoint()
+        if self.find_lookout and (lookout := self.find_lookout()) is not self._lookout:
+            self._post(lookout)
+        cpu, probe = self._cpu, self._probe_in_use
+        if probe is None:
+            processor.run(cpu, last_step, deadline)
+            return
+        probe.alarm_step = EMPTY
+        if self._lookout:
+            probe.caller = self.caller
+        while True:
+            try:
+                processor.run_probed(cpu, probe, last_step, deadline, self._passed_step)
+            finally:
+                self.caller = probe.caller if self._lookout else 0
+            if cpu.event != ALARM:
+                break
+            cpu.event, probe.alarm_step = NO_EVENT, cpu.steps
+            self.on_alarm(cpu.ic)
+        if cpu.event == AT_BREAKPOINT:
+            self.pass_breakpoint()
+
+    def _post(self, lookout: Lookout | None) -> None:
+        """Put a lookout's marks and limits in the probe, in place of those of the last."""
+        self._lookout, marks = lookout, self._probe.routine_bytes
+        marks[:] = bytes([lookout is not None]) * len(marks)
+        for span in lookout.code if lookout else ():
+            marks[span.start : span.stop] = bytes(len(span))
+        first_limit, rows = [0] * 0x10000, [0]
+        for address, limits in lookout.limits.items() if lookout else ():
+            for limit in limits:
+                row, first_limit[address] = (*limit, first_limit[address]), len(rows)
+                rows += row
+        self._probe.first_limit, self._probe.limits = (
+            first_limit,
+            rows + [0] * (0x10000 - len(rows)),
+        )
 
     def charge(self, microseconds: int) -> None:
         """Add a device's time to the profile of the current instruction."""

@@ -13,10 +13,10 @@ from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
 
 from assembler.diagnostics import AssemblyError, Diagnostic
 from assembler.parse.card_checks import describe, foreign_character
+from assembler.parse.grammars import parser_for
 from assembler.parse.macro_table import MACROS
 from assembler.parse.source import Card
 from cards.code import BY_TEXT
-from cards.folders import cache_folder
 from simulator.isa import OPERATIONS, Use
 
 
@@ -248,19 +248,5 @@ class _Builder(Transformer[Token, list[Operand]]):
 
 @cache
 def _parser() -> Lark:
-    grammar = Path(__file__).with_name("sps.lark").read_text(encoding="utf-8")
     rules = sorted({shape.rule for shape in Shape})
-    return Lark(grammar, parser="lalr", start=rules, transformer=_Builder(), cache=_cache_file())
-
-
-def _cache_file() -> str | bool:
-    """Return the file where Lark may keep its tables. It rebuilds them if stale or damaged.
-
-    They are a pickle, which is not safe to load from Lark's default, the shared temporary folder.
-    """
-    try:
-        folder = cache_folder()
-        folder.mkdir(parents=True, exist_ok=True)
-        return str(folder / "sps.tables")
-    except (OSError, RuntimeError):
-        return False
+    return parser_for(Path(__file__).with_name("sps.lark"), start=rules, transformer=_Builder())

@@ -1,27 +1,39 @@
 """ibm1620 test"""
 
 import sys
+from pathlib import Path
 
 import click
 
 from ibm1620.cli import FAILED, examples
 from ibm1620.cli.terminal import notice, write_report
+from ibm1620.files.reading import file_errors
 from ibm1620.files.user_files import UserFiles
 from ibm1620.grading.cases import read_cases
+from ibm1620.grading.report import feedback_names
 from ibm1620.grading.running import run_cases
 
 
 @click.command(
     epilog=examples(
-        "ibm1620 test cases.toml double.sps",
-        "ibm1620 test cases.toml first.sps second.sps --csv marks.csv",
+        "ibm1620 test cases.toml double.sps --csv results.csv",
+        "ibm1620 test cases.toml first.sps second.sps --sheet marks.csv --feedback feedback",
     )
 )
 @click.argument("cases", metavar="CASES.toml")
 @click.argument("programs", metavar="PROGRAM...", nargs=-1, required=True)
 @click.option("--junit", metavar="FILE", help="Write the results as JUnit XML.")
 @click.option("--csv", metavar="FILE", help="Write a row for each program and case.")
-def test(cases: str, programs: tuple[str, ...], junit: str | None, csv: str | None) -> None:
+@click.option("--sheet", metavar="FILE", help="Write a row of marks for each student, for Excel.")
+@click.option("--feedback", metavar="FOLDER", help="Write a text for each student.")
+def test(
+    cases: str,
+    programs: tuple[str, ...],
+    junit: str | None,
+    csv: str | None,
+    sheet: str | None,
+    feedback: str | None,
+) -> None:
     """Run test cases on programs, and show which pass.
 
     A PROGRAM is anything that run starts, but a saved machine. The status is 1 if any case fails.
@@ -31,16 +43,24 @@ def test(cases: str, programs: tuple[str, ...], junit: str | None, csv: str | No
       [[case]]
       name = "doubles 21"
       script = ["type 21"]   # the operator's actions
-      typed = "42"           # the paper must hold this
+      numbers = [42]         # all the numbers that it puts out
       ends = "typewriter"    # why the machine last stopped
     """
     all_cases = read_cases(cases)
     files = UserFiles(
         notice, [cases, *programs, *(file.name for one in all_cases for file in one.files)]
     )
-    files.claim(junit, csv)
+    files.claim(junit, csv, sheet)
+    letters = {}
+    if feedback:
+        with file_errors(feedback, "made"):
+            Path(feedback).mkdir(parents=True, exist_ok=True)
+        letters = {one: str(Path(feedback, name)) for one, name in feedback_names(programs).items()}
+        files.claim(*letters.values())
     report = run_cases(all_cases, programs, notice)
-    forms = ((junit, report.junit), (csv, report.csv))
+    forms = ((junit, report.junit), (csv, report.csv), (sheet, report.sheet))
     files.write_all((name, form().encode()) for name, form in forms if name)
-    write_report(str(report), [junit, csv])
+    for program, text in report.feedback().items() if feedback else ():
+        files.write(letters[program], text.encode())
+    write_report(str(report), [junit, csv, sheet])
     sys.exit(0 if report.passed else FAILED)

@@ -12,20 +12,24 @@ from simulator.machine import Machine
 _TYPE, _PQ, _SYMBOL_AND_LINK = slice(40, 41), slice(48, 50), slice(50, 61)
 
 
-def _with_end(source: list[SourceCard]) -> list[SourceCard]:
-    """The source with an END card. Without one, a compiler reads whatever is behind it."""
-    if any(re.fullmatch("[0-9]*END", card.text[:72].replace(" ", "")) for card in source):
-        return source
-    last, end = source[-1].line, "      END"
-    return [*source, SourceCard(end.ljust(80), last._replace(number=last.number + 1, text=end))]
+class _Fortran(Translator):
+    """A compiler whose source ends with END. Any cards after that are data."""
+
+    @classmethod
+    def cards_of(cls, file: InputFile) -> tuple[list[SourceCard], list[Diagnostic]]:
+        """The cards without remarks, which PDQ knows only if two blanks follow the C."""
+        from ibm1620.compilers.fortran_cards import fortran_cards
+
+        return fortran_cards(file)
+
+    @property
+    def source_cards(self) -> list[str]:
+        """The cards as far as END."""
+        cards = super().source_cards
+        return cards[: [re.sub(r"[\d ]", "", card) for card in cards].index("END") + 1]
 
 
-def _untab_fortran(line: str) -> str:
-    """A tab after the statement number, if there is one, goes to column 7."""
-    return re.sub(r"^([0-9 ]{0,5})\t", lambda found: found[1].ljust(6), line).replace("\t", " ")
-
-
-class PdqFortran(Translator):
+class PdqFortran(_Fortran):
     """Compiles to an object deck, to which the compiler copies its subroutines."""
 
     parts, switches, finished_at = ("compiler", "subroutines"), "0101", 1864
@@ -50,23 +54,17 @@ class PdqFortran(Translator):
         "13": "the number of a FORMAT is missing",
     }
 
-    @classmethod
-    def cards_of(cls, file: InputFile) -> tuple[list[SourceCard], list[Diagnostic]]:
-        """The cards without remarks, which PDQ knows only if two blanks follow the C."""
-        source = _with_end(read_source(file, _untab_fortran))
-        return [card for card in source if not re.match("C[^A-Z0-9=(]", card.text)], []
-
     def last_pass(self, machine: Machine) -> tuple[list[str], tuple[str, ...]]:
-        """The deck that was punched."""
-        return machine.punch.stacker, ()
+        """The deck that was punched, and the data."""
+        return [*machine.punch.stacker, *self.data_cards], ()
 
 
 def _has_two_operations(card: str) -> bool:
     expression = card.replace(" ", "").partition("=")[2]
-    return len(re.findall(r"[A-Z0-9.)][-+*/]", expression)) > 1 and not card.startswith("C ")
+    return len(re.findall(r"[A-Z0-9.)][-+*/]", expression)) > 1
 
 
-class Gotran(Translator):
+class Gotran(_Fortran):
     """Checks the source. GOTRAN punches no deck, so the last pass translates it again."""
 
     parts, switches, finished_at = ("program",), "1010", 8514
@@ -82,10 +80,11 @@ class Gotran(Translator):
     @classmethod
     def cards_of(cls, file: InputFile) -> tuple[list[SourceCard], list[Diagnostic]]:
         """The cards, and a warning for each that does more than one operation."""
-        source = _with_end(read_source(file))
+        source, warnings = super().cards_of(file)
         message = "GOTRAN does only the first operation of a statement"
         doubtful = [card for card in source if _has_two_operations(card.text)]
-        return source, [one.diagnose("one-operation", message, "", "warning") for one in doubtful]
+        warnings += (one.diagnose("one-operation", message, "", "warning") for one in doubtful)
+        return source, warnings
 
     def error_at_stop(self, machine: Machine, hint: str = "") -> Diagnostic:
         """The error for a statement that GOTRAN broke down at."""
@@ -95,9 +94,9 @@ class Gotran(Translator):
 
     def last_pass(self, machine: Machine) -> tuple[list[str], tuple[str, ...]]:
         """GOTRAN and the source. Switch 1 then makes READ take cards, if there are any."""
-        setting = "on" if self.program_run.media or machine.reader.waiting else "off"
+        setting = "on" if self.program_run.media or self.data_cards else "off"
         steps = "switch 1 on", "start", f"switch 1 {setting}", "start"
-        return [*self.compiler, *self.source_cards], steps
+        return [*self.compiler, *self.source_cards, *self.data_cards], steps
 
 
 class IbmSps(Translator):
@@ -154,8 +153,7 @@ class IbmSps(Translator):
 
     def last_pass(self, machine: Machine) -> tuple[list[str], tuple[str, ...]]:
         """The deck that was punched, and the data."""
-        data = [card.text for card in self.source[len(self.source_cards) :]]
-        return [*machine.punch.stacker, *data], ("start",)
+        return [*machine.punch.stacker, *self.data_cards], ("start",)
 
 
 class IplV(Translator):

@@ -1,7 +1,7 @@
 """What the card compilers share: reading a source, supervising its passes, and placing errors."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Final, NamedTuple
 
@@ -34,9 +34,9 @@ class SourceCard(NamedTuple):
         return self.line.diagnose(code, message, hint, severity=severity)
 
 
-def read_source(file: InputFile, untab: Callable[[str], str] = str.expandtabs) -> list[SourceCard]:
-    """A source in upper case, without its blank lines. `untab` takes the tabs out of a line."""
-    text = "".join(untab(line) + "\n" for line in split_lines(file.text))
+def read_source(file: InputFile) -> list[SourceCard]:
+    """A source in upper case, without its blank lines."""
+    text = "".join(line.expandtabs() + "\n" for line in split_lines(file.text))
     cards = enumerate(read_text_deck(text, file.name, file.spelling), 1)
     source = [SourceCard(c, SourceLine(file.name, n, c.rstrip())) for n, c in cards if c.strip()]
     if not source:
@@ -83,7 +83,7 @@ class Translator(PassSupervisor):
     def plan(cls, file: InputFile, parts: Sequence[Deck], program_run: Plan) -> Plan:
         """The plan of the passes that come before a program's run."""
         source, warnings = cls.cards_of(file)
-        notices = [*program_run.notices, *(Notice(str(warning)) for warning in warnings)]
+        notices = [*program_run.notices, *(Notice(str(w), kind="warnings") for w in warnings)]
         supervisor = cls(
             source=source,
             compiler=parts[0].cards,
@@ -109,6 +109,11 @@ class Translator(PassSupervisor):
     def source_cards(self) -> list[str]:
         """The text of the source's cards."""
         return [card.text for card in self.source]
+
+    @property
+    def data_cards(self) -> list[str]:
+        """The text of any cards that follow the end of the source."""
+        return [card.text for card in self.source[len(self.source_cards) :]]
 
     def after_transfer(self, machine: Machine, device: Device, address: int) -> bool:
         """Note the card that the compiler has come to, or what it has typed about it."""

@@ -17,22 +17,16 @@ from simulator.stops import Stop
 
 if TYPE_CHECKING:
     from assembler.program import Program
-    from ibm1620.debug.source_map import SourceMap
 
 
 class Operator:
     """The console's keys and switches. Call `run()` after an action."""
 
     def __init__(
-        self,
-        machine: Machine,
-        program: Program | None = None,
-        *,
-        interval: int = 10_000,
-        source: SourceMap | None = None,
+        self, machine: Machine, program: Program | None = None, *, interval: int = 10_000
     ) -> None:
         self.machine = machine
-        self.debugger = Debugger(machine, program, interval=interval, source=source)
+        self.debugger = Debugger(machine, program, interval=interval)
         #: If this is set, it may rearrange each line that is given to `type`.
         self.arrange_keys: Callable[[str], str] | None = None
 

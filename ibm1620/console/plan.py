@@ -14,7 +14,6 @@ from simulator.machine import TAPE_BOOT, Machine
 
 if TYPE_CHECKING:
     from assembler.program import Program
-    from ibm1620.debug.source_map import SourceMap
     from ibm1620.files.input_file import Startable
 
 
@@ -76,9 +75,10 @@ class Plan(NamedTuple):
     media: Sequence[Medium] = ()
     setup: Setup = Setup()
     boot: str = TAPE_BOOT
-    #: What gives the debugger its names and lines: SPS, or a map of another language.
+    #: The SPS that gives the debugger its names and lines. The supervisor maps any other language.
     program: Program | None = None
-    source_map: SourceMap | None = None
+    #: The text of a main program in another language, for an editor to show.
+    source_text: str | None = None
     supervisor: Supervisor = Supervisor()
     notices: Sequence[Notice] = ()
     #: The entry of the library that it runs, if any.

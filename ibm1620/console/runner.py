@@ -21,6 +21,7 @@ from ibm1620.console.plan import PassSupervisor, Plan
 from ibm1620.console.script import Script
 from ibm1620.console.supervisor import Notice, Supervisor
 from ibm1620.debug import reports, startup
+from ibm1620.debug.debugger import Debugger
 from ibm1620.files.saved_machine import SavedMachine
 from ibm1620.files.source_lines import JobError
 from simulator.devices.device import Device
@@ -87,11 +88,14 @@ class Runner:
             machine.watch.after_transfer = lambda *what: self.supervisor.after_transfer(
                 machine, *what
             )
+            machine.watch.find_lookout = lambda: self.supervisor.lookout(machine)
+            machine.watch.on_alarm = lambda address: self.supervisor.at_alarm(machine, address)
 
-        self.operator = Operator(machine, plan.program, interval=interval, source=plan.source_map)
+        self.operator = Operator(machine, plan.program, interval=interval)
         self.operator.arrange_keys = lambda keys: self.supervisor.arrange_keys(machine, keys)
         self.debugger = self.operator.debugger
         self.debugger.names.sps.is_loaded = lambda: self.supervisor.is_program_running
+        self.debugger.names.find_source = lambda: self.supervisor.source_map(machine)
         self.commands = Commands(self.operator)
         self.pace = Pace(machine, speed)
         self.script: Script | None = None
@@ -104,8 +108,10 @@ class Runner:
         self.pauses_at_transfers = False
         self.has_quit = False
         self._is_pacing = False  # Running; or stopped, but sooner than a 1620 of this speed could.
+        self._begin: Callable[[Debugger], None] | None = None
         self._set_going()
         self._pieces_shown = self._notices_shown = 0
+        self._key_pieces = set[int]()  # The pieces of output that the operator typed.
         self._not_to_repeat = deque[str]()  # A job's text that was shown before going back.
         if isinstance(plan.start, SavedMachine):
             self._notices_shown = len(plan.supervisor.notices)
@@ -217,9 +223,16 @@ class Runner:
                 self.supervisor.notify(self.machine, f"The step {action} was left out: {error}.")
 
     def _stop_if_at_entry(self) -> None:
-        if self._debugging and self.supervisor.run_to_entry(self.debugger):
+        if (self._debugging or self._begin) and self.supervisor.run_to_entry(self.debugger):
             self.machine.watch.clear_profile()
             self.pause()
+            if begin := self._begin:
+                self._begin = None
+                begin(self.debugger)
+
+    def at_entry(self, begin: Callable[[Debugger], None]) -> None:
+        """Stop when a job's program is about to start, and call a function, which may go on."""
+        self._begin = begin
 
     def _run_one_traced(self, write: Callable[[str], None], limit: int | None) -> None:
         machine, debugger = self.machine, self.debugger
@@ -258,14 +271,25 @@ class Runner:
         """Do a command, and return its reply."""
         steps, output = self.machine.steps, self.supervisor.output(self.machine)
         reply = self.commands.execute(line)
+        end = self.supervisor.output(self.machine).end
+        self._key_pieces |= {*range(output.end, end)}
         if self.machine.steps != steps:  # It went back, so there is no time to catch up with.
             self._is_pacing = False
+            self._key_pieces = {number for number in self._key_pieces if number < end}
             if self.plan.route == "monitor":
-                undone = output.since(self.supervisor.output(self.machine).end)
+                undone = output.since(end)
                 self._not_to_repeat.extendleft(reversed(undone))
-            self._pieces_shown = min(self._pieces_shown, self.supervisor.output(self.machine).end)
+            self._pieces_shown = min(self._pieces_shown, end)
             self._notices_shown = min(self._notices_shown, len(self.supervisor.notices))
         return reply
+
+    def own_text(self) -> str:
+        """All that the program has typed and printed, with blanks for the operator's keys."""
+        log = self.supervisor.output(self.machine)
+        pieces = enumerate(log.since(), log.dropped)
+        text = "".join(" " if number in self._key_pieces else piece for number, piece in pieces)
+        printed = [] if self.supervisor.takes_printout else self.machine.printer.log.since()
+        return "\n".join([text, "".join(printed)])
 
     @property
     def notices(self) -> list[Notice]:
@@ -321,6 +345,8 @@ class Runner:
         self.supervisor.take_keys(machine)
         self.supervisor.conclude(machine)
         address = stop.address if stop.needs_operator else self.debugger.address
+        if machine.microseconds > self._last_microsecond:  # The time may have gone in one write.
+            address = machine.latest_address
         line, supervisor = self.debugger.line_at(address), self.supervisor
         paper, printed = ("".join(log.since()) for log in supervisor.sheets(machine))
         notices = self.notices

@@ -7,10 +7,12 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 from assembler.diagnostics import Diagnostic
 from cards.errors import Remedy
 from ibm1620.debug.debugger import Debugger
+from ibm1620.debug.source_map import SourceMap
 from ibm1620.debug.startup import is_at_loaders_halt
 from simulator.devices.device import Device
 from simulator.log import Log
 from simulator.machine import Machine
+from simulator.watch import Lookout
 
 
 class Notice(NamedTuple):
@@ -18,8 +20,9 @@ class Notice(NamedTuple):
 
     text: str
     remedy: Remedy | None = None
-    #: A problem is one that the program goes on after. A detail is shown only on request.
-    kind: Literal["remark", "problem", "detail"] = "remark"
+    #: Warnings are about the source. A problem is one that the program goes on after. A detail is
+    #: shown only on request.
+    kind: Literal["remark", "warnings", "problem", "detail"] = "remark"
     #: The number of pieces of output that came before it.
     position: int = 0
 
@@ -109,6 +112,17 @@ class Supervisor(Notes):
         This is called again whenever the debugger reruns that step.
         """
         return False
+
+    def source_map(self, machine: Machine) -> SourceMap | None:
+        """The lines and names of the program in core, if its language is not SPS."""
+        return None
+
+    def lookout(self, machine: Machine) -> Lookout | None:
+        """What the machine is to look out for now. It calls `at_alarm` when it sees that."""
+        return None
+
+    def at_alarm(self, machine: Machine, address: int) -> None:
+        """Look at the instruction that is about to run. This too is called again in a rerun."""
 
     def at_stop(self, machine: Machine) -> str:
         """The operator's next action, now that the machine has stopped; or nothing, to wait."""

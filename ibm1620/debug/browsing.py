@@ -1,11 +1,11 @@
 """Looking through a program and its core: a list of symbols, a search and a dump."""
 
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 from assembler.disasm.decoding import parse_digits, spelled
 from cards.code import FLAG
 from cards.errors import UserError
-from ibm1620.debug.places import Names
 from ibm1620.debug.values import text_digits
 from simulator.machine import Machine
 
@@ -13,10 +13,10 @@ _WITHOUT_FLAGS = bytes(digit & ~FLAG for digit in range(256))
 _ROW, _GROUP = 50, 10  # The digits in a line of a dump, and between two blanks.
 
 
-def matching_symbols(names: Names, pattern: str) -> dict[str, int]:
-    """Return the symbols that contain a text, or that match a pattern with * or ? in it."""
+def matching(names: Iterable[str], pattern: str) -> list[str]:
+    """Return the names that contain a text, or that match a pattern with * or ? in it."""
     pattern = pattern.upper() if {*pattern} & {*"*?["} else f"*{pattern.upper()}*"
-    return {name: at for name, at in sorted(names.symbols.items()) if fnmatchcase(name, pattern)}
+    return [name for name in names if fnmatchcase(name, pattern)]
 
 
 def find(machine: Machine, value: str, form: str) -> list[int]:

@@ -5,17 +5,17 @@ from __future__ import annotations
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from copy import copy
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from cards.errors import UserError
 from ibm1620.debug.breakpoints import Breakpoint
 from ibm1620.debug.history import History
 from ibm1620.debug.locations import NoValueError
 from ibm1620.debug.places import Names, place_text
-from ibm1620.debug.source_map import Field, Line, SourceMap
+from ibm1620.debug.source_map import Field, Line
 from ibm1620.debug.startup import LONGEST_LOADER, has_only_a_loader
 from ibm1620.debug.values import Values
 from simulator.arguments import step_limit, whole_number
@@ -36,7 +36,7 @@ class LineCost(NamedTuple):
     """The cost of one source line in a profile, or of one address if there is no source."""
 
     address: int
-    statement: Statement | None
+    statement: Line | None
     instructions: int
     microseconds: int
 
@@ -54,25 +54,20 @@ class Debugger:
 
     A place is a label, `LABEL+12`, an address, `*PTR`, `TABLE(I)` or `line 12`. To be able to go
     back, the debugger takes a snapshot every `interval` steps, and whenever it finds that the
-    machine was changed between its calls. `source` stands in for a program that is not SPS.
+    machine was changed between its calls.
     """
 
     def __init__(
-        self,
-        machine: Machine,
-        program: Program | None = None,
-        *,
-        interval: int = 10_000,
-        source: SourceMap | None = None,
+        self, machine: Machine, program: Program | None = None, *, interval: int = 10_000
     ) -> None:
         self.machine = machine
         self._interval = whole_number(interval, "a snapshot interval", least=1)
-        self._begin(program and program.as_loaded, source)
+        self._begin(program and program.as_loaded)
 
-    def _begin(self, program: Program | None, source: SourceMap | None = None) -> None:
+    def _begin(self, program: Program | None) -> None:
         """Start with this program, no history, and no breakpoints, watches or displays."""
         self.program = program
-        self.names = Names(self.machine, program, source)
+        self.names = Names(self.machine, program)
         self.values = Values(self.names)
         self._history = History(self.machine, self._interval)
         self._breakpoints: list[Breakpoint] = []
@@ -86,7 +81,7 @@ class Debugger:
         #: Whether a run has been asked for and has not yet stopped or reached its target.
         self.running = False
         self._last_step: int | None = None
-        self._target: int | None = None
+        self._targets: frozenset[int] = frozenset()
         self._target_overlay: int | None = None
 
     def __repr__(self) -> str:
@@ -112,6 +107,14 @@ class Debugger:
     def breakpoint_statements(self) -> list[Statement]:
         """The statements that have breakpoints, whether or not their overlays are in core."""
         return [statement for one in self._breakpoints if (statement := one.statement)]
+
+    @property
+    def breakpoint_lines(self) -> list[Line]:
+        """The lines that have breakpoints, in any language."""
+        lines = (
+            one.statement or self.names.source.line_at(one.address) for one in self._breakpoints
+        )
+        return [line for line in lines if line]
 
     @property
     def watches(self) -> list[str]:
@@ -193,9 +196,8 @@ class Debugger:
         )
 
     def _update_watch(self) -> None:
-        """Give the machine our breakpoints and watches, and the address that ends the run."""
-        temporary = () if self._target is None else (self._target,)
-        self.machine.watch.breakpoints = {*self.breakpoints, *temporary}
+        """Give the machine our breakpoints and watches, and the addresses that end the run."""
+        self.machine.watch.breakpoints = {*self.breakpoints, *self._targets}
         self.machine.watch.watchpoints = self._addresses_of(*self._watches.values())
 
     def get(
@@ -227,9 +229,10 @@ class Debugger:
 
     def symbols(self, pattern: str = "") -> dict[str, int]:
         """Return the address of each symbol that contains a text, or matches `R*`."""
-        from ibm1620.debug.browsing import matching_symbols
+        from ibm1620.debug.browsing import matching
 
-        return matching_symbols(self.names, pattern)
+        symbols = self.names.symbols
+        return {name: symbols[name] for name in matching(sorted(symbols), pattern)}
 
     def find(self, value: str | int, form: str = "digits") -> list[int]:
         """Return each address where these digits start, or with the form "text" a text."""
@@ -298,8 +301,10 @@ class Debugger:
         return None if latest is None else self.statement_at(latest)
 
     def line_at(self, address: int) -> Line | None:
-        """Return the user's own line for an address. A stop in a routine has its macro's line."""
-        return self.macro_being_served(address) or self.names.source.line_at(address)
+        """Return the user's own line for an address. A stop in a routine has the line it serves."""
+        source, is_here = self.names.source, address in (self.address, self.machine.stop.address)
+        calls = source.open_calls(address) if is_here else []
+        return self.macro_being_served(address) or source.line_at(calls[0] if calls else address)
 
     def set_run_target(
         self, *, steps: int | None = None, over: bool = False, until: str | int | None = None
@@ -312,18 +317,46 @@ class Debugger:
         """
         if steps is not None:
             steps = whole_number(steps, "a count of steps")
-        machine, old_target = self.machine, self._target
-        self._target = None if until is None else self._instruction_address(until)
+        machine, targets = self.machine, [] if until is None else [self._instruction_address(until)]
         self._target_overlay = None if until is None else self.names.overlay_of(until)
         self._last_step = None if steps is None else machine.steps + steps
         if over and (length := self._length_of_call(machine.ic)):
-            self._last_step = None
-            self._target = (machine.ic + length) % machine.memory
-        if self._target != old_target:
+            self._last_step, targets = None, [(machine.ic + length) % machine.memory]
+        self._set_going(targets, must_move=steps is not None)
+
+    def set_line_target(self, leaving: Literal["line", "calls", "routine"] = "line") -> None:
+        """Have `advance` run to the start of a line: the next, by default.
+
+        With "calls", it does not stop in any routine that is called. With "routine", it stops only
+        in one that has called this one.
+        """
+        source, calls = self.names.source, self.names.source.open_calls(self.address)
+        lines = self._lines()
+        if leaving != "line" and calls:
+            open_routines = {*map(source.routine_of, calls[leaving == "routine" :])}
+            lines = [one for one in lines if source.routine_of(one.address) in open_routines]
+            if not lines:
+                raise UserError("the machine is not in a subprogram, so continue runs to its end")
+        elif leaving == "calls" and self._length_of_call(self.machine.ic):
+            return self.set_run_target(steps=1, over=True)
+        self._last_step = self._target_overlay = None
+        return self._set_going(self._starts_of(lines), must_move=True)
+
+    def _lines(self) -> Sequence[Line]:
+        if not (lines := self.names.source.lines):
+            raise UserError("stepping by lines needs the program's source, and none is loaded")
+        return lines
+
+    def _starts_of(self, lines: Iterable[Line]) -> list[int]:
+        return [one.address for one in lines if one.address < self.machine.memory]
+
+    def _set_going(self, targets: Iterable[int], *, must_move: bool) -> None:
+        if (targets := frozenset(targets)) != self._targets:
+            self._targets = targets
             self._update_watch()
-        if steps is not None or not machine.stop.needs_operator:
+        if must_move or not self.machine.stop.needs_operator:
             self._count_arrival()
-            machine.watch.pass_breakpoint()
+            self.machine.watch.pass_breakpoint()
         self.running = True
 
     def _count_arrival(self) -> None:
@@ -342,7 +375,7 @@ class Debugger:
 
     def _at_target(self) -> bool:
         at, statement_at = self.machine.ic, self.names.statement_at
-        return at == self._target and statement_at(at, self._target_overlay) is statement_at(at)
+        return at in self._targets and statement_at(at, self._target_overlay) is statement_at(at)
 
     def _length_of_call(self, address: int) -> int:
         """Return how far beyond an address a call or macro there returns, or 0 if it is neither."""
@@ -450,6 +483,10 @@ class Debugger:
         self._go_to(step)
         return self.machine.steps == step
 
+    def step_back_line(self) -> bool:
+        """Go back to where a line was last begun, and return whether there was one."""
+        return self._go_to(self._history.latest_stop(self._starts_of(self._lines()), ()))
+
     def run_back(self) -> bool:
         """Go back to the last breakpoint or watched store, and return whether there was one."""
         watched = self._addresses_of(*self._watches.values())
@@ -488,10 +525,11 @@ class Debugger:
         self.machine.watch.profiling = on
 
     def _fold_routines(self) -> None:
-        statements = self.program.statements if self.program else ()
+        if not self.program:
+            return
         self.machine.watch.fold_routines(
             at
-            for one in statements
+            for one in self.program.statements
             if one.is_subroutine and one.is_instruction
             for at in range(one.address, min(one.address + one.length, self.machine.memory))
         )
@@ -499,12 +537,14 @@ class Debugger:
     def profile(self) -> list[LineCost]:
         """Return the 1620 time that each line took while `profiling` was on, the most first."""
         rows: dict[int, list[int]] = defaultdict(lambda: [0, 0])
+        source = self.names.source
         for address, cost in self.machine.watch.profile().items():
-            statement = self.statement_at(address)
+            if not (statement := source.line_at(address)) and source is not self.names.sps:
+                continue  # That is the work of the operating system.
             row = rows[statement.address if statement else address]
             row[0] += cost.instructions
             row[1] += cost.microseconds
-        costs = (LineCost(at, self.statement_at(at), *row) for at, row in rows.items())
+        costs = (LineCost(at, source.line_at(at), *row) for at, row in rows.items())
         return sorted(costs, key=lambda cost: -cost.microseconds)
 
     def statement_at(self, address: int) -> Statement | None:

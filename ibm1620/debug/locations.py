@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from cards.errors import UserError
+from ibm1620.debug.source_map import Field
 
 
 class Location(NamedTuple):
@@ -12,6 +13,7 @@ class Location(NamedTuple):
     address: int
     like: str = ""  # A label whose declaration gives the field its form and length.
     length: int | None = None  # The length of a number that has no declaration.
+    field: Field | None = None  # The variable of another language that it is.
 
 
 #: Finds a place. A pointer or a subscript can make the answer differ from one call to the next.

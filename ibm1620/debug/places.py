@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Final
 
@@ -34,15 +36,19 @@ _USE_OF_FORM: Final = {
 class Names:
     """Translates between a machine's addresses and the labels and lines of its program, if any."""
 
-    def __init__(
-        self, machine: Machine, program: Program | None, source: SourceMap | None = None
-    ) -> None:
+    def __init__(self, machine: Machine, program: Program | None) -> None:
         self.machine, self.program = machine, program
         self.sps = SpsMap(machine, program)
-        self.source = source or self.sps
+        #: This gives the map of a program in another language, while one is in core.
+        self.find_source: Callable[[], SourceMap | None] = lambda: None
         self.statement_at = self.sps.line_at
         self.symbols = program.symbols if program else {}
         self._by_address = {value: name for name, value in reversed(self.symbols.items())}
+
+    @property
+    def source(self) -> SourceMap:
+        """The map of the program that is in core."""
+        return self.find_source() or self.sps
 
     def overlay_of(self, place: str | int) -> int | None:
         """Return the overlay that a line, a label or `LABEL+12` is in, if there are overlays."""
@@ -72,7 +78,12 @@ class Names:
         """Check a place, and return a function that finds where it is at the time of the call."""
         text = place_text(place)
         if line := line_number_in(text):
-            found = Location(self.source.address_of(int(line)))
+            file = re.sub("^LINE +", "", text.rpartition(":")[0])
+            found = Location(self.source.address_of(int(line), file))
+        elif self.source is not self.sps and text[:1].isalpha():
+            with suppress(NoValueError):
+                self._variable(text)
+            return lambda: self._variable(text)
         elif text in self.symbols or re.fullmatch("[0-9]{1,9}", text):
             found = self.term(text)
         else:
@@ -82,6 +93,12 @@ class Names:
             return lambda: self.in_core(locate())
         self.in_core(found)
         return lambda: found
+
+    def _variable(self, name: str) -> Location:
+        if not (field := self.source.field(name)):
+            raise NoValueError(f"the program that has {name} is no longer in core")
+        is_code = field.form == "instruction"
+        return Location(field.first + (0 if is_code else field.length - 1), field=field)
 
     def in_core(self, location: Location) -> Location:
         """Return a location, after checking that the machine has its address."""
@@ -167,14 +184,15 @@ class Names:
             raise UserError(f"a field can be shown as {', '.join(FORMS)}, but not as {form}")
         if length is not None:
             length = whole_number(length, "a length", least=1, most=self.machine.memory // 2)
-        if self.source is not self.sps and (declared := self.source.field(place_text(place))):
-            return declared._replace(form=form or declared.form)
         return self.field_at(self.locator(place)(), place_text(place), form, length)
 
     def field_at(
         self, location: Location, name: str, form: str | None = None, length: int | None = None
     ) -> Field:
         """Return the field at a location, and give it a name. The rest is as for `field`."""
+        if location.field and length is None:
+            is_same = form in (None, location.field.form)
+            return location.field if is_same else Field(*location.field[:3], form or "")
         address, length = location.address, length or location.length
         declared = self._declared_field(name, location)
         if length is None and (form == "float" or (not form and address in self._floats)):

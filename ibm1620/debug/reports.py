@@ -2,12 +2,11 @@
 
 from assembler.assembled import Statement
 from assembler.disasm.decoding import Instruction, spelled
-from cards.errors import Remedy
+from cards.errors import Remedy, UserError
 from cards.text import duration
-from ibm1620.debug.debugger import Debugger
-from ibm1620.debug.locations import NoValueError
+from ibm1620.debug.debugger import Debugger, Display
 from ibm1620.debug.operands import data_operands
-from ibm1620.debug.source_map import Field, Line
+from ibm1620.debug.source_map import Field, Line, SourceMap
 from ibm1620.debug.startup import is_at_loaders_halt
 from simulator.isa import INSTRUCTION_LENGTH, MEMORY_SIZES, TABLES, TABLES_END, Indicator, Use
 from simulator.machine import Machine
@@ -37,15 +36,32 @@ def instruction_lines(debugger: Debugger, address: int) -> list[str]:
         in_core = debugger.machine.core.read(statement.address, statement.length)
         if statement.digits and statement.digits != in_core:
             lines[0] += "   (changed since it was assembled)"
-    if line := debugger.names.source.line_at(address):
+    if line := statement or debugger.line_at(address):
         lines.append(_quoted(line))
     if macro := debugger.macro_being_served(address):
         lines.append(f"called from {_quoted(macro)}")
     return lines
 
 
-def _quoted(line: Line) -> str:
-    return f"{line.file}:{line.line} | {line.text.strip()}"
+def _quoted(line: Line, routine: str = "") -> str:
+    return f"{line.file}:{line.line}{routine and f', in {routine}'} | {line.text.strip()}"
+
+
+def caller_lines(source: SourceMap, address: int) -> list[str]:
+    """Return the line that an address is working for, and then each line that led to it."""
+    lines = filter(None, map(source.line_at, source.open_calls(address)))
+    return [
+        f"{'called from' if number else 'at'} {_quoted(line, source.routine_of(line.address))}"
+        for number, line in enumerate(lines)
+    ]
+
+
+def variable_report(debugger: Debugger, names: list[str]) -> str:
+    """Return a line for each of these variables, with its value if it has one."""
+    return (
+        "\n".join(_value_line(debugger, Display(name, None, None)) for name in names)
+        or "No variable matches."
+    )
 
 
 def field_line(debugger: Debugger, field: Field) -> str:
@@ -56,6 +72,10 @@ def field_line(debugger: Debugger, field: Field) -> str:
     digits = spelled(values.digits(field))
     last = (field.first + field.length - 1) % debugger.machine.memory
     span = f"{field.first:05d}-{last:05d}" if field.length > 1 else f"{last:05d}"
+    if field.size > 1:
+        return f"{field.name} = {values.value(field)}   ({field.size:,} elements at {span})"
+    if debugger.names.source is not debugger.names.sps and values.is_unset(field):
+        return f"{field.name} is not set   ({digits} at {span})"
     if field.form == "text":
         return f'{field.name} = "{values.value(field)}"   ({span})'
     if field.form == "digits" or field.length > _WIDEST or isinstance(values.value(field), str):
@@ -82,19 +102,22 @@ def operand_lines(debugger: Debugger, address: int) -> list[str]:
 
 def display_lines(debugger: Debugger) -> list[str]:
     """Return a line for each field that is to be shown at every stop."""
-    lines = []
-    for display in debugger.displays:
-        try:
-            lines.append(field_line(debugger, debugger.names.field(*display)))
-        except NoValueError as error:
-            lines.append(f"{display.place} has no value: {error}")
-    return lines
+    return [_value_line(debugger, display) for display in debugger.displays]
+
+
+def _value_line(debugger: Debugger, display: Display) -> str:
+    try:
+        return field_line(debugger, debugger.names.field(*display))
+    except UserError as error:
+        return f"{display.place} has no value: {error}"
 
 
 def breakpoint_line(debugger: Debugger, address: int) -> str:
     """Return a line that shows a breakpoint's instruction, and any condition and count."""
     line = f"Breakpoint at {instruction_line(debugger, address)}"
-    found = debugger.breakpoint_at(address)
+    found, names = debugger.breakpoint_at(address), debugger.names
+    if names.source is not names.sps and (own := names.source.line_at(address)):
+        line = f"Breakpoint at {_quoted(own)}"
     if found and not found.is_in_core and (statement := found.statement):
         line = f"Breakpoint at {address:05d}  line {statement.line}, whose overlay is not in core"
     if found and found.condition:
@@ -136,6 +159,11 @@ def _check_report(debugger: Debugger) -> str:
     machine = debugger.machine
     stop = machine.stop
     heading = f"Check stop at {stop.address:05d}: {stop.message}."
+    if callers := caller_lines(debugger.names.source, stop.address):
+        hint = (
+            "The usual causes are a subscript out of range, wrong arguments, and an unset variable."
+        )
+        return "\n  ".join([heading, *callers, hint])
     if macro := debugger.macro_being_served(stop.address):
         hint = f"That is in the routine for {macro.operation}. Are its operands what it takes?"
         return "\n  ".join([heading, _quoted(macro), *operand_lines(debugger, macro.address), hint])
@@ -174,6 +202,8 @@ def remedy_for_stop(debugger: Debugger) -> Remedy | None:
 
 def call_report(debugger: Debugger) -> str:
     """Return a line for the current instruction, and one for each call that led to it."""
+    if callers := caller_lines(debugger.names.source, debugger.address):
+        return "\n".join(f"#{number:<2} {line}" for number, line in enumerate(callers))
     addresses = [debugger.address, *(call.address for call in debugger.calls())]
     rows: list[str] = []
     for address in addresses:
@@ -235,6 +265,18 @@ def source_report(
         is_current = one.address == here and not debugger.names.is_covered(one)
         return ("*" if is_marked else " ") + (">" if is_current else " ")
 
+    source = debugger.names.source
+    if source is not debugger.names.sps and (line := debugger.line_at(address)):
+        near = (
+            s for s in source.lines if s.file == line.file and abs(s.line - line.line) <= around
+        )
+        current, marked = debugger.line_at(here), debugger.breakpoint_lines
+        starts = {one.address for one in marked}
+        return "\n".join(
+            f"{'*' if s.address in starts else ' '}{'>' if s == current else ' '} "
+            f"{s.address:05d} {s.line:4} | {s.text}"
+            for s in sorted(near, key=lambda one: one.line)
+        )
     if not (statement and debugger.program):
         following = range(address, address + 2 * around * INSTRUCTION_LENGTH, INSTRUCTION_LENGTH)
         wrapped = (at % debugger.machine.memory for at in following)

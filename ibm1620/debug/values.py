@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from assembler.disasm.decoding import Instruction, number, parse_digits, spelled, values
@@ -13,9 +14,13 @@ from ibm1620.debug.places import LONGEST_SEARCH, SHORTEST_FLOAT, Names
 from ibm1620.debug.source_map import Field
 from simulator.arguments import whole_number
 from simulator.isa import INSTRUCTION_LENGTH, Use
+from simulator.machine import Machine
 
 if TYPE_CHECKING:
     from decimal import Decimal
+
+
+_ELEMENTS_SHOWN = 100  # Of an array.
 
 
 class Values:
@@ -30,6 +35,8 @@ class Values:
 
     def value(self, field: Field) -> int | Decimal | str:
         """Return the value of a field. A number that holds a mark or a blank is given as text."""
+        if field.size > 1:
+            return self._array_text(field)
         digits = self.digits(field)
         if field.form == "text":
             return text_of(digits)
@@ -45,6 +52,20 @@ class Values:
             if is_float(digits):
                 return decode_float(digits)
         return spelled(digits)
+
+    def is_unset(self, field: Field) -> bool:
+        """Return whether a variable lacks the flag that every stored number begins with."""
+        return field.form in ("number", "float") and not self.digits(field)[0] & FLAG
+
+    def _array_text(self, array: Field) -> str:
+        texts = ("unset" if self.is_unset(e) else self.value_text(e) for e in array.elements())
+        shown: list[str] = []
+        for text, run in groupby(texts):
+            if len(shown) >= _ELEMENTS_SHOWN:
+                return ", ".join([*shown, "..."])
+            times = len(list(run))
+            shown += [f"{text} ({times:,} times)"] if times > 3 else [text] * times
+        return ", ".join(shown)
 
     def value_text(self, field: Field) -> str:
         """Return the value of a field as people write it."""
@@ -82,6 +103,8 @@ class Values:
 
     def encode(self, field: Field, value: float | Decimal | str) -> bytes:
         """Return the digits that give a field this value. Text and digits need not fill it."""
+        if field.size > 1:
+            raise UserError(f"{field.name} is an array; set one element, such as {field.name}(1)")
         if field.form == "float" and "~" not in str(value):
             return _float_digits(str(value), field)
         if field.form == "number" and isinstance(value, str) and "." in value:
@@ -120,6 +143,11 @@ class Values:
         if not program.statements[0].is_instruction or program.statements[0].address != address:
             raise UserError("expected an instruction, at an even address")
         return program.statements[0].digits
+
+
+def number_at(machine: Machine, units: int, length: int = 5) -> int:
+    """Return the number that ends at an address, without its sign; or 0 if it holds a mark."""
+    return number(machine.core.read((units + 1 - length) % machine.memory, length)) or 0
 
 
 def text_of(digits: bytes) -> str:

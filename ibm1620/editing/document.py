@@ -1,6 +1,7 @@
 """`Document`: a source as an editor sees it, with what is at each place in it."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from assembler import analyze
 from assembler.analysis import Symbol
 from assembler.diagnostics import Diagnostic
 from assembler.parse.card_checks import likely_card
+from assembler.parse.operations import INSTRUCTIONS
 from assembler.parse.pasted import plain, plain_width
 from assembler.parse.source import Card, Line, read, split
 from assembler.resolve.occurrences import Occurrence, Span
@@ -34,6 +36,15 @@ class Hover(NamedTuple):
     place: Place
 
 
+class Heading(NamedTuple):
+    """One entry in the outline of a source."""
+
+    name: str
+    place: Place
+    is_code: bool
+    summary: str
+
+
 class EditRefused(UserError):
     """An edit was not made, because it would spoil the source. The message says how."""
 
@@ -46,6 +57,7 @@ class Document:
         #: The lines as they were typed, without their ends.
         self.rows: list[str] = _ROW_AND_END.split(text)[::2]
         self.analysis = analyze(text, name=_NAME)
+        self.diagnostics = self.analysis.diagnostics
 
     @cached_property
     def lines(self) -> dict[int, Line]:
@@ -95,6 +107,26 @@ class Document:
         """Return the symbol at a cursor, if the source defines it."""
         occurrence = self.occurrence_at(row, character)
         return self.analysis.symbols.get(occurrence.name) if occurrence else None
+
+    def name_at(self, row: int, character: int) -> str:
+        """Return the debugger's name for the symbol at a cursor, or nothing."""
+        return symbol.name if (symbol := self.symbol_at(row, character)) else ""
+
+    def uses(self, row: int, character: int) -> list[tuple[Place, bool]]:
+        """Return each place of the symbol at a cursor, and whether it is defined there."""
+        chosen = self.occurrence_at(row, character)
+        return [
+            (self.place_of(span), is_definition)
+            for name, span, is_definition in self.analysis.occurrences
+            if chosen and name == chosen.name
+        ]
+
+    def outline(self) -> Iterator[Heading]:
+        """Yield an entry for each symbol."""
+        for name, symbol in self.analysis.symbols.items():
+            place = self.place_of(symbol.definition)
+            is_code = self.cards[place.row].operation in INSTRUCTIONS
+            yield Heading(name, place, is_code, summarize_symbol(symbol))
 
     def hover(self, row: int, character: int) -> Hover | None:
         """Describe the operation or the symbol at a cursor, or return None if there is neither."""

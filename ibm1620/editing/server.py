@@ -4,7 +4,6 @@ import asyncio
 from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import Final
 
 from lsprotocol import types as lsp
@@ -12,11 +11,12 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from assembler.diagnostics import Diagnostic
-from assembler.parse.operations import INSTRUCTIONS
 from ibm1620 import __version__
 from ibm1620.editing.completion import complete
-from ibm1620.editing.document import Document, EditRefused, Place, summarize_symbol
+from ibm1620.editing.document import Document, EditRefused, Place
 from ibm1620.editing.formatting import format_rows
+from ibm1620.editing.fortran_document import FortranDocument
+from ibm1620.editing.languages import document_of
 from ibm1620.editing.renaming import name_to_rename, rename
 
 PAUSE_IN_TYPING: Final = 0.1  # Seconds without a change before a source is checked.
@@ -24,11 +24,17 @@ PAUSE_IN_TYPING: Final = 0.1  # Seconds without a change before a source is chec
 # Editors send the whole text: pygls would misplace a partial change that follows a form feed.
 server = LanguageServer("ibm1620", __version__, lsp.TextDocumentSyncKind.Full)
 _waiting_checks: dict[str, asyncio.TimerHandle] = {}
-_analyzed = lru_cache(maxsize=8)(Document)
+_SEVERITIES = {
+    "error": lsp.DiagnosticSeverity.Error,
+    "warning": lsp.DiagnosticSeverity.Warning,
+    "note": lsp.DiagnosticSeverity.Information,
+}
+AnyDocument = Document | FortranDocument
 
 
-def _document(uri: str) -> Document:
-    return _analyzed(server.workspace.get_text_document(uri).source)
+def _document(uri: str) -> AnyDocument:
+    opened = server.workspace.get_text_document(uri)
+    return document_of(opened.source, uri, (opened.language_id or "").startswith("fortran"))
 
 
 def _units(text: str) -> int:
@@ -37,7 +43,7 @@ def _units(text: str) -> int:
     return units
 
 
-def _cursor(uri: str, position: lsp.Position) -> tuple[Document, int, int]:
+def _cursor(uri: str, position: lsp.Position) -> tuple[AnyDocument, int, int]:
     """Return a document, and the row and the character in it that are nearest to a position."""
     document = _document(uri)
     row = min(position.line, len(document.rows) - 1)
@@ -46,7 +52,7 @@ def _cursor(uri: str, position: lsp.Position) -> tuple[Document, int, int]:
     return document, row, character
 
 
-def _range(document: Document, place: Place) -> lsp.Range:
+def _range(document: AnyDocument, place: Place) -> lsp.Range:
     text = document.rows[place.row]
     start, end = (lsp.Position(place.row, _units(text[:n])) for n in (place.start, place.end))
     return lsp.Range(start, end)
@@ -68,12 +74,11 @@ def _explaining_refusal(action: str) -> Iterator[None]:
         raise JsonRpcException(f"cannot {action}: {refusal}", code) from None
 
 
-def _diagnostic(document: Document, found: Diagnostic) -> lsp.Diagnostic:
-    is_error = found.severity == "error"
+def _diagnostic(document: AnyDocument, found: Diagnostic) -> lsp.Diagnostic:
     return lsp.Diagnostic(
         _range(document, document.place_of(found)),
         message=f"{found.message}; {found.hint}" if found.hint else found.message,
-        severity=lsp.DiagnosticSeverity.Error if is_error else lsp.DiagnosticSeverity.Warning,
+        severity=_SEVERITIES[found.severity],
         code=found.code,
         source="ibm1620",
     )
@@ -81,7 +86,7 @@ def _diagnostic(document: Document, found: Diagnostic) -> lsp.Diagnostic:
 
 def _check(uri: str, version: int) -> None:
     document = _document(uri)
-    found = [_diagnostic(document, each) for each in document.analysis.diagnostics]
+    found = [_diagnostic(document, each) for each in document.diagnostics]
     server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, found, version))
 
 
@@ -123,28 +128,25 @@ def _hover(params: lsp.HoverParams) -> lsp.Hover | None:
 def _definition(params: lsp.DefinitionParams) -> lsp.Location | None:
     uri = params.text_document.uri
     document, row, character = _cursor(uri, params.position)
-    if (symbol := document.symbol_at(row, character)) is None:
-        return None
-    return lsp.Location(uri, _range(document, document.place_of(symbol.definition)))
+    places = (place for place, is_definition in document.uses(row, character) if is_definition)
+    return next((lsp.Location(uri, _range(document, place)) for place in places), None)
 
 
 @server.feature(lsp.TEXT_DOCUMENT_REFERENCES)
 def _references(params: lsp.ReferenceParams) -> list[lsp.Location]:
     uri = params.text_document.uri
     document, row, character = _cursor(uri, params.position)
-    if (chosen := document.occurrence_at(row, character)) is None:
-        return []
     return [
-        lsp.Location(uri, _range(document, document.place_of(span)))
-        for name, span, is_definition in document.analysis.occurrences
-        if name == chosen.name and (params.context.include_declaration or not is_definition)
+        lsp.Location(uri, _range(document, place))
+        for place, is_definition in document.uses(row, character)
+        if params.context.include_declaration or not is_definition
     ]
 
 
 @server.feature(lsp.TEXT_DOCUMENT_PREPARE_RENAME)
 def _prepare_rename(params: lsp.PrepareRenameParams) -> lsp.Range | None:
     document, row, character = _cursor(params.text_document.uri, params.position)
-    place = name_to_rename(document, row, character)
+    place = name_to_rename(document, row, character) if isinstance(document, Document) else None
     return _range(document, place) if place else None
 
 
@@ -153,6 +155,8 @@ def _rename(params: lsp.RenameParams) -> lsp.WorkspaceEdit:
     uri = params.text_document.uri
     document, row, character = _cursor(uri, params.position)
     with _explaining_refusal("rename"):
+        if not isinstance(document, Document):
+            raise EditRefused("only the symbols of SPS can be renamed")
         if (symbol := document.symbol_at(row, character)) is None:
             raise EditRefused("there is no defined symbol here")
         return lsp.WorkspaceEdit({uri: _edits(document, rename(document, symbol, params.new_name))})
@@ -161,6 +165,8 @@ def _rename(params: lsp.RenameParams) -> lsp.WorkspaceEdit:
 @server.feature(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=["$"]))
 def _completion(params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
     document, row, character = _cursor(params.text_document.uri, params.position)
+    if not isinstance(document, Document):
+        return []
     kinds = lsp.CompletionItemKind
     return [
         lsp.CompletionItem(
@@ -176,12 +182,10 @@ def _completion(params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
 @server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
 def _symbols(params: lsp.DocumentSymbolParams) -> list[lsp.DocumentSymbol]:
     document, found = _document(params.text_document.uri), []
-    for name, symbol in document.analysis.symbols.items():
-        place = document.place_of(symbol.definition)
-        is_code = document.cards[place.row].operation in INSTRUCTIONS
+    for name, place, is_code, summary in document.outline():
         kind = lsp.SymbolKind.Function if is_code else lsp.SymbolKind.Variable
         label = _range(document, place)
-        found.append(lsp.DocumentSymbol(name, kind, label, label, summarize_symbol(symbol)))
+        found.append(lsp.DocumentSymbol(name, kind, label, label, summary))
     return found
 
 
@@ -189,4 +193,6 @@ def _symbols(params: lsp.DocumentSymbolParams) -> list[lsp.DocumentSymbol]:
 def _formatting(params: lsp.DocumentFormattingParams) -> list[lsp.TextEdit]:
     document = _document(params.text_document.uri)
     with _explaining_refusal("format"):
+        if not isinstance(document, Document):
+            raise EditRefused("only SPS can be formatted")
         return _edits(document, format_rows(document))

@@ -109,6 +109,8 @@ def encode_machine(machine: Machine, program: Program | None, name: str = "machi
         document |= {"version": VERSION, "supervisor": supervisor.value}
     elif supervisor and (kind := supervisor.saved_name()):
         document |= {"version": VERSION, "supervisor": {"kind": kind} | saved_form(supervisor)}
+    if machine.watch.caller:
+        document["caller"] = machine.watch.caller
     if len(text := json.dumps(document, indent=1) + "\n") > LARGEST_FILE:
         raise MediaError(name, "the machine holds more cards and paper than a file may")
     return text
@@ -149,6 +151,7 @@ def decode_machine(text: str, name: str) -> SavedMachine:
     )
     if version >= 3:  # Whoever runs it knows the supervisors, and reads this.
         machine.supervisor = root["supervisor"]
+        machine.watch.caller = root["caller"].number(addresses) if "caller" in root.value else 0
     return SavedMachine(machine, None if root["source"].value is None else _program(root["source"]))
 
 

@@ -1,10 +1,12 @@
 """The lines of a source that an old system is to read, and the cards that are made from them."""
 
 import re
+from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from assembler.diagnostics import Diagnostic, Severity, report
 from cards.code import BY_TEXT
+from cards.deck_files import read_text_deck
 from cards.errors import UserError
 from cards.text import show_character, split_lines, upper
 from ibm1620.files.input_file import InputFile
@@ -63,6 +65,20 @@ class JobCard(NamedTuple):
 
     text: str
     line: SourceLine | None = None
+
+
+def data_cards(file: InputFile, lines: Sequence[SourceLine] | None = None) -> list[JobCard]:
+    """A card for each line of a file of data; or for each of some of its lines."""
+    if lines is None:
+        text = file.text
+    else:  # The other lines are blanked, so that an error gives the right one.
+        rows = {line.number: line.text for line in lines}
+        text = "".join(rows.get(number, "") + "\n" for number in range(1, max(rows) + 1))
+    return [
+        JobCard(card, SourceLine(file.name, number, card.rstrip()))
+        for number, card in enumerate(read_text_deck(text, file.name, file.spelling), 1)
+        if lines is None or number in rows
+    ]
 
 
 class JobError(UserError):

@@ -5,13 +5,13 @@ the cards that have been read since the control card, the last of them most rece
 """
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
 from assembler.diagnostics import Diagnostic, Severity
 from ibm1620.files.source_lines import JobCard, SourceLine
 from ibm1620.fortran import messages
 from ibm1620.fortran.later_habits import MISSING_FUNCTIONS
+from ibm1620.fortran.statements import Statement, statements_on
 
 _FORTRAN_ERROR = re.compile(
     r"(?:(?P<label>\d{4}) \+ (?P<count>\d{4}) )?"
@@ -20,21 +20,12 @@ _FORTRAN_ERROR = re.compile(
 _UNDEFINED_NUMBER, _NO_DEFINE_DISK = 59, 60
 # The statements that are to blame for errors which the compiler gives no place.
 _BLAMED = {55: "EQUIVALENCE", _NO_DEFINE_DISK: r"(FETCH|RECORD|FIND)\("}
-_NUMBERS_USED = re.compile(
-    r"(?:DO|READ|ACCEPT(?:TAPE)?|TYPE|PRINT|PUNCH(?:TAPE)?)(\d+)|GOTO\(?([\d,]+)|IF.*\)([\d,]+)$"
-)
-
-
-class _Statement(NamedTuple):
-    label: int | None
-    text: str  # Without blanks.
-    line: SourceLine
 
 
 def fortran_error(message: str, before: str, cards: Sequence[JobCard]) -> Diagnostic | None:
     """The error that a printed line reports, if it is one. `before` is the line before it."""
     found = _FORTRAN_ERROR.fullmatch(message)
-    if not found or not (statements := _fortran_statements(cards)):
+    if not found or not (statements := statements_on(cards)):
         return None
     if words := found["words"]:
         line = _counted_from(statements, int(found["label"] or 0), int(found["count"] or 0))
@@ -45,20 +36,20 @@ def fortran_error(message: str, before: str, cards: Sequence[JobCard]) -> Diagno
     if found["label"]:
         line = _counted_from(statements, int(found["label"]), int(found["count"]))
     elif number == _UNDEFINED_NUMBER and before.isdigit():
-        users = (one for one in statements if int(before) in _numbers_used(one.text))
+        users = (one for one in statements if int(before) in map(int, one.labels))
         line, cause = next(users, statements[-1]).line, cause.format(number=int(before))
         span = line.span_of(str(int(before)))
     else:
-        blamed = (one for one in statements if re.match(_BLAMED.get(number, "END$"), one.text))
+        blamed = (one for one in statements if re.match(_BLAMED.get(number, "END$"), one.code))
         line = next(blamed, statements[-1]).line
     severity: Severity = "warning" if number == _NO_DEFINE_DISK else "error"
     return line.diagnose(f"fortran-{number}", cause, hint, span, severity)
 
 
-def missing_subprogram_error(name: str, cards: Sequence[JobCard]) -> Diagnostic | str:
+def missing_subprogram_error(name: str, statements: Iterable[Statement]) -> Diagnostic | str:
     """The error for a subprogram that the loader could not find, at its first use if it has one."""
     message = f"the subprogram {name} is not in the source, nor on the pack"
-    for _, text, line in _fortran_statements(cards):
+    for text, line in ((one.code, one.line) for one in statements if one.line.file):
         if text == f"CALLLINK({name})":
             message = f"the program {name} is not on the pack"
             hint = "store it first, and mount that pack"
@@ -72,31 +63,12 @@ def missing_subprogram_error(name: str, cards: Sequence[JobCard]) -> Diagnostic 
     return message
 
 
-def _fortran_statements(cards: Sequence[JobCard]) -> list[_Statement]:
-    statements: list[_Statement] = []
-    for card, line in cards:
-        if not line or not card[:72].strip() or card[0] in "C*|":
-            continue
-        text = card[6:72].replace(" ", "")
-        if card[5:6] not in " 0" and statements:
-            statements[-1] = statements[-1]._replace(text=statements[-1].text + text)
-        else:
-            label = re.match(r" *(\d+)", card[:5])
-            statements.append(_Statement(int(label[1]) % 10_000 if label else None, text, line))
-    return statements
-
-
-def _counted_from(statements: list[_Statement], label: int, count: int) -> SourceLine:
+def _counted_from(statements: list[Statement], label: int, count: int) -> SourceLine:
     """The line of the statement that is so many after a label, or after the start for label 0."""
-    starts = [index for index, one in enumerate(statements) if one.label == label] or [-1]
+    starts = [
+        index for index, one in enumerate(statements) if one.number % 10_000 == label and label
+    ] or [-1]
     places = [start + count for start in starts if 0 <= start + count < len(statements)]
     # A label may be used twice. The compiler has by now read one card past the wrong statement.
     earlier = [place for place in places if place < len(statements) - 1]
     return statements[(earlier or places or [-1])[-1]].line
-
-
-def _numbers_used(statement: str) -> list[int]:
-    found = _NUMBERS_USED.match(statement)
-    return (
-        [int(digits) for digits in re.findall(r"\d+", found[found.lastindex or 0])] if found else []
-    )

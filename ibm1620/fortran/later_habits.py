@@ -1,10 +1,11 @@
-"""The habits of later FORTRANs, and what FORTRAN II has in the place of each."""
+"""The statements of other FORTRANs, and what the 1620's has in the place of each."""
 
 import re
 from typing import NamedTuple
 
 from assembler.diagnostics import Diagnostic
-from ibm1620.fortran.statements import Statement, without_text_fields
+from ibm1620.fortran.statements import Statement
+from ibm1620.fortran.syntax import is_assignment
 
 
 class _Habit(NamedTuple):
@@ -50,17 +51,33 @@ _STATEMENTS = (
         "put each subprogram after the END of the main program, or in another file",
     ),
 )
+# The IBM 704's FORTRAN II had these, for parts that the 1620 lacks.
+_OF_THE_704 = (
+    _Habit(
+        r"ASSIGN\d+TO|GOTO[A-Z]\w*,?\(", "ASSIGN", "set an integer I, and write GO TO (10, 20), I"
+    ),
+    _Habit(r"(IF\()?SENSELIGHT", "sense lights", "set an integer variable, and test it with IF"),
+    _Habit(
+        "IF(ACCUMULATOROVERFLOW|QUOTIENTOVERFLOW|DIVIDECHECK)",
+        "tests for overflow or division by zero",
+        "test the numbers first; the library reports either as it happens",
+    ),
+    _Habit(
+        "(READ|WRITE)(TAPE|DRUM)|ENDFILE|BACKSPACE",
+        "magnetic tape or drum",
+        "keep the values in an array, or on the disk with RECORD and FETCH",
+    ),
+)
 # These can be anywhere in a statement.
 _EXPRESSIONS = (
     _Habit(r".*\.(EQ|NE|LT|LE|GT|GE|AND|OR|NOT|TRUE|FALSE)\.", "logical IF", _THREE_WAY_IF),
     _Habit(r"IF\(.*([<>]|[=/]=)", "logical IF", _THREE_WAY_IF),
 )
-_ASSIGNMENT = re.compile(r"[A-Z][A-Z0-9]{0,5}(\([^=]*\))?=[^,(]*(\(.*)?")
 _QUOTED = re.compile(r"'[^']*'?|\"[^\"]*\"?")
 
 #: What to write in place of functions that later FORTRANs have.
 MISSING_FUNCTIONS = {
-    "MOD": "write I - I/J*J",
+    "MOD": "write XMODF(I, J)",
     "FLOAT": "assign the integer to a real variable, as in X = I",
     "REAL": "assign the integer to a real variable, as in X = I",
     "INT": "assign the real to an integer variable, as in I = X",
@@ -71,18 +88,22 @@ MISSING_FUNCTIONS = {
 }
 
 
-def later_habit_in(statement: Statement) -> Diagnostic | None:
-    """The error for a statement that only a later FORTRAN would take."""
-    code = without_text_fields(statement.text)
-    squeezed = _QUOTED.sub("'", code).replace(" ", "")
-    habits = _EXPRESSIONS if _ASSIGNMENT.fullmatch(squeezed) else _STATEMENTS + _EXPRESSIONS
-    for pattern, what, instead in habits:
-        if re.match(pattern, squeezed):
-            return statement.line.diagnose("later-fortran", f"FORTRAN II has no {what}", instead)
-    if quoted := _QUOTED.search(code):
-        words = quoted[0].strip("'\"")
-        line, start = statement.place_of(quoted.start())
-        hint = f"in a FORMAT, write {len(words)}H{words}"
-        span = start, start + len(quoted[0])
-        return line.diagnose("later-fortran", "FORTRAN II has no quoted text", hint, span)
+def foreign_statement_error(statement: Statement) -> Diagnostic | None:
+    """The error for a statement that the grammar has refused, if another FORTRAN would take it."""
+    code = _QUOTED.sub("'", statement.code)
+    is_plain = (
+        is_assignment(code) and re.match(r"[A-Z][A-Z0-9]{0,5}[(=]", code) and code[:3] != "IF("
+    )
+    for habit in _EXPRESSIONS if is_plain else _OF_THE_704 + _STATEMENTS + _EXPRESSIONS:
+        if re.match(habit.pattern, code):
+            if habit in _OF_THE_704:
+                message = f"the 1620's FORTRAN has no {habit.what}"
+                return statement.line.diagnose("704-fortran", message, habit.instead)
+            message = f"FORTRAN II has no {habit.what}"
+            return statement.line.diagnose("later-fortran", message, habit.instead)
+    if quoted := _QUOTED.search(statement.code):
+        typed = _QUOTED.match(statement.text_from(quoted.start()))
+        words = (typed or quoted)[0].strip("'\"")
+        message, hint = "FORTRAN II has no quoted text", f"in a FORMAT, write {len(words)}H{words}"
+        return statement.diagnose(range(*quoted.span()), "later-fortran", message, hint, "error")
     return None

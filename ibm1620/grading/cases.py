@@ -1,15 +1,16 @@
 """Reading a TOML file of cases. Every mistake in it is refused before any program runs."""
 
 import os
+import re
 import tomllib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, NamedTuple, get_args
+from typing import Any, Final, NamedTuple, get_args
 
 from cards.deck_files import as_card
 from cards.errors import MediaError, UserError
@@ -24,7 +25,12 @@ from ibm1620.files.recognition import Kind
 from simulator.machine import Machine
 from simulator.stops import Reason
 
-_CHECKS = ("typed", "paper", "printed", "punched", "fields", "ends")
+#: The tolerance of a case that gives none. Whole numbers must then be exact.
+USUAL_TOLERANCE: Final = Decimal("0.000001")
+
+_CHECKS = ("numbers", "typed", "paper", "printed", "punched", "fields", "ends")
+_DEEP_BRACKETS = r"(?:(?:\[\s*|\{[^{}\[\]]{0,40})){50}"
+_LARGEST_WHOLE_NUMBER = 10**4000  # Python will not spell one that is much larger.
 _READ_TEXT = "370010100100"  # RATY 101, which takes every key of the typewriter.
 
 
@@ -47,18 +53,17 @@ class Case(NamedTuple):
     printed: Sequence[str] = ()
     punched: Sequence[str] | None = None
     fields: Mapping[str, int | Decimal | str] = MappingProxyType({})
-    tolerance: Decimal = Decimal("0.000001")
+    tolerance: Decimal = USUAL_TOLERANCE
     ends: str | None = None
+    numbers: Sequence[int | Decimal] | None = None
+    points: Decimal = Decimal(1)
 
 
 def read_cases(path: FileName) -> list[Case]:
     """Return the cases in a file, each with the file's defaults filled in."""
     name, text, folder = os.fspath(path), read_text(path), Path(path).parent
     with _errors_at(name):
-        try:
-            document = tomllib.loads(text, parse_float=Decimal)
-        except ValueError as error:
-            raise UserError(f"this is not a TOML file of cases: {error}") from None
+        document = _parsed(text)
         for key in document:
             if key in Case._fields:
                 raise UserError(f"{key} must come below [[case]] or [defaults]")
@@ -71,11 +76,32 @@ def read_cases(path: FileName) -> list[Case]:
     cases: list[Case] = []
     for number, table in enumerate(tables, 1):
         title = table.get("name") if isinstance(table, dict) else None
-        with _errors_at(name, f'case {number} ("{title}")' if title else f"case {number}"):
+        is_named = isinstance(title, str) and title
+        with _errors_at(name, f'case {number} ("{title}")' if is_named else f"case {number}"):
             case = Case(f"case {number}")._replace(**defaults | _read_table(table, folder))
             _check_whole_case(case, cases)
             cases.append(case)
     return cases
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text, parse_float=_decimal)
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(f"this is not a TOML file of cases: {error}") from None
+    except RecursionError:
+        cause, found = "the brackets are nested too deeply", re.search(_DEEP_BRACKETS, text)
+    except ValueError:
+        cause, found = "the number has too many digits", re.search(r"[\d_]{4000}", text)
+    line = text.count("\n", 0, found.start() if found else 0) + 1
+    raise UserError(f"line {line}: {cause}")
+
+
+def _decimal(text: str) -> Decimal:
+    try:
+        return Decimal(text)
+    except InvalidOperation:  # Its exponent is vast. The key that has it will refuse this.
+        return Decimal("Infinity")
 
 
 @contextmanager
@@ -101,6 +127,8 @@ def _read_table(table: object, folder: Path) -> dict[str, Any]:
         "without": _texts,
         "limit": _count,
         "minutes": _amount,
+        "points": _amount,
+        "numbers": _numbers,
         "typed": _texts,
         "paper": _lines,
         "printed": _texts,
@@ -120,7 +148,7 @@ def _read_table(table: object, folder: Path) -> dict[str, Any]:
 def _check_whole_case(case: Case, earlier: list[Case]) -> None:
     if any(case.name == other.name for other in earlier):
         raise UserError("an earlier case has the same name")
-    checks_a_whole_output = case.paper is not None or case.punched is not None
+    checks_a_whole_output = any(one is not None for one in (case.paper, case.punched, case.numbers))
     if not (checks_a_whole_output or case.typed or case.printed or case.fields or case.ends):
         raise UserError(f"it checks nothing; give it one of {', '.join(_CHECKS)}")
     machine = Machine(case.model or 1, case.memory or 20_000, case.without)
@@ -138,7 +166,12 @@ def _require_one_of(word: str, choices: Collection[str], what: str) -> str:
 
 
 def _wrong_type(wanted: str, value: object) -> UserError:
-    shown = repr(value) if isinstance(value, str) else str(value)
+    if isinstance(value, int) and abs(value) > _LARGEST_WHOLE_NUMBER:
+        shown = "so large a number"
+    elif isinstance(value, list | dict):
+        shown = "this list" if isinstance(value, list) else "a table"
+    else:
+        shown = repr(value) if isinstance(value, str) else str(value)
     return UserError(f"expected {wanted}, not {shown[:40]}")
 
 
@@ -161,7 +194,7 @@ def _lines(value: object) -> list[str]:
 
 
 def _count(value: object) -> int:
-    if type(value) is not int or value < 1:
+    if type(value) is not int or not 1 <= value <= _LARGEST_WHOLE_NUMBER:
         raise _wrong_type("a whole number above 0", value)
     return value
 
@@ -169,7 +202,15 @@ def _count(value: object) -> int:
 def _is_number(value: object) -> bool:
     if isinstance(value, Decimal):  # The bound is far beyond the 1620's range.
         return value.is_finite() and abs(value.adjusted()) < 1000
-    return type(value) is int
+    return type(value) is int and abs(value) <= _LARGEST_WHOLE_NUMBER
+
+
+def _numbers(value: Any) -> list[int | Decimal]:
+    numbers = value if isinstance(value, list) else [value]
+    for number in numbers:
+        if not _is_number(number):
+            raise _wrong_type("numbers without quotes, such as [-42, 1.94]", number)
+    return numbers
 
 
 def _amount(value: Any) -> Decimal:

@@ -1,54 +1,40 @@
-"""The results of testing, as text for a person, as JUnit XML and as CSV."""
+"""The results of testing: as text, JUnit XML and CSV, and as marks and feedback for students."""
 
 import csv
 import io
 import os
-import textwrap
-from collections.abc import Sequence
-from typing import NamedTuple
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from typing import Any
 from xml.etree import ElementTree
 
-from cards.text import printable
+from cards.text import printable, spreadsheet_text
+from ibm1620.grading.explaining import failures_of, failures_of_all, grouped, remarks_on
+from ibm1620.grading.results import Remark, Result
 
 _WIDTH = 80
 _MARKS = {"pass": ".", "fail": "F", "check": "C", "limit": "L", "error": "E"}
+_MOST_REMARKS = 4  # In a cell of the sheet.
 _KEY = ". passed   F failed   C check stop   L reached a limit   E could not be run"
 
 
-class Result(NamedTuple):
-    """How one program did in one case."""
-
-    program: str
-    case: str
-    #: "pass", "fail", "check", "limit", or "error" if the program could not be started.
-    outcome: str
-    problems: Sequence[str]
-    #: Why and where the machine last stopped.
-    stop: str = ""
-    line: int | None = None
-    instructions: int = 0
-    microseconds: int = 0
-
-    @property
-    def passed(self) -> bool:
-        """Whether the program did all that the case expects."""
-        return self.outcome == "pass"
-
-    @property
-    def explanation(self) -> str:
-        """What differed and where the machine stopped, in lines; nothing if the case passed."""
-        stop = [f"last stop: {self.stop}"] if self.stop and not self.passed else []
-        return "\n".join([*self.problems, *stop])
-
-
 class Report:
-    """The result of every case on every program. `str()` gives the failures and the table."""
+    """The result of every case on every program. `str()` gives the failures and the table.
 
-    def __init__(self, results: list[Result]) -> None:
-        self.results = results
-        self._rows: dict[str, list[Result]] = {}
-        for result in results:
-            self._rows.setdefault(result.program, []).append(result)
+    `points` has what each case is worth, by its name; by default, 1.
+    """
+
+    def __init__(
+        self,
+        results: list[Result],
+        points: Mapping[str, Decimal] = {},
+        remarks: Sequence[Remark] = (),
+    ) -> None:
+        self.results, self.remarks = results, remarks
+        self._points = {one.case: points.get(one.case, Decimal(1)) for one in results}
+        self._rows = {row[0].program: row for row in grouped((r.program, r) for r in results)}
+        self._names = dict(zip(self._rows, _without_common_folder([*self._rows]), strict=True))
 
     @property
     def passed(self) -> bool:
@@ -59,21 +45,25 @@ class Report:
         return f"<Report: {_score(self.results)} passed>"
 
     def __str__(self) -> str:
-        failures = []
-        for program, row in self._rows.items():
-            if row[0].outcome == "error":  # Every case has the same explanation.
-                failed = {"could not be run": row[0]}
-            else:
-                failed = {f"fails {n}, {r.case}": r for n, r in enumerate(row, 1) if not r.passed}
-            for title, result in failed.items():
-                failures.append(f"{program} {title}:\n{textwrap.indent(result.explanation, '  ')}")
-        return printable("\n\n".join([*failures, self.table()]))
+        remarks = (
+            f"{program}, {text}"
+            for program, row in self._rows.items()
+            for text in remarks_on(row, self.remarks)
+        )
+        return printable("\n\n".join([*failures_of_all(self._rows), *remarks, self.table()]))
+
+    def total(self, program: str) -> Decimal:
+        """Return the points that a program has earned."""
+        return sum(map(self._earned, self._rows[program]), Decimal(0))
+
+    def _earned(self, result: Result) -> Decimal:
+        return self._points[result.case] if result.passed else Decimal(0)
 
     def table(self) -> str:
         """Return a row for each program and a numbered column for each case, with their key."""
         first_row = next(iter(self._rows.values()))
         numbers = "".join(f"{n:3}" for n in range(1, len(first_row) + 1)) + "  passed"
-        names = _without_common_folder(list(self._rows))
+        names = list(self._names.values())
         width = min(max(map(len, names)), max(_WIDTH - len(numbers), 20))
         lines = [" " * width + numbers]
         for name, row in zip(names, self._rows.values(), strict=True):
@@ -101,17 +91,75 @@ class Report:
                         case, tag, type=result.outcome, message=message
                     )
                     failure.text = result.explanation
+                if texts := [one.text for one in self.remarks if one[:2] == result[:2]]:
+                    ElementTree.SubElement(case, "system-out").text = "\n".join(texts)
         ElementTree.indent(root)
         return printable(ElementTree.tostring(root, "unicode")) + "\n"
 
     def csv(self) -> str:
         """Return CSV, with a row for each result and a column for each of its members."""
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(Result._fields)
-        for result in self.results:
-            writer.writerow((result._asdict() | {"problems": "\n".join(result.problems)}).values())
-        return printable(text.getvalue())
+        rows = ((r._asdict() | {"problems": "\n".join(r.problems)}).values() for r in self.results)
+        return _csv([Result._fields, *rows], lineterminator="\n")
+
+    def sheet(self) -> str:
+        """Return CSV for a spreadsheet, with a row for each student.
+
+        It begins with a byte-order mark, without which Excel does not read UTF-8.
+        """
+        most = sum(self._points.values())
+        rows: list[list[object]] = [
+            ["student", *map(_never_a_number, self._points), "total", "out of", "remarks"]
+        ]
+        for program, row in self._rows.items():
+            errors = [f"could not be run: {r.problems[0]}" for r in row[:1] if r.outcome == "error"]
+            remarks = dict.fromkeys(one.text for one in self.remarks if one.program == program)
+            first_lines = [text.partition("\n")[0] for text in (*errors, *remarks)]
+            points = [*map(self._earned, row), self.total(program), most]
+            name = _never_a_number(self._names[program])
+            rows.append([name, *points, " / ".join(first_lines[:_MOST_REMARKS])])
+        return "\ufeff" + _csv(rows, quoting=csv.QUOTE_NONNUMERIC)
+
+    def feedback(self) -> dict[str, str]:
+        """Return a text for each program, by its path. It says nothing of any other program."""
+        texts = {}
+        for program, row in self._rows.items():
+            score = f"{self.total(program)} of {sum(self._points.values())} points"
+            cases = (
+                f"{number:3} {r.case}: {'passed' if r.passed else 'failed'}, "
+                f"{self._earned(r)} of {self._points[r.case]}"
+                for number, r in enumerate(row, 1)
+            )
+            paragraphs = [f"Feedback on {self._names[program]}: {score}", "\n".join(cases)]
+            paragraphs += (f"It {failure.text}" for failure in failures_of(row))
+            paragraphs += (f"Also, {remark}" for remark in remarks_on(row, self.remarks))
+            texts[program] = printable("\n\n".join(paragraphs)) + "\n"
+        return texts
+
+
+def feedback_names(programs: Sequence[str]) -> dict[str, str]:
+    """Return a different file name for each program's feedback."""
+    names: dict[str, str] = {}
+    programs = [*dict.fromkeys(programs)]
+    for program, short in zip(programs, _without_common_folder(programs), strict=True):
+        stem = re.sub(r"[/\\:]+", "-", short).lstrip(".-")
+        choices = (f"{stem}{f'-{n}' * (n > 1)}.txt" for n in range(1, len(programs) + 1))
+        taken = {name.lower() for name in names.values()}
+        names[program] = next(name for name in choices if name.lower() not in taken)
+    return names
+
+
+def _never_a_number(name: str) -> str:
+    """A name that a spreadsheet will not take for a number or a date, as it would 007 or 1/2."""
+    return f"'{name}" if re.fullmatch(r"\d[\d\s.,:/%eE+-]*", name) else name
+
+
+def _csv(rows: Iterable[Iterable[object]], **dialect: Any) -> str:
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(
+        [printable(spreadsheet_text(cell)) if isinstance(cell, str) else cell for cell in row]
+        for row in rows
+    )
+    return text.getvalue()
 
 
 def _score(results: list[Result]) -> str:

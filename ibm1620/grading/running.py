@@ -14,12 +14,14 @@ from ibm1620.files.input_file import InputFile
 from ibm1620.files.reading import FileName
 from ibm1620.files.recognition import Kind
 from ibm1620.grading.cases import Case, read_cases
-from ibm1620.grading.checks import wrong_fields, wrong_output
-from ibm1620.grading.report import Report, Result
+from ibm1620.grading.checks import Findings
+from ibm1620.grading.report import Report
+from ibm1620.grading.results import Remark, Result
 from ibm1620.launch import Choices, plan
 from ibm1620.library.fetching import Library
 
 _LONGEST_COMPILATION = 100_000_000  # Instructions.
+_Run = tuple[Result, list[str]]  # A result, and remarks that do not change it.
 
 
 def grade(cases: FileName, programs: FileName | Iterable[FileName]) -> Report:
@@ -35,16 +37,21 @@ def run_cases(
     if not (names := list(dict.fromkeys(os.fspath(path) for path in paths))):
         raise UserError("there are no programs to test")
     library = Library(notify, cache(InputFile.read))
-    return Report([result for name in names for result in _run_program(name, cases, library)])
+    runs = [run for name in names for run in _run_program(name, cases, library)]
+    return Report(
+        [result for result, _ in runs],
+        {case.name: case.points for case in cases},
+        [Remark(result.program, result.case, text) for result, texts in runs for text in texts],
+    )
 
 
-def _run_program(name: str, cases: list[Case], library: Library) -> list[Result]:
+def _run_program(name: str, cases: list[Case], library: Library) -> list[_Run]:
     try:
         if (file := InputFile.read(name)).kind is Kind.SAVED_MACHINE:
             raise MediaError(name, "a saved machine cannot be tested; give its source or its deck")
         return [_run_case(name, _ready_runner(file, case, library), case) for case in cases]
     except UserError as error:
-        return [Result(name, case.name, "error", [str(error)]) for case in cases]
+        return [(Result(name, case.name, "error", [str(error)]), []) for case in cases]
 
 
 def _ready_runner(file: InputFile, case: Case, library: Library) -> Runner:
@@ -64,8 +71,9 @@ def _ready_runner(file: InputFile, case: Case, library: Library) -> Runner:
     return runner
 
 
-def _run_case(name: str, runner: Runner, case: Case) -> Result:
-    machine, first_step, problems = runner.machine, runner.machine.steps, []
+def _run_case(name: str, runner: Runner, case: Case) -> _Run:
+    machine, first_step, findings = runner.machine, runner.machine.steps, Findings(case)
+    problems = findings.problems
     script = runner.script = Script(case.script, "script", runner.commands)
     has_loader = machine.ic == 0
 
@@ -98,10 +106,13 @@ def _run_case(name: str, runner: Runner, case: Case) -> Result:
         "called from "
     )
     stop = "the program has ended" if is_over else f"{result.stop.message}, at {place}"
+    findings.check_output(result, runner.own_text())
     costs = machine.instructions, machine.microseconds
     if case.fields and is_over and (address := runner.supervisor.exit_address):
         runner.debugger.add_breakpoint(address)  # Its fields are read as it left them.
         runner.debugger.run_back()
-    problems += [*wrong_output(case, result), *wrong_fields(case, runner.debugger)]
+    findings.check_fields(runner.debugger)
     outcome = "pass" if not problems else reason if reason in ("limit", "check") else "fail"
-    return Result(name, case.name, outcome, problems, stop, result.line, *costs)
+    remarks = [one.text for one in result.notices if one.kind in ("warnings", "problem")]
+    remarks += findings.ignored_signs
+    return Result(name, case.name, outcome, problems, stop, result.line, *costs), remarks

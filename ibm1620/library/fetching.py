@@ -1,11 +1,14 @@
 """Getting the library's files: from $IBM1620_CORPUS, from the user's cache, or by one download."""
 
 import os
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from cards.errors import UserError
 from cards.folders import cache_folder
+from cards.media import DiskPack
 from ibm1620.files.input_file import InputFile
 from ibm1620.files.reading import file_errors, read_raw_bytes
 from ibm1620.library.catalogue import LibraryFile, find_entry
@@ -93,6 +96,23 @@ class Library:
     def open_part(self, entry: str, key: str) -> InputFile:
         """Read one of an entry's files."""
         return self.open(find_entry(entry).files[key])
+
+    def open_pack(self, entry: str, key: str) -> DiskPack:
+        """Read an entry's pack. The cache keeps its digits, since its text is slow to read."""
+        from ibm1620.files.writing import write_bytes
+
+        opened = self.open(file := find_entry(entry).files[key])
+        with suppress(OSError, RuntimeError, zlib.error):
+            return DiskPack.from_digits(zlib.decompress(_digits_path(file).read_bytes()))
+        pack = opened.medium_of(DiskPack)
+        with suppress(OSError, RuntimeError, UserError):  # There may be no cache to write to.
+            _digits_path(file).parent.mkdir(parents=True, exist_ok=True)
+            write_bytes(_digits_path(file), zlib.compress(pack.digits, 1))
+        return pack
+
+
+def _digits_path(file: LibraryFile) -> Path:
+    return cache_folder() / f"{file.sha256}.digits"
 
 
 def keep_in_cache(file: LibraryFile, content: bytes) -> None:

@@ -1,7 +1,8 @@
 """Making the deck of a job: the user's cards, with the control cards that Monitor needs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from assembler.diagnostics import Diagnostic
@@ -12,7 +13,10 @@ from ibm1620.debug.startup import Build
 from ibm1620.files.input_file import InputFile
 from ibm1620.files.source_lines import CONTROL, END_OF_JOB, JobCard, JobError
 from ibm1620.files.stored_programs import needs_subroutines, stored_programs
-from ibm1620.fortran.units import Unit, read_units
+from ibm1620.fortran.functions import PLOTTER_CALLS
+from ibm1620.fortran.source import Checks, Refusal, Source
+from ibm1620.fortran.statements import statements_on
+from ibm1620.fortran.unit import Unit
 from ibm1620.library.fetching import Library
 from ibm1620.monitor.job_deck import read_job_deck
 from ibm1620.monitor.object_program import ObjectProgram
@@ -23,7 +27,6 @@ from ibm1620.monitor.sps_source import read_sps
 MONITOR_BUILD = Build(model=2, memory=60_000)
 
 _JOB, _DUP, _LIST = "||JOB 5", "||DUP 5", "*LIST PRINTER"
-_PLOTTER_SUBROUTINES = ("PLOT", "CHAR", "POINT", "CIRCLE", "PARAB")
 # In the library's jobs, nobody would read these listings, nor want these cards or deletions.
 _UNWANTED = ("||DUP", "*DELET", "*LISTPRINTER", "*PRINTSYMBOL", "*OUTPUTCARD", "*LISTOPCODE")
 _MODEL_2_MNEMONIC = re.compile(
@@ -61,35 +64,56 @@ class Job(NamedTuple):
     kept_names: tuple[str, ...] = ()
     uses_plotter: bool = False
     warnings: tuple[Diagnostic, ...] = ()
+    refusals: tuple[Refusal, ...] = ()
 
 
-def fortran_job(files: Sequence[InputFile], data: Sequence[str], options: JobOptions) -> Job:
+def fortran_job(files: Sequence[InputFile], data: Sequence[JobCard], options: JobOptions) -> Job:
     """The job that compiles every unit of these files, and runs the main program on the data."""
-    units, warnings = read_units(files)
-    main = next((unit for unit in units if not unit.name), None)
+    source = Source(files, options.stored_names)
+    if source.has_errors:
+        raise JobError(*source.diagnostics)
+    main = next((unit for unit in source.units if not unit.name), None)
     if options.store_as and not main:
         raise JobError(f"there is no main program to store as {options.store_as}")
     main_name = options.store_as or _name_on(main.compiler_cards if main else [], "*LDISK")
-    subprograms = [unit for unit in units if unit.name]
-    # Every unit must have the same lengths of numbers.
-    lengths = [c for unit in units for c in unit.compiler_cards if c.text.startswith("*FANDK")][:1]
-    cards = _cards(_JOB)
-    for unit in subprograms:
-        cards += _compiling(unit, "||FOR 5", _cards("*LDISK") + lengths, options)
-    if main:
-        storing = _cards(f"*LDISK{main_name}") if main_name else []
-        control = "||FOR 5" if options.store_as else "||FORX5"
-        cards += _compiling(main, control, storing + lengths, options)
-    names = [unit.name for unit in subprograms]
-    plotting = [name for name in _plotter_calls(cards) if name not in names]
+    cards, names = _cards(_JOB), []
+    for unit, statements in sorted(source.cards(), key=lambda pair: pair[0] is main):
+        if unit is main:
+            control = "||FOR 5" if options.store_as else "||FORX5"
+            storing = _cards(f"*LDISK{main_name}") if main_name else []
+        else:
+            control, storing = "||FOR 5", _cards("*LDISK")
+            names.append(unit.name)
+        theirs = [c for c in unit.compiler_cards if not c.text.startswith(("*LDISK", "*FANDK"))]
+        listing = _cards(_LIST) if options.with_listing else []
+        cards += [JobCard(control, statements[0].line), *storing, *source.lengths_card]
+        cards += [*theirs, *listing, *statements]
+    plotting = [name for name in _plotter_calls(source.units) if name not in names]
     preparing = _defining(options.build) + _deleting([*names, main_name], options)
     preparing += _adding_subroutines(plotting, options)
-    kept = tuple(filter(None, [main_name] if main else names))
-    job = _job(preparing, cards + _cards(*data), is_wrapped=True)
-    return job._replace(kept_names=kept, uses_plotter=bool(plotting), warnings=tuple(warnings))
+    kept = [main_name] if main else [unit.name for unit in source.units]
+    own_data = source.data if main and not options.store_as else []
+    return _job(preparing, [*cards, *own_data, *data], is_wrapped=True)._replace(
+        kept_names=tuple(filter(None, kept)),
+        uses_plotter=bool(plotting),
+        warnings=tuple(source.diagnostics),
+        refusals=tuple(source.refusals),
+    )
 
 
-def sps_job(file: InputFile, data: Sequence[str], options: JobOptions) -> Job:
+def fortran_units(cards: Sequence[JobCard]) -> dict[int, Unit]:
+    """Each unit that a job compiles, by the index of its control card."""
+    controls = [index for index, card in enumerate(cards) if card.text.startswith(CONTROL)]
+    units = {}
+    for start, end in pairwise([*controls, len(cards)]):
+        source = cards[start + 1 : end] if cards[start].text.startswith("||FOR") else ()
+        if statements := statements_on(source):
+            options = takewhile(lambda card: card.text.startswith("*"), source)
+            units[start] = Unit(statements, list(options))
+    return units
+
+
+def sps_job(file: InputFile, data: Sequence[JobCard], options: JobOptions) -> Job:
     """The job that assembles a source with SPS II-D, and runs it on the data."""
     assembler_cards, statements = read_sps(file)
     if options.store_as:
@@ -101,26 +125,26 @@ def sps_job(file: InputFile, data: Sequence[str], options: JobOptions) -> Job:
     is_stored = bool(_name_on(assembler_cards, "*STORE"))
     preparing = _defining(options.build) + _deleting([name] if is_stored else [], options)
     control = _cards(_JOB, "||SPS 5" if options.store_as else "||SPSX5")
-    cards = control + assembler_cards + statements + _cards(*data)
+    cards = control + assembler_cards + statements + [*data]
     preparing += _adding_op_codes(statements, options)
     kept = (name,) if name and is_stored else ()
     return _job(preparing, cards, is_wrapped=True)._replace(kept_names=kept)
 
 
-def object_job(program: ObjectProgram, data: Sequence[str], options: JobOptions) -> Job:
+def object_job(program: ObjectProgram, data: Sequence[JobCard], options: JobOptions) -> Job:
     """The job that loads an object deck and runs it on the data, or else stores it."""
     name = options.store_as
     control = [_DUP, program.storing_card(name)] if name else [program.running_card()]
     preparing = _defining(options.build) + _deleting([name], options)
-    cards = _cards(_JOB, *control, *program.cards, *data)
+    cards = [*_cards(_JOB, *control, *program.cards), *data]
     return _job(preparing, cards, is_wrapped=True)._replace(kept_names=(name,) if name else ())
 
 
-def calling_job(name: str, data: Sequence[str], options: JobOptions) -> Job:
+def calling_job(name: str, data: Sequence[JobCard], options: JobOptions) -> Job:
     """The job that runs a stored program on the data."""
     pack = options.own_pack
     control = "||XEQS" if pack and needs_subroutines(pack, name) else "||XEQ "
-    job = _job(_defining(options.build), _cards(_JOB, control + name, *data), is_wrapped=True)
+    job = _job(_defining(options.build), [*_cards(_JOB, control + name), *data], is_wrapped=True)
     return job._replace(uses_plotter="PLOT" in options.stored_names)
 
 
@@ -130,16 +154,21 @@ def deck_job(files: Sequence[InputFile], options: JobOptions) -> Job:
     if not any(card.text.startswith(CONTROL) for card in cards) and cards:
         message = "this is no job deck, as it has no control card such as ||JOB"
         raise JobError(f"{files[0].name}: {message}; a source's name must end in .f or .sps")
-    plotting = _plotter_calls(cards)
+    units = list(fortran_units(cards).values())
+    plotting, checks = _plotter_calls(units), Checks(units, options.stored_names)
     stored = {_name_on([card], start) for card in cards for start in ("*NAME", "*LDISK")}
-    stored |= {_name_on([card], "SUBROUTINE").partition("(")[0] for card in cards}
+    stored |= {unit.name for unit in units}
     preparing = [] if options.own_pack else _defining(options.build)
     preparing += _adding_subroutines([name for name in plotting if name not in stored], options)
     if any(card.text.startswith("||SPS") for card in cards):
         preparing += _adding_op_codes(cards, options)
     if options.with_listing:
         cards = [one for card in cards for one in _with_listing(card)]
-    return _job(preparing, cards, is_wrapped=False)._replace(uses_plotter=bool(plotting))
+    return _job(preparing, cards, is_wrapped=False)._replace(
+        uses_plotter=bool(plotting),
+        warnings=tuple(checks.warnings),
+        refusals=tuple(checks.refusals),
+    )
 
 
 def program_name(text: str) -> str:
@@ -165,12 +194,6 @@ def _name_on(cards: Sequence[JobCard], start: str) -> str:
     return next((text.removeprefix(start) for text in texts if text.startswith(start)), "")
 
 
-def _compiling(unit: Unit, control: str, ours: list[JobCard], options: JobOptions) -> list[JobCard]:
-    theirs = [c for c in unit.compiler_cards if not c.text.startswith(("*LDISK", "*FANDK"))]
-    listing = _cards(_LIST) if options.with_listing else []
-    return [JobCard(control, unit.first_line), *ours, *theirs, *listing, *unit.cards]
-
-
 def _with_listing(card: JobCard) -> list[JobCard]:
     return [card, JobCard(_LIST)] if card.text.startswith(("||FOR", "||SPS")) else [card]
 
@@ -192,10 +215,9 @@ def _deleting(names: Sequence[str], options: JobOptions) -> list[JobCard]:
     return [card for name in old for card in _cards(_JOB, _DUP, f"*DELET{name}", END_OF_JOB)]
 
 
-def _plotter_calls(cards: Sequence[JobCard]) -> list[str]:
-    statements = [card.text[6:72].replace(" ", "") for card in cards if card.text[:1] != "C"]
-    called = {found[1] for text in statements if (found := re.match(r"CALL(\w+)(\(|$)", text))}
-    return [name for name in _PLOTTER_SUBROUTINES if name in called]
+def _plotter_calls(units: Iterable[Unit]) -> list[str]:
+    called = {call.references[0].name for unit in units for call in unit.of_kind("call")}
+    return [name for name in PLOTTER_CALLS if name in called]
 
 
 def _adding_subroutines(names: Sequence[str], options: JobOptions) -> list[JobCard]:

@@ -7,9 +7,10 @@ from assembler.diagnostics import Diagnostic
 from cards.code import COLUMNS
 from cards.text import upper
 from ibm1620.files.input_file import InputFile
-from ibm1620.files.recognition.decks import COLD_START_CARD
+from ibm1620.files.recognition.decks import COLD_START_CARD, CONTROL_CARD
 from ibm1620.files.source_lines import (
     CONTROL,
+    END_OF_JOB,
     JobCard,
     JobError,
     first_bad_character,
@@ -28,10 +29,16 @@ def read_job_deck(files: Sequence[InputFile]) -> list[JobCard]:
     cards: list[JobCard] = []
     errors: list[Diagnostic] = []
     language = ""  # FOR or SPS, among the cards of a source.
+    marks = ""  # How the first control card spells its record marks. Data may begin with ZZ too.
     for line in (line for file in files for line in lines_of(file)):
         text = upper(line.text).translate(_SPELLINGS)
         if COLD_START_CARD.match(text):
             continue
+        if (control := CONTROL_CARD.match(text)) and marks in ("", control["marks"]):
+            marks = control["marks"]
+            text = (CONTROL if control["operation"] else END_OF_JOB) + text[
+                2 if control["operation"] else 4 :
+            ]
         if text.startswith(CONTROL):
             language = text[2:5]
         needed = text[: _remark_start(text, language)].rstrip()

@@ -12,6 +12,8 @@ from typing import Final, Literal, NamedTuple
 
 from ibm1620.console.supervisor import Supervisor
 from ibm1620.monitor import release
+from ibm1620.monitor.fortran_watch import FortranWatch, Program
+from ibm1620.monitor.mapping import map_of
 from ibm1620.monitor.outcome import Outcome
 from ibm1620.monitor.program_output import ProgramOutput, new_log
 from simulator.devices.device import Device
@@ -37,13 +39,6 @@ class Piece(NamedTuple):
     text: str
 
 
-class ErrorCount(NamedTuple):
-    """How many times FORTRAN's library has reported a code such as F6."""
-
-    code: str
-    times: int
-
-
 @dataclass(kw_only=True)
 class Listener(Supervisor):
     """Sorts a machine's output as it is written, into the program's text and Monitor's lines."""
@@ -54,7 +49,9 @@ class Listener(Supervisor):
     phase: Phase = "monitor"
     phase_began_at: int = 0  # A step.
     has_run_program: bool = False
-    run_time_errors: tuple[ErrorCount, ...] = ()
+    fortran: FortranWatch = field(default_factory=FortranWatch)
+    #: The index of the control card that started the latest FORTRAN program, if one has.
+    fortran_card: int | None = None
     has_printed_stop: bool = False  # Whether that was the last thing that a FORTRAN program did.
     pieces_typed: int = 0  # So many have been heard.
     pieces_printed: int = 0
@@ -64,6 +61,16 @@ class Listener(Supervisor):
     expects_error: bool = False
     supervisor_code: str = ""  # What was first found at two of Monitor's addresses.
     resident_code: str = ""
+    _program = None  # This is worked out when first needed, and is not saved.
+
+    def program(self, machine: Machine) -> Program:
+        """What is known of the latest FORTRAN program."""
+        if self._program is None:
+            card, job = self.fortran_card, self.outcome.job
+            self._program = Program(
+                map_of(machine, job, card) if card and card < len(job.cards) else None
+            )
+        return self._program
 
     @property
     def is_program_running(self) -> bool:
@@ -140,8 +147,10 @@ class Listener(Supervisor):
         self.phase, self.phase_began_at = phase, machine.steps
         self.program_output.has_line = ()
         self.has_run_program |= self.is_program_running and not self.outcome.is_preparing
-        self.has_printed_stop = False
+        self.has_printed_stop, machine.watch.caller = False, 0
         if phase != "monitor":
+            self.fortran_card = self.outcome.control_card if phase == "fortran" else None
+            self._program = None
             self.outcome.awaits_program = phase == "loader"
 
     def _is_supervisor(self, machine: Machine) -> bool:
@@ -207,7 +216,10 @@ class Listener(Supervisor):
         elif self.has_printed_stop or (error and is_from_library):
             self.held = self.held[:-1]  # The line feed that came before it.
             if error:
-                self._explain(machine, error[1], error[2].strip())
+                program = self.program(machine)
+                self._tell(
+                    machine, self.fortran.error(error[1], error[2].strip(), program, machine)
+                )
         else:
             self._release_held()
             if text == "\n" if is_printed else error:
@@ -215,14 +227,9 @@ class Listener(Supervisor):
             else:
                 self._show(device, text)
 
-    def _explain(self, machine: Machine, code: str, value: str) -> None:
-        times = dict(self.run_time_errors)
-        times[code] = times.get(code, 0) + 1
-        self.run_time_errors = tuple(ErrorCount(*item) for item in times.items())
-        if times[code] == 1:
-            cause = release.RUN_TIME_ERRORS.get(code, "FORTRAN's library found an error")
-            value = f" The value is {value}." if value else ""
-            self.notify(machine, f"ER {code}: {cause}.{value} The program goes on.", kind="problem")
+    def _tell(self, machine: Machine, problem: str) -> None:
+        if problem:
+            self.notify(machine, problem, kind="problem")
 
     def _release_held(self) -> None:
         for piece in self.held:

@@ -9,7 +9,7 @@ from ibm1620.console.supervisor import Notes, has_error
 from ibm1620.files.source_lines import CONTROL, JobCard
 from ibm1620.fortran import compile_errors
 from ibm1620.monitor import release
-from ibm1620.monitor.job import Job
+from ibm1620.monitor.job import Job, fortran_units
 from ibm1620.monitor.sps_source import sps_error
 
 _NAME_NOT_FOUND, _NAME_TAKEN = 20, 51
@@ -59,10 +59,16 @@ class Outcome(Notes):
     def read_printed(self, line: str) -> None:
         """Take a line that Monitor has printed."""
         if self.operation == "FOR":
-            self._add(compile_errors.fortran_error(line, self.last_printed, self._source()))
+            error = compile_errors.fortran_error(line, self.last_printed, self._source())
+            self._add(error and self._as_foreseen(error))
         if re.fullmatch(r" *PAGE +\d+", line) is None:
             self.last_printed = line
         self._read_either(line)
+
+    def _as_foreseen(self, error: Diagnostic) -> Diagnostic:
+        """Our own error for the same statement, which points at the fault; or else this one."""
+        place, refusals = (error.file, error.line), self.job.refusals
+        return next((ours for line, ours in refusals if line[:2] == place), error)
 
     def _read_either(self, line: str) -> None:
         """Take a line that Monitor may have typed or printed."""
@@ -71,7 +77,9 @@ class Outcome(Notes):
         if found := re.fullmatch(r"(\w+?) *(\d{5}) OVERLAP", line.replace("\u0305", "")):
             what = "the main program" if found[1] == "MAIN" else found[1]
             message = f"{what} takes {int(found[2]):,} digits, and does not fit in core"
-            self.fail("too-large", f"{message}: Monitor reported OVERLAP")
+            units = fortran_units(self.job.cards).items()
+            card = max((index for index, unit in units if unit.name == found[1]), default=None)
+            self.fail("too-large", f"{message}: Monitor reported OVERLAP", card)
 
     def read_typed(self, line: str) -> None:
         """Take a line that Monitor has typed."""
@@ -195,7 +203,8 @@ class Outcome(Notes):
             self._add(problem)
 
     def _report_sought_names(self) -> None:
-        cards = self.job.cards[self.job.start : self.cards_read]
         for name in self.sought_names:
-            self._add(compile_errors.missing_subprogram_error(name, cards))
+            units = fortran_units(self.job.cards[self.job.start : self.cards_read]).values()
+            statements = (statement for unit in units for statement in unit.statements)
+            self._add(compile_errors.missing_subprogram_error(name, statements))
         self.sought_names = ()

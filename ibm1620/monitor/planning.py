@@ -4,16 +4,18 @@ import re
 from collections.abc import Sequence
 
 from assembler import analyze
+from assembler.diagnostics import report
 from assembler.parse.operations import OUR_EXTENSIONS
 from assembler.parse.source import MONITOR_ORIGIN
 from assembler.program import Program
-from cards.deck_files import as_deck, read_text_deck
+from cards.deck_files import as_deck
 from cards.errors import MediaError, Remedy, UserError
 from cards.media import Deck
 from ibm1620.console.plan import Plan, Setup
 from ibm1620.console.supervisor import Notice
 from ibm1620.files.input_file import InputFile
 from ibm1620.files.recognition import Kind
+from ibm1620.files.source_lines import JobCard, data_cards
 from ibm1620.monitor import job as jobs
 from ibm1620.monitor.job import Job, JobOptions
 from ibm1620.monitor.object_program import read_object_program
@@ -44,7 +46,7 @@ def job_plan(
         raise UserError("only a source can be stored by name; a job deck has *LDISK or *NAME")
     if options.store_as and others:
         raise MediaError(others[0].name, "a program that is stored is not run, so takes no data")
-    data = [card for file in others if call or sources for card in _cards_of(file)]
+    data = [card for file in others if call or sources for card in data_cards(file)]
     program, notices = None, []
     if call:
         job = jobs.calling_job(call, data, options)
@@ -53,7 +55,9 @@ def job_plan(
     elif kind is Kind.SPS:
         job, program = _sps_job(sources[0], data, options)
     elif kind is Kind.OBJECT_DECK:
-        deck = read_object_program(_cards_of(files[0]), files[0].name, entry)
+        deck = read_object_program(
+            [card.text for card in data_cards(files[0])], files[0].name, entry
+        )
         job = jobs.object_job(deck, data, options)
         if entry is None and not deck.deck.subprogram_name:
             guess = f"{deck.name} does not say where it starts, so {deck.start:05} is taken."
@@ -74,8 +78,12 @@ def job_plan(
         options.build,
         setup=setup.over(Setup(has_plotter=job.uses_plotter)),
         program=program,
+        source_text=files[0].text if kind is Kind.FORTRAN else None,
         supervisor=supervisor,
-        notices=[*notices, *(Notice(str(warning)) for warning in job.warnings)],
+        notices=[
+            *notices,
+            *([Notice(report(job.warnings), kind="warnings")] if job.warnings else []),
+        ],
     )
 
 
@@ -85,11 +93,9 @@ def _is_subprogram(file: InputFile) -> bool:
     return (has_heading or file.is_named_as_source) and file.kind is Kind.FORTRAN
 
 
-def _cards_of(file: InputFile) -> list[str]:
-    return read_text_deck(file.text, file.name, file.spelling)
-
-
-def _sps_job(file: InputFile, data: list[str], options: JobOptions) -> tuple[Job, Program | None]:
+def _sps_job(
+    file: InputFile, data: list[JobCard], options: JobOptions
+) -> tuple[Job, Program | None]:
     """The job for an SPS source, and our own assembly of it, which gives the debugger its names.
 
     A source with operations of our own, which SPS II-D would refuse, runs as our object deck.

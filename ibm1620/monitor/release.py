@@ -19,6 +19,13 @@ SUBROUTINE_LOADER_EXIT: Final = 52
 LOADER_START: Final = 7584  # FORTRAN's loader begins by skipping to a new page.
 LOADER_END: Final = 3134  # It ends by returning the carriage.
 LOWEST_FORTRAN_ORIGIN: Final = 7800
+SUPERVISOR_END: Final = 13_702  # When a program ends, Monitor is read in below this.
+# The units digits of what FORTRAN's loader leaves for its library.
+MANTISSA_LENGTH: Final = 2219
+INTEGER_LENGTH: Final = 2221
+PROGRAM_ENTRY: Final = 2226
+#: What the compiler makes of END: a halt, and a branch to Monitor.
+END_CODE: Final = "4800000000004900796"
 FORMAT_ERROR: Final = 7386  # Moves the printer's paper, before a message about input or output.
 
 # In FORTRAN's library, the instruction that goes to the routine for each field of a FORMAT; and the
@@ -27,9 +34,10 @@ NEXT_FIELD: Final = 5958
 FIELD_ROUTINE: Final = 5964
 FORMAT_POINTER: Final = 5969
 LINE_POINTER: Final = 5820
-#: The routine for each letter of a FORMAT, and the one for its end.
+LINE: Final = 6179  # The first character of the line that is being read or written.
+END_OF_LIST: Final = 7006  # The routine that each input or output statement ends by calling.
+#: The routine for each letter of a FORMAT.
 FIELD_LETTERS: Final = {4448: "I", 4558: "F", 4580: "E", 4536: "A", 4602: "H"}
-END_OF_FORMAT: Final = 7026
 
 #: What is typed before a halt that needs only START.
 HALTS_TO_PASS: Final = ("DUP*ERROR", "ERROR, INVALID CONTROL RECORD")

@@ -1,13 +1,15 @@
 """Doing for a job what Monitor's operator would."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from assembler.diagnostics import Diagnostic
+from assembler.diagnostics import Diagnostic, report
 from cards.code import VALUE
 from cards.errors import Remedy
 from ibm1620.debug.debugger import Debugger
 from ibm1620.debug.reports import MONITOR_EXIT
-from ibm1620.files.source_lines import CONTROL
+from ibm1620.debug.source_map import SourceMap
+from ibm1620.debug.values import number_at
+from ibm1620.files.source_lines import CONTROL, JobCard
 from ibm1620.files.stored_programs import stored_programs
 from ibm1620.monitor import input_fields, release
 from ibm1620.monitor.listener import LONGEST_LOADING, Listener
@@ -15,9 +17,9 @@ from simulator.devices.device import Device
 from simulator.isa import INSTRUCTION_LENGTH
 from simulator.machine import Machine
 from simulator.stops import Cause
+from simulator.watch import Lookout
 
 _BRANCH_TO_EXIT, _HALT = f"49{MONITOR_EXIT:05}", "48"
-_DATA_CARDS_CHECKED = 10
 
 
 @dataclass(kw_only=True)
@@ -28,7 +30,6 @@ class JobSupervisor(Listener):
     program_switches: tuple[bool, ...] = ()
     #: The programs that were on the pack before the job.
     stored_before: tuple[str, ...] = ()
-    data_cards_read: int = 0
     has_read_control_card: bool = False  # Whether the program has taken one for data.
 
     takes_printout = True
@@ -64,7 +65,16 @@ class JobSupervisor(Listener):
             for number, on in enumerate(self.program_switches, 1):
                 machine.indicators[number] = on
             self.program_switches = ()
+            if self.outcome.job.is_wrapped and self.phase == "fortran":
+                self._warn_of_doubtful_statements(machine)
         return True
+
+    def _warn_of_doubtful_statements(self, machine: Machine) -> None:
+        """The compiler passes over some nonsense, such as -PRINT 1, without a word."""
+        hint = "IBM's compiler has let it through, and may have misread it"
+        doubts = [replace(e, severity="warning", hint=hint) for _, e in self.outcome.job.refusals]
+        if doubts:
+            self.notify(machine, report(doubts), kind="warnings")
 
     def _note_card(self, machine: Machine) -> None:
         outcome, reader = self.outcome, machine.reader
@@ -77,22 +87,23 @@ class JobSupervisor(Listener):
         self.has_read_control_card = self.is_program_running and card.startswith(CONTROL)
         if self.phase == "loader" and (outcome.job.is_wrapped or card.startswith(CONTROL)):
             outcome.note_end_of_cards()
-        if self.phase == "fortran" and outcome.job.is_wrapped:
-            self._check_data_card(machine, card)
+        if self.phase == "fortran":
+            read = JobCard(card, cards[outcome.cards_read - 1].line if is_ours else None)
+            self._tell(machine, self.fortran.note_card(read, self.program(machine), machine))
 
-    def _check_data_card(self, machine: Machine, card: str) -> None:
-        self.data_cards_read += 1
-        if self.data_cards_read > _DATA_CARDS_CHECKED:
-            return
-        if field := input_fields.misplaced_integer(card, input_fields.fields_being_read(machine)):
-            number = card[field.start : field.end]
-            self.notify(
-                machine,
-                f"Data card {self.data_cards_read}: {number.strip()} is read as "
-                f"{number.lstrip().replace(' ', '0')}, because blanks count as zeros. "
-                f"To prevent that, end the number in column {field.end}.",
-            )
-            self.data_cards_read = _DATA_CARDS_CHECKED
+    def source_map(self, machine: Machine) -> SourceMap | None:
+        """The map of a FORTRAN program, while it runs and for as long as core still has it."""
+        source_map = self.program(machine).map if self.fortran_card else None
+        is_intact = source_map and source_map.lines[0].address >= release.SUPERVISOR_END
+        return source_map if self.phase == "fortran" or is_intact else None
+
+    def lookout(self, machine: Machine) -> Lookout | None:
+        """How to follow a FORTRAN program."""
+        return self.program(machine).lookout if self.phase == "fortran" else None
+
+    def at_alarm(self, machine: Machine, address: int) -> None:
+        """Check a subscript, or a field of input or output."""
+        self._tell(machine, self.fortran.at_alarm(address, self.program(machine), machine))
 
     def arrange_keys(self, machine: Machine, keys: str) -> str:
         """Move the numbers that a person types at an ACCEPT to their columns."""
@@ -100,12 +111,9 @@ class JobSupervisor(Listener):
             return keys
         if machine.indicators[4]:
             self.notify(machine, "Switch 4 is on, so FORTRAN discards the line and asks again.")
-        fields = input_fields.fields_being_read(machine)
-        if (arranged := input_fields.in_columns(keys, fields)) is not None:
-            return arranged
-        widths = ", ".join(f"{field.kind}{field.end - field.start}" for field in fields)
-        self.notify(machine, f"{keys.strip()} does not fit {widths}, so it is read by columns.")
-        return keys
+        line, remark = input_fields.typed_line(machine, keys)
+        self._tell(machine, remark and remark + self.program(machine).places(machine.ic))
+        return line
 
     def run_to_entry(self, debugger: Debugger) -> bool:
         """If a program has just been loaded, run what is left of its loader, and stop."""
@@ -113,13 +121,13 @@ class JobSupervisor(Listener):
         is_beginning = self.is_program_running and self.phase_began_at == machine.steps
         if not is_beginning or self.outcome.is_preparing or self.is_over:
             return False
-        lowest = release.LOWEST_FORTRAN_ORIGIN if self.phase == "fortran" else release.RESIDENT_END
+        entry = number_at(machine, release.PROGRAM_ENTRY) if self.phase == "fortran" else None
         loads_subroutines = False
         for _ in range(LONGEST_LOADING):
             source = machine.ic
-            if machine.run(1).needs_operator:
+            if machine.run(1).needs_operator or machine.ic == entry:
                 break
-            if source < release.RESIDENT_END and machine.ic >= lowest:
+            if entry is None and source < release.RESIDENT_END <= machine.ic:
                 loads_subroutines |= machine.ic == release.SUBROUTINE_LOADER
                 if not loads_subroutines or source == release.SUBROUTINE_LOADER_EXIT:
                     break
@@ -141,8 +149,11 @@ class JobSupervisor(Listener):
             self._attend_to_check_stop(machine)
         elif stop.cause is Cause.HALT_INSTRUCTION:
             return self._attend_to_halt(machine)
+        elif stop.cause is Cause.BAD_OP_CODE and self.phase == "fortran":
+            return "start"  # A Model 2 has halted where there is no program, and will check-stop.
         elif stop.reason == "typewriter" and outcome.last_typed == "ER D1":
-            outcome.fail("er-d1", f"ER D1: {release.RUN_TIME_ERRORS['D1']}")
+            places = self.program(machine).places(machine.ic)
+            outcome.fail("er-d1", f"ER D1: {release.RUN_TIME_ERRORS['D1']}{places}")
             self._end(machine)
         elif stop.reason == "typewriter" and not self.is_program_running:
             self.notify(machine, f"Monitor asks: {outcome.last_typed}")
@@ -195,10 +206,8 @@ class JobSupervisor(Listener):
         if is_halted and self.outcome.operation != "PAUS" and not self.is_over:
             self.outcome.fail("halted", "Monitor halted here, and the job was not finished")
         self.outcome.finish(is_at_end=self.is_over)
-        for code, times in self.run_time_errors:
-            if times > 1:
-                self.notify(machine, f"ER {code} came {times:,} times.")
-        self.run_time_errors = ()
+        for line in self.fortran.summary():
+            self.notify(machine, line)
 
     def may_have_damaged_pack(self, machine: Machine) -> bool:
         """Whether a job that failed, or is not over, has left work undone or lost a program."""

@@ -1,4 +1,4 @@
-"""`%%sps`, which assembles the rest of a notebook's cell, runs it, and shows its output."""
+"""`%%sps` and `%%fortran`, which run the rest of a notebook's cell, and show its output."""
 
 import shlex
 import sys
@@ -49,18 +49,26 @@ class CellOutput(NamedTuple):
         return output_html(self.machine.devices) + markup.report(self.ending)
 
 
-def run_cell(line: str, cell: str, variables: dict[str, Any]) -> CellOutput | None:
+def run_cell(
+    line: str, cell: str, variables: dict[str, Any], language: str = "sps"
+) -> CellOutput | None:
     """Run a cell with the options on its first line. `variables` are those of the notebook."""
+    kind = Kind.FORTRAN if language == "fortran" else Kind.SPS
+    file = InputFile.of_text("cell", "\n" + cell, kind)  # The cell's line 1 is the magic's own.
+    if kind is Kind.FORTRAN and file.kind is not Kind.JOB_DECK:
+        file.kind = kind
     try:
         arguments = shlex.split(line)
     except ValueError as error:
-        raise CellError(f"%%sps: {str(error).lower()}") from None
+        raise CellError(f"%%{language}: {str(error).lower()}") from None
     try:
-        result = _sps.main(arguments, "%%sps", standalone_mode=False, obj=(cell, variables))
+        result = _cell.main(
+            arguments, f"%%{language}", standalone_mode=False, obj=(file, variables)
+        )
     except click.Abort:
         raise CellError("The run was interrupted.") from None
     except click.ClickException as error:
-        raise CellError(f"%%sps: {error.format_message()}") from None
+        raise CellError(f"%%{language}: {error.format_message()}") from None
     except UserError as error:
         raise CellError(str(error)) from None
     return result if isinstance(result, CellOutput) else None  # After --help, it is a status.
@@ -93,27 +101,27 @@ def _variable_option(flag: str, help: str) -> Callable[[Callable[..., Any]], Cal
 @click.option("--plot", is_flag=True, help="Make device 02 the plotter.")
 @click.option("--model", type=int, help="Use at least this model.")
 @click.option("--memory", type=int, help="Use at least this many digits of core.")
-@click.option(
-    "--limit", type=click.IntRange(0), default=DEFAULT_LIMIT, help="Stop after this many steps."
-)
-@_variable_option("program", "Keep the program in this variable.")
+@click.option("--limit", type=click.IntRange(0), help="Stop after this many steps.")
+@_variable_option("program", "Keep the assembled SPS in this variable.")
 @_variable_option("machine", "Keep the machine in this variable.")
 @click.pass_obj
-def _sps(
-    notebook: tuple[str, dict[str, Any]],
+def _cell(
+    notebook: tuple[InputFile, dict[str, Any]],
     answers: tuple[str, ...],
     cards_name: str | None,
     switches: tuple[int, ...],
     plot: bool,
     model: int | None,
     memory: int | None,
-    limit: int,
+    limit: int | None,
     program_name: str | None,
     machine_name: str | None,
 ) -> CellOutput:
-    """Assemble the SPS in this cell, and run it on a new 1620."""
+    """Run the program in this cell on a new 1620."""
     cell, variables = notebook
-    files = [InputFile.of_text("cell", "\n" + cell, Kind.SPS)]  # The cell's line 1 is %%sps.
+    files = [cell]
+    if limit is None:
+        limit = DEFAULT_LIMIT if cell.kind is Kind.SPS else 50 * DEFAULT_LIMIT
     if cards_name:
         cards = as_deck(_cards_in(variables, cards_name))
         files.append(

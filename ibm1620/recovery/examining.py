@@ -19,7 +19,7 @@ from ibm1620.files.recognition import Kind, recognise
 from ibm1620.files.recognition.recogniser import fault_in
 from ibm1620.files.source_lines import JobError
 from ibm1620.files.stored_programs import holds_monitor
-from ibm1620.fortran.units import read_units
+from ibm1620.fortran.source import Source
 from ibm1620.library.catalogue import Entry, library_entries
 from ibm1620.monitor.job import MONITOR_BUILD
 from ibm1620.monitor.job_deck import read_job_deck
@@ -152,9 +152,11 @@ def _translated(result: Identification, file: InputFile) -> Identification:
             )
     else:
         errors, result = [], replace(result, needs=_MONITOR)
-        check = read_units if result.kind is Kind.FORTRAN else read_job_deck
         try:
-            check([file])
+            if result.kind is Kind.FORTRAN:
+                errors = [one for one in Source([file]).for_editor() if one.severity == "error"]
+            else:
+                read_job_deck([file])
         except JobError as error:
             errors = list(error.diagnostics)
     if not errors:

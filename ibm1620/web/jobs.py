@@ -53,8 +53,11 @@ class Jobs(Panel):
 
 
 def notices_of(runner: Runner) -> list[str]:
-    """A run's latest notices, each with any advice."""
-    texts = (f"{n.text} {words_for(n.remedy)}".rstrip() for n in runner.notices[-_NOTICES_SHOWN:])
+    """A run's first notices and its latest, with any advice. The editor has a source's warnings."""
+    is_in_editor = runner.plan.source_text and not runner.plan.entry_name
+    notices = [one for one in runner.notices if not (is_in_editor and one.kind == "warnings")]
+    del notices[_NOTICES_SHOWN // 2 : -_NOTICES_SHOWN // 2]
+    texts = (f"{one.text} {words_for(one.remedy)}".rstrip() for one in notices)
     return list(dict.fromkeys(texts))
 
 

@@ -1,8 +1,10 @@
 """The views of the console's machine. Each is bounded."""
 
 from base64 import b64encode
+from contextlib import suppress
 from typing import Final
 
+from cards.errors import UserError
 from cards.media import Tape
 from ibm1620.console.runner import Runner
 from ibm1620.debug import reports
@@ -32,6 +34,7 @@ class Views:
     def __init__(self, runner: Runner) -> None:
         self._runner, self._debugger, self._machine = runner, runner.debugger, runner.machine
         self._declared, self._program_view = _declared_fields(runner.debugger), self._program()
+        self._source = runner.debugger.names.source
         self._logs: dict[str, Log] = {}
 
     def new_paper(self, keystroke: float) -> Replies:
@@ -44,6 +47,8 @@ class Views:
 
     def of_machine(self) -> Replies:
         """The program, the console, the media, the devices, the fields and the core."""
+        if (source := self._debugger.names.source) is not self._source:
+            self._source, self._program_view = source, self._program()
         machine, console = self._machine, self._console(self._runner.busy)
         core = message("core", digits=b64encode(bytes(machine.core)).decode())
         return self._program_view, console, _media(machine), _devices(machine), self._fields(), core
@@ -62,6 +67,10 @@ class Views:
 
     def _program(self) -> Message:
         program = self._debugger.program
+        if not program and (lines := self._debugger.names.source.lines):
+            name, text = self._runner.plan.name, self._runner.plan.source_text
+            places = [[s.line if s.file == name else 0, s.address, s.length, True] for s in lines]
+            return message("program", name=name, text=text, statements=places)
         if not program:
             return message("program", name="", text=None, statements=[])
         statements = [
@@ -92,7 +101,7 @@ class Views:
                 debugger.statement_at(address) if running else debugger.line_at(address)
             ),
             halt_line=self._halt_line(),
-            breakpoints=sorted(filter(None, map(self._line_of, debugger.breakpoint_statements))),
+            breakpoints=sorted(filter(None, map(self._line_of, debugger.breakpoint_lines))),
             remedies=[] if running or self._runner.supervisor.is_over else _remedies(machine),
             indicators=machine.indicators.on(),
             stop_on_overflow=machine.stop_on_overflow,
@@ -130,8 +139,8 @@ class Views:
         return None
 
     def _line_of(self, statement: Line | None) -> int | None:
-        program = self._debugger.program
-        return statement.line if statement and program and statement.file == program.name else None
+        is_shown = statement and statement.file == self._program_view["name"]
+        return statement.line if statement and is_shown else None
 
     def _fields(self) -> Message:
         names, watches = self._debugger.names, self._debugger.watches
@@ -140,6 +149,18 @@ class Views:
             [field.name, names.symbols[field.name], _value(values, field), field.name in watches]
             for field in self._declared
         ]
+        for name in (
+            names.source.field_names()[:FIELDS_SHOWN] if names.source is not names.sps else ()
+        ):
+            with suppress(UserError):  # It is an argument of a routine that has not been called.
+                field = names.field(name)
+                text = (
+                    "not set"
+                    if field.size == 1 and values.is_unset(field)
+                    else values.value_text(field)
+                )
+                shown = text if len(text) <= _VALUE_SHOWN else f"{text[:_VALUE_SHOWN]}…"
+                fields.append([name, names.address(name), shown, name in watches])
         return message("fields", fields=fields)
 
 

@@ -1,10 +1,10 @@
 """The workshop's requests: sources come as text, and are loaded on the console's machine."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from assembler import analyze, assemble
 from assembler.diagnostics import Diagnostic
@@ -34,9 +34,6 @@ from ibm1620.web.protocol import (
 from programs.game import GAMES, SOURCES
 from simulator.isa import INSTRUCTION_LENGTH
 
-if TYPE_CHECKING:
-    from ibm1620.editing.document import Document
-
 _VALUE_SHOWN = 120  # Characters.
 _TTT_LABELS = {"NEW", "WASH"}  # Where the operator starts a new game, and a brainwash.
 _FIRST_PROGRAM = Path(__file__).with_name("first.sps")
@@ -56,8 +53,7 @@ class WorkshopRoom(Panel):
         self._console = console
         self._data_cards = ""
         self._in_editor, self._edition = InputFile.of_text("", ""), 0  # The FORTRAN last checked.
-        self._job: Runner | None = None  # That of the latest FORTRAN, and its text.
-        self._job_text = ""
+        self._job: Runner | None = None  # That of the latest FORTRAN.
         self._errors_sent: list[Diagnostic] = []
 
     def handlers(self) -> dict[str, Handler]:
@@ -89,37 +85,42 @@ class WorkshopRoom(Panel):
         return [_assembled(name, text, edition)[1]]
 
     def _checked_fortran(self) -> Message:
-        from ibm1620.fortran.units import read_units
+        from ibm1620.fortran.source import Source
 
         try:
-            diagnostics = list(read_units([self._in_editor])[1])
+            diagnostics = Source([self._in_editor]).for_editor()
         except JobError as error:
             diagnostics = list(error.diagnostics)
         self._errors_sent = self._compilers_errors()
-        diagnostics = sorted(diagnostics + self._errors_sent, key=lambda one: one.line)
+        known = {(one.line, one.code) for one in diagnostics}
+        diagnostics += (one for one in self._errors_sent if (one.line, one.code) not in known)
+        diagnostics.sort(key=lambda one: one.line)
         return checked(diagnostics, self._edition, "FORTRAN", in_columns=False)
 
     def _compilers_errors(self) -> list[Diagnostic]:
         """What the compiler found, if it has been given the very text that is in the editor."""
-        if not (
-            self._job and self._job.supervisor.is_over and self._job_text == self._in_editor.text
-        ):
+        job = self._job
+        if not (job and job.supervisor.is_over and job.plan.source_text == self._in_editor.text):
             return []
-        return [one for one in self._job.supervisor.problems if isinstance(one, Diagnostic)]
+        return [one for one in job.supervisor.problems if isinstance(one, Diagnostic)]
 
     def news(self) -> Replies:
         """The diagnostics again, once the compiler has added to them."""
         return [] if self._compilers_errors() == self._errors_sent else [self._checked_fortran()]
 
-    def run_fortran(self, file: InputFile) -> Replies:
-        """Compile and run a source, unless it has errors that show without the compiler."""
+    def run_fortran(self, file: InputFile, run: bool = True, lines: Sequence[int] = ()) -> Replies:
+        """Compile a source, with breakpoints at these lines, and run it or stop at its start."""
         self._in_editor, self._job = file, None
-        yield (report := self._checked_fortran())
-        if report["errors"]:
-            raise UserError(f"{file.name} has errors, so the machine is left as it was")
+        yield self._checked_fortran()
         data = InputFile.of_text("data cards", self._data_cards)
         file.kind, data.kind = Kind.FORTRAN, Kind.DATA
-        self._job, self._job_text = self._console.run([file, data]), file.text
+        try:
+            self._job = self._console.run([file, data])
+        except JobError as error:
+            if not error.diagnostics:
+                raise
+            raise UserError(f"{file.name} has errors, so the machine is left as it was") from None
+        self._job.at_entry(lambda debugger: _begin(debugger, run, set(lines)))
 
     def assemble(
         self,
@@ -136,7 +137,7 @@ class WorkshopRoom(Panel):
         """
         if (file := InputFile.of_text(name, text, Kind.SPS)).kind is Kind.FORTRAN:
             self._edition = edition
-            yield from self.run_fortran(file)
+            yield from self.run_fortran(file, run, breakpoints)
             return
         program, report = _assembled(name, text, edition)
         yield report
@@ -164,28 +165,38 @@ class WorkshopRoom(Panel):
         debugger = self._console.debugger
         (debugger.add_breakpoint if on else debugger.remove_breakpoint)(f"line {line}")
 
-    def hover(self, text: str, line: int, column: int) -> Replies:
+    def hover(self, text: str, line: int, column: int, name: str = "") -> Replies:
         """Describe the operation or symbol at a place in a source, with any value in core."""
-        document, row, lines = _document(text), line - 1, []
+        from ibm1620.editing.languages import document_of
+
+        document, row, lines = document_of(text, name), line - 1, []
         if row in range(len(document.rows)):
             characters = range(len(document.rows[row]) + 1)
             at = bisect_left(characters, column, key=lambda n: document.column_at(row, n)) - 1
             if at >= 0 and (hover := document.hover(row, at)):
-                symbol = document.symbol_at(row, hover.place.start)
-                lines = [hover.text, self._value_now(text, symbol.name) if symbol else ""]
+                lines = [
+                    hover.text,
+                    self._value_now(text, document.name_at(row, hover.place.start)),
+                ]
         return [message("hover", line=line, column=column, text="\n".join(filter(None, lines)))]
 
     def _value_now(self, text: str, symbol: str) -> str:
         """A line with a field's value, if the machine holds this source; or else nothing."""
         debugger = self._console.debugger
         names, program = debugger.names, debugger.program
-        if not (program and program.recipe["text"] == text and names.size_of(symbol)):
+        if program and program.recipe["text"] == text and names.size_of(symbol):
+            statement = program.definition(symbol)
+            if statement.is_instruction or names.is_covered(statement):
+                return ""
+        elif names.source is names.sps or self._console.runner.plan.source_text != text:
             return ""
-        statement = program.definition(symbol)
-        is_in_core = 0 <= names.symbols[symbol] < debugger.machine.memory
-        if statement.is_instruction or not is_in_core or names.is_covered(statement):
+        try:
+            field = names.field(symbol)
+        except UserError:  # It is no variable, or is not in core.
             return ""
-        value = reports.field_line(debugger, names.field(symbol))
+        if field.form == "instruction":
+            return ""
+        value = reports.field_line(debugger, field._replace(name=symbol.removeprefix("MAIN.")))
         return f"Now {value}" if len(value) <= _VALUE_SHOWN else f"Now {value[:_VALUE_SHOWN]}…"
 
     def inspect(self, address: int) -> Replies:
@@ -225,11 +236,14 @@ def _set_breakpoints(debugger: Debugger, program: Program, lines: set[int]) -> N
                 debugger.add_breakpoint(f"line {statement.line}")
 
 
-@lru_cache(maxsize=1)
-def _document(text: str) -> "Document":
-    from ibm1620.editing.document import Document
-
-    return Document(text)
+def _begin(debugger: Debugger, run: bool, lines: set[int]) -> None:
+    """Set the breakpoints of a FORTRAN program that has come to its first statement."""
+    debugger.profiling = True
+    for line in lines:
+        with suppress(UserError):  # It is after the last statement.
+            debugger.add_breakpoint(f"line {line}")
+    if run:
+        debugger.running = True
 
 
 def _is_changed_ttt(program: Program | None, text: str) -> bool:

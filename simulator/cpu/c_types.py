@@ -33,6 +33,7 @@ INPUT_OUTPUT: Final = 2
 OVERFLOWED: Final = 3
 EXPONENT_CHECKED: Final = 4
 AT_BREAKPOINT: Final = 5
+ALARM: Final = 6
 
 # Values of `Cpu.moving`: which operation is unfinished. A move may go round core for ever, and a
 # multiply of huge fields may take days.

@@ -2,7 +2,10 @@
 
 from typing import Final
 
+from cards.code import FLAG
+from simulator.cpu.addressing import read_address
 from simulator.cpu.c_types import (
+    ALARM,
     AT_BREAKPOINT,
     BUFFER,
     EMPTY,
@@ -36,6 +39,10 @@ class Probe:
         self.routines: Digits = self.routine_bytes
         self.caller: int = 0
 
+        self.first_limit: Tally = list(bytes(0x10000))  # By address, where its first row is; or 0.
+        self.limits: Tally = list(bytes(0x10000))  # A row is a `Limit`, and where the next is.
+        self.alarm_step: int = EMPTY  # The alarm at this step has been heard.
+
         self.branches: int = 0  # The count of branches taken. The tables keep the latest.
         self.branch_steps: Table = list(bytes(BRANCHES_KEPT))  # Step 0 is an unused slot.
         self.branch_sources: Table = list(bytes(BRANCHES_KEPT))
@@ -56,9 +63,24 @@ class Probe:
             self.branch_steps[self.branches % BRANCHES_KEPT] = 0
 
 
+def is_past_a_limit(cpu: Cpu, probe: Probe, row: int) -> bool:
+    """Return whether any of the fields in a chain of limits is out of its range."""
+    while row:
+        units = probe.limits[row]
+        if probe.limits[row + 2]:
+            units = read_address(cpu, units, 5) % cpu.size
+        value = read_address(cpu, units, probe.limits[row + 1])
+        if cpu.core[units] & FLAG:
+            value = -value
+        if value < probe.limits[row + 3] or value > probe.limits[row + 4]:
+            return True
+        row = probe.limits[row + 5]
+    return False
+
+
 @exported
 def run_probed(cpu: Cpu, probe: Probe, last_step: int, deadline: int, resumed_step: int) -> None:
-    """Run as `run` does, but end before a breakpoint or after a store to a watched address.
+    """Run as `run` does, but end before a breakpoint or an alarm, or after a watched store.
 
     A breakpoint is ignored at `resumed_step`, so that a run can go on from it.
     """
@@ -67,6 +89,11 @@ def run_probed(cpu: Cpu, probe: Probe, last_step: int, deadline: int, resumed_st
             break
         if probe.breakpoints[cpu.ic] and cpu.steps != resumed_step and not cpu.moving:
             cpu.event = AT_BREAKPOINT
+            break
+        row = probe.first_limit[cpu.ic]
+        is_new_step = cpu.steps != probe.alarm_step and not cpu.moving
+        if row and is_new_step and is_past_a_limit(cpu, probe, row):
+            cpu.event = ALARM
             break
         clock, stalls = cpu.clock, cpu.stalls
         run(cpu, cpu.steps + 1, deadline)

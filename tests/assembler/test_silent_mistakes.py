@@ -10,7 +10,8 @@ from assembler import analyze, assemble
 from assembler.diagnostics import AssemblyError
 from cards.text import decode_text
 from ibm1620.files.input_file import InputFile
-from ibm1620.fortran.statements import StatementReader
+from ibm1620.files.source_lines import lines_of
+from ibm1620.fortran.layout import Layout
 from tests.assembler.helpers import build, cards, errors
 from tests.assembler.test_source import SOURCE
 from tests.sources import BUSY
@@ -189,8 +190,8 @@ def test_an_empty_source_is_called_empty():
 def test_pasted_fortran_has_the_same_statements():
     def statements(text):
         return [
-            (s.number, s.text) for s in StatementReader(InputFile.of_text("x.f", text)).statements
+            (s.number, s.text) for s in Layout(lines_of(InputFile.of_text("x.f", text))).statements
         ]
 
     pasted = "```fortran\n\u200b   10 X = A \u2013 B\n\f      END\n```\n".replace(" ", "\xa0")
-    assert statements(pasted) == [("10", "X = A - B"), ("", "END")]
+    assert statements(pasted) == [(10, "X = A - B"), (0, "END")]

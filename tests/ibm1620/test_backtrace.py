@@ -1,11 +1,8 @@
 """The calls that led to a stop, the user's line behind a macro, and another source map."""
 
+import re
 from pathlib import Path
-from typing import NamedTuple
 
-from ibm1620 import Debugger, Machine, assemble
-from ibm1620.debug import reports
-from ibm1620.debug.source_map import Field
 from tests.commandline import ibm1620
 
 SOURCE = """\
@@ -53,29 +50,9 @@ def test_the_last_write_the_profile_and_the_branches_are_the_users_too():
     assert [int(row.split()[-1]) for row in branches] == [1, 5, 2, 7, 8]
 
 
-class Line(NamedTuple):
-    file: str
-    line: int
-    text: str
-
-
-class TwoLines:
-    """The map of a language whose two lines each became one instruction."""
-
-    def line_at(self, address):
-        return {402: Line("t", 1, "count up"), 414: Line("t", 2, "rest")}.get(address)
-
-    def address_of(self, line):
-        return 390 + 12 * line
-
-    def field(self, name):
-        return Field(name, 426, 2, "number") if name == "COUNT" else None
-
-
-def test_the_debugger_knows_another_language_by_its_source_map():
-    machine = Machine()
-    machine.load(assemble(" AM 427,1,10\n H\n DC 2,6\n DEND 402"))
-    debugger = Debugger(machine, source=TwoLines())
-    debugger.add_breakpoint("line 2")
-    debugger.resume()
-    assert (debugger.get("count"), "t:2 | rest" in reports.stop_report(debugger)) == (7, True)
+def test_stepping_by_lines_takes_a_macro_whole_and_next_line_a_call_too():
+    source = "GO FA X,X\n BTM SUB,0\n H\n DS 5\nSUB NOP\n BB\n DC 8,10000000\nX DC 2,1\n DEND GO"
+    Path("p.sps").write_text(source)
+    commands = "step line\nstep line\nback line\nnext line\n"
+    told = ibm1620("debug", "p.sps", input=commands).stderr
+    assert re.findall(r"^p\.sps:(\d+)", told, re.MULTILINE) == ["1", "2", "5", "2", "3"]

@@ -62,7 +62,7 @@ def make_input(name, example):
 def inputs_of(words):
     if words[:2] == ["cards", "convert"]:
         return words[2:3]
-    outputs = ("-o", "--listing", "--punch", "--lessons")
+    outputs = ("-o", "--listing", "--punch", "--lessons", "--csv", "--sheet")
     pairs = pairwise(words)
     return [name for flag, name in pairs if re.search(r"\.[a-z]+$", name) and flag not in outputs]
 

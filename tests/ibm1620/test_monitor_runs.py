@@ -73,7 +73,7 @@ def test_data_is_read_to_its_end_on_any_machine(machine):
 
 
 def test_a_number_short_of_its_last_column_is_pointed_out():
-    assert "21 is read as 2100" in run_fortran(DOUBLER + TWICE, "21").notices[0]
+    assert "is read by I4 as 2100" in run_fortran(DOUBLER + TWICE, "21").notices[0]
 
 
 @pytest.mark.parametrize("machine", ["", "--memory 20000", "--without floating"])

@@ -104,7 +104,8 @@ class Commands:
         wants_name = len(before) == 1 or "if" in before
         if wants_name and re.search("FIELD|PLACE|PATTERN", command.usage):
             start = re.split(r"[-+*(<>]", word)[-1]  # The last name in a place such as TABLE(I).
-            lead, symbols = word.removesuffix(start), self.debugger.names.symbols
+            lead, names = word.removesuffix(start), self.debugger.names
+            symbols = names.symbols or names.source.field_names()
             return sorted(lead + name for name in symbols if name.startswith(start.upper()))
         choices = (
             FORMS

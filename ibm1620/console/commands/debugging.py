@@ -6,6 +6,7 @@ from cards.errors import UserError
 from cards.text import count
 from ibm1620.console.commands.arguments import ON_OFF, Rows, count_in, unquoted
 from ibm1620.debug import reports
+from ibm1620.debug.browsing import matching
 from ibm1620.debug.debugger import Debugger
 from ibm1620.debug.places import FORMS
 
@@ -28,11 +29,11 @@ class Debugging:
                 "run until something stops it (c)",
                 lambda _: self.debugger.set_run_target(),
             ),
-            ("step [N]", "run one instruction, or N (s)", self._step),
-            ("next", "run one instruction, or a whole subroutine (n)", self._next),
+            ("step [N|line]", "run one instruction, N, or to the next line (s)", self._step),
+            ("next [line]", "the same, but run a call whole (n)", self._next),
             ("finish", "run until this subroutine returns", self._finish),
             ("until PLACE", "run until it comes to a place (u)", self._until),
-            ("back [N]", "undo one instruction, or N", self._back),
+            ("back [N|line]", "undo one instruction, N, or a line", self._back),
             ("reverse", "run back to the last breakpoint or watched store", self._reverse),
             ("last-write FIELD", "run back to the last store into a field", self._last_write),
             (
@@ -58,13 +59,24 @@ class Debugging:
         )
 
     def _step(self, count: str) -> None:
-        self.debugger.set_run_target(steps=count_in(count, 1))
+        if count.lower() == "line":
+            self.debugger.set_line_target()
+        else:
+            self.debugger.set_run_target(steps=count_in(count, 1))
 
-    def _next(self, _: str) -> None:
-        self.debugger.set_run_target(steps=1, over=True)
+    def _next(self, line: str) -> None:
+        if line.lower() == "line":
+            self.debugger.set_line_target("calls")
+        elif line:
+            raise UserError("the form of this command is: next [line]")
+        else:
+            self.debugger.set_run_target(steps=1, over=True)
 
     def _finish(self, _: str) -> None:
-        self.debugger.set_run_target(until=self.debugger.return_address())
+        if self.debugger.names.source.open_calls(self.debugger.address):
+            self.debugger.set_line_target("routine")
+        else:
+            self.debugger.set_run_target(until=self.debugger.return_address())
 
     def _until(self, place: str) -> None:
         self.debugger.set_run_target(until=place)
@@ -76,7 +88,10 @@ class Debugging:
         return reports.branch_report(self.debugger, count_in(count, 10))
 
     def _back(self, count: str) -> str:
-        reached = self.debugger.step_back(count_in(count, 1))
+        if count.lower() == "line":
+            reached = self.debugger.step_back_line()
+        else:
+            reached = self.debugger.step_back(count_in(count, 1))
         return ("" if reached else "The history goes back no further.\n") + self._new_position()
 
     def _reverse(self, _: str) -> str:
@@ -121,6 +136,8 @@ class Debugging:
 
     def _symbols(self, pattern: str) -> str:
         program, lines = self.debugger.program, []
+        if (source := self.debugger.names.source) is not self.debugger.names.sps:
+            return reports.variable_report(self.debugger, matching(source.field_names(), pattern))
         if not program:
             raise UserError("symbols need the program's source, and none is loaded")
         for name, address in self.debugger.symbols(pattern).items():
@@ -173,7 +190,9 @@ class Debugging:
     def _set(self, argument: str) -> str:
         forms = "|".join(FORMS)
         words = re.fullmatch(
-            rf"(\S+)\s+(?:(?:as\s+)?({forms})\s+)?(?:=\s+)?(.+)", argument, re.IGNORECASE | re.ASCII
+            rf"(\S+)\s+(?:(?:as\s+)?({forms})\s+)?(?:=\s+)?(.+)",
+            _without_inner_blanks(argument),
+            re.IGNORECASE | re.ASCII,
         )
         if not words:
             raise UserError("set needs a field and a value")
@@ -209,9 +228,14 @@ class Debugging:
         return None
 
 
+def _without_inner_blanks(argument: str) -> str:
+    """Close up the subscripts of a place that begins an argument, as in `M(1, 2)`."""
+    return re.sub(r"^\S*\([^)]*\)", lambda place: place[0].replace(" ", ""), argument)
+
+
 def field_words(argument: str) -> tuple[str, str | None, int | None]:
     """Split an argument of the form `FIELD [as] [FORM] [LENGTH]` into place, form and length."""
-    argument = re.sub(r"\s*([-+])\s*", r"\1", argument)
+    argument = _without_inner_blanks(re.sub(r"\s*([-+])\s*", r"\1", argument))
     place, *rest = re.sub(r"(?i)^line\s+", ":", argument).split()
     rest = [word.lower() for word in rest if word.lower() != "as"]
     length = count_in(rest.pop(), 0) if rest and rest[-1].isdigit() else None

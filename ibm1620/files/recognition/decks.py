@@ -16,7 +16,11 @@ from simulator.isa import INSTRUCTION_LENGTH, OPERATIONS
 
 #: A seek, and a read of the 113 sectors from 19636 that hold Monitor's supervisor.
 COLD_START_CARD: Final = re.compile(r"34\d{5}00701\d*1963611300102")
-JOB_CARD: Final = re.compile(r"(\|\||‡‡)JOB", re.IGNORECASE)
+#: A control card of Monitor's. Books print its two record marks in many ways.
+CONTROL_CARD: Final = re.compile(
+    r"(?P<marks>\|\||‡‡|ZZ|##|≠≠)(?:(?P<operation>JOB|FOR|SPS|DUP|XEQ|PAUS|TYPE)(?![A-Z]*\s*[=(])|(?P=marks))",
+    re.IGNORECASE,
+)
 
 MOST_TITLE_CARDS: Final = 10
 
@@ -104,20 +108,25 @@ def program_in(deck: Deck) -> Recognition | None:
 def job_in(lines: Sequence[str]) -> Recognition | None:
     """The job deck that these lines are, if they begin with a cold-start card or a JOB card."""
     filled = [line.lstrip() for line in lines if line.strip()]
-    if not filled or not (COLD_START_CARD.match(filled[0]) or JOB_CARD.match(filled[0])):
+    if not filled or not (COLD_START_CARD.match(filled[0]) or _operation(filled[0]) == "JOB"):
         return None
     if len(filled) == 1 and COLD_START_CARD.match(filled[0]):
         return Recognition(Kind.JOB_DECK, "the cold-start card of Monitor I, with no job behind it")
-    calls = re.findall(r"^(?:\|\||‡‡)(SPS|FOR|DUP|XEQ)", "\n".join(filled).upper(), re.MULTILINE)
+    calls = [*map(_operation, filled)]
     works = {
         "SPS": "assembles SPS",
         "FOR": "compiles FORTRAN",
         "DUP": "calls the disk utility",
         "XEQ": "runs a program",
     }
-    work = " and ".join(works[call] for call in dict.fromkeys(calls))
+    work = " and ".join(works[call] for call in dict.fromkeys(calls) if call in works)
     words = "a job deck for Monitor I" + (work and f", which {work}")
     return Recognition(Kind.JOB_DECK, words, holds_sps="SPS" in calls)
+
+
+def _operation(line: str) -> str:
+    card = CONTROL_CARD.match(line)
+    return ((card and card["operation"]) or "").upper()
 
 
 def _object_deck(deck: Deck) -> Recognition:

@@ -22,9 +22,10 @@ _KINDS: dict[type[Medium], Kind] = {
     CoreImage: Kind.CORE_IMAGE,
     DiskPack: Kind.PACK,
 }
-# How our JSON, CSV, JUnit XML and trace begin.
+# How our JSON, CSV, feedback, JUnit XML and trace begin.
 _OUR_REPORT = re.compile(
-    r'\{"reason": |program,case,|learner,seed,|<testsuites |\d+ \d{5}  \S{2,4} '
+    r'\{"reason": |program,case,|learner,seed,|"student",|Feedback on .*: \S+ of \S+ points'
+    r"|<testsuites |\d+ \d{5}  \S{2,4} "
 )
 _MOST_LINES = 20_000  # Ten boxes of cards. What follows them changes no verdict.
 _NO_NAME = "file"  # Formats are detected under this name, so that the real one cannot mislead.
@@ -55,10 +56,10 @@ def recognise(data: bytes, name: str = _NO_NAME) -> Recognition:
 
 def is_source(data: bytes, name: str = _NO_NAME) -> bool:
     """Whether a file is an SPS, FORTRAN or IPL-V source, alone or inside a job deck."""
-    kind = recognise(data, name).kind
-    if kind is Kind.JOB_DECK:
-        return re.search(rb"(?im)^(\|\||(\xe2\x80\xa1){2})(SPS|FOR)", data) is not None
-    return kind in SOURCES
+    found = recognise(data, name)
+    if found.kind is Kind.JOB_DECK:
+        return re.search("assembles|compiles", found.words) is not None
+    return found.kind in SOURCES
 
 
 def fault_in(error: MediaError) -> str:

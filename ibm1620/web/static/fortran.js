@@ -1,6 +1,6 @@
 // FORTRAN in the workshop, and the state of any job that runs under Monitor I.
 
-import { $, setText } from "./dom.js";
+import { $, all, setText } from "./dom.js";
 import { FORTRAN, languageOf } from "./languages.js";
 import { on, send } from "./link.js";
 import { load, store } from "./store.js";
@@ -20,6 +20,11 @@ export const isFortran = (name) => languageOf(name) === FORTRAN;
 export function showControlsFor(name) {
   $("room-workshop").classList.toggle("fortran", isFortran(name));
   $("run").textContent = isFortran(name) ? "Compile and run" : SPS_RUN_LABEL;
+  $("assemble").textContent = isFortran(name) ? "Compile" : "Assemble";
+  for (const button of all("[data-by-line]")) {
+    const [command] = (button.dataset.command ?? "").split(" ");
+    button.dataset.command = isFortran(name) ? `${command} line` : command;
+  }
   if (isFortran(name)) $("object").value = "source";
 }
 

@@ -10,9 +10,9 @@ const DELAY = 250; // Milliseconds for which the pointer or the caret must rest.
 /**
  * Explain the words of the editor's source from now on.
  * @param {import("./editor.js").Editor} editor
- * @param {() => boolean} canSend Whether the source is short enough for a request.
+ * @param {() => string | null} sourceName Gives null if the source is too long for a request.
  */
-export function explainWords(editor, canSend) {
+export function explainWords(editor, sourceName) {
   const { area } = editor;
   /** @type {(Position & {x: number, y: number}) | null} */
   let pointer = null;
@@ -25,9 +25,10 @@ export function explainWords(editor, canSend) {
    */
   function askSoon(asker, position) {
     clearTimeout(timers[asker]);
-    if (!position || !canSend()) return;
+    const name = sourceName();
+    if (!position || name === null) return;
     const { line, column } = position;
-    timers[asker] = setTimeout(() => send("hover", { text: editor.text, line, column }), DELAY);
+    timers[asker] = setTimeout(() => send("hover", { name, text: editor.text, line, column }), DELAY);
   }
 
   function hideTooltip() {

@@ -45,7 +45,7 @@ on("program", () => ([fields, unanswered] = [[], null]));
 on("fields", (message) => {
   const old = new Map(fields.map(([name, , value]) => [name, value]));
   fields = message.fields;
-  if (!old.size)
+  if (!old.size || fields.some(([name]) => !old.has(name)))
     $("symbols").replaceChildren(...fields.map(([name]) => element("option", {}, name)));
   $("fields").replaceChildren(...fields.map((field) => fieldRow(field, old)));
   updateWatchButton();

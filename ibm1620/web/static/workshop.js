@@ -179,7 +179,6 @@ function showResult() {
 
 /** @param {number} line */
 function toggleBreakpoint(line) {
-  if (isFortran(name)) return notify("FORTRAN has no breakpoints, but PAUSE stops a program.");
   const wanted = !editor.breakpoints.delete(line);
   if (isLoaded()) return send("breakpoint", { line, on: wanted });
   if (wanted) editor.breakpoints.add(line);
@@ -263,7 +262,7 @@ $("toggle-breakpoint").addEventListener("click", () => toggleBreakpoint(editor.c
 $("play-version").addEventListener("click", () => sendSource("ttt-source", {}));
 for (const button of all("#run, #assemble, .toolbar .joined button, #remedies"))
   button.addEventListener("click", showResult);
-explainWords(editor, () => !isFortran(name) && editor.text.length <= maxSourceLength);
+explainWords(editor, () => (editor.text.length <= maxSourceLength ? name : null));
 offerRemedies((memory) => assemble(true, memory));
 $("show-program").addEventListener("click", showProgram);
 acceptDrops($("room-workshop"), (files) => uploadAll(files, "any"));
@@ -271,9 +270,8 @@ acceptDrops($("room-workshop"), (files) => uploadAll(files, "any"));
 addEventListener("keydown", (event) => {
   if (!isShown("workshop")) return;
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) assemble(true);
-  else if (isFortran(name)) return;
   else if (event.key === "F9") toggleBreakpoint(editor.caret.line);
-  else if (event.key in COMMAND_KEYS) sendCommand(COMMAND_KEYS[event.key]);
+  else if (event.key in COMMAND_KEYS) sendCommand(COMMAND_KEYS[event.key] + (isFortran(name) ? " line" : ""));
   else return;
   event.preventDefault();
 });

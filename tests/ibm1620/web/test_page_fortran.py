@@ -37,7 +37,7 @@ def test_fortran_has_its_own_controls(visit):
     expect(page.locator("#data")).to_be_hidden()
     page.select_option("#sources", "flower.f")
     expect(page.locator("#run")).to_have_text("Compile and run")
-    expect(page.locator("#toggle-breakpoint")).to_be_hidden()
+    expect(page.locator("#core")).to_be_hidden()
     expect(page.locator("#data")).to_be_visible()
 
 

@@ -1,0 +1,115 @@
+C     STAND-INS FOR THE FUNCTIONS OF THE IBM 704 THAT THE PACK LACKS.
+C
+C     AN INTEGER AS A REAL.
+      FUNCTION FLT704(I)
+      FLT704 = I
+      RETURN
+      END
+C
+C     THE WHOLE PART OF A REAL, AS AN INTEGER.
+      FUNCTION IFX704(X)
+      IFX704 = X
+      RETURN
+      END
+C
+C     THE WHOLE PART OF A REAL. A SUM AS LARGE AS BIG HAS NO FRACTION.
+      FUNCTION AIN704(X)
+      BIG = 1.
+    1 BIG = BIG*10.
+      SUM = BIG + .5
+      IF (SUM - BIG) 2, 2, 1
+    2 AIN704 = X
+      IF (ABSF(X) - BIG) 3, 4, 4
+    3 SUM = ABSF(X) + BIG
+      AIN704 = SGN704(SUM - BIG, X)
+    4 RETURN
+      END
+C
+C     THE REMAINDER OF TWO INTEGERS.
+      FUNCTION MOD704(I, J)
+      MOD704 = I - I/J*J
+      RETURN
+      END
+C
+C     THE REMAINDER OF TWO REALS.
+      FUNCTION AMD704(X, Y)
+      AMD704 = X - AIN704(X/Y)*Y
+      RETURN
+      END
+C
+C     AN INTEGER WITHOUT ITS SIGN.
+      FUNCTION IAB704(I)
+      IAB704 = ISG704(I, 1)
+      RETURN
+      END
+C
+C     X WITH THE SIGN OF Y.
+      FUNCTION SGN704(X, Y)
+      SGN704 = ABSF(X)
+      IF (Y) 1, 2, 2
+    1 SGN704 = -SGN704
+    2 RETURN
+      END
+C
+C     I WITH THE SIGN OF J.
+      FUNCTION ISG704(I, J)
+      ISG704 = I
+      IF (I) 1, 4, 2
+    1 IF (J) 4, 3, 3
+    2 IF (J) 3, 4, 4
+    3 ISG704 = -I
+    4 RETURN
+      END
+C
+C     THE AMOUNT BY WHICH X IS ABOVE Y, IF IT IS.
+      FUNCTION DIM704(X, Y)
+      DIM704 = X - AMN704(X, Y)
+      RETURN
+      END
+C
+C     THE AMOUNT BY WHICH I IS ABOVE J, IF IT IS.
+      FUNCTION IDM704(I, J)
+      IDM704 = I - MIN704(I, J)
+      RETURN
+      END
+C
+C     THE HYPERBOLIC TANGENT. NEAR ZERO, A SERIES KEEPS MORE DIGITS.
+      FUNCTION TNH704(X)
+      IF (ABSF(X) - .05) 1, 1, 2
+    1 TNH704 = X*(1. - X*X*(1./3. - X*X*(2./15. - X*X*17./315.)))
+      RETURN
+    2 E = EXPF(2.*AMN704(ABSF(X), 50.))
+      TNH704 = SGN704((E - 1.)/(E + 1.), X)
+      RETURN
+      END
+C
+C     THE LARGER OF TWO REALS.
+      FUNCTION AMX704(X, Y)
+      AMX704 = X
+      IF (X - Y) 1, 2, 2
+    1 AMX704 = Y
+    2 RETURN
+      END
+C
+C     THE SMALLER OF TWO REALS.
+      FUNCTION AMN704(X, Y)
+      AMN704 = X
+      IF (Y - X) 1, 2, 2
+    1 AMN704 = Y
+    2 RETURN
+      END
+C
+C     THE LARGER OF TWO INTEGERS.
+      FUNCTION MAX704(I, J)
+      MAX704 = -MIN704(-I, -J)
+      RETURN
+      END
+C
+C     THE SMALLER OF TWO INTEGERS. IF THE SIGNS DIFFER, J - I MAY WRAP.
+      FUNCTION MIN704(I, J)
+      MIN704 = I
+      IF (ISG704(1, J) - ISG704(1, I)) 2, 1, 3
+    1 IF (J - I) 2, 3, 3
+    2 MIN704 = J
+    3 RETURN
+      END
