@@ -36,17 +36,17 @@ def report(text: str) -> str:
     return f'<pre style="{style}">{escape(text)}</pre>'
 
 
-def table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+def table(headings: Sequence[str], rows: Sequence[Sequence[object]], most: int = MOST_LINES) -> str:
     """Return a table of the first rows, and a count of the rest."""
 
     def row(tag: str, cells: Sequence[object]) -> str:
         texts = (escape(_shortened(str(cell))) for cell in cells)
         return "<tr>" + "".join(f'<{tag} style="{_CELL}">{t}</{tag}>' for t in texts) + "</tr>"
 
-    body = "".join(row("td", cells) for cells in rows[:MOST_LINES])
+    body = "".join(row("td", cells) for cells in rows[:most])
     return (
         f'<table style="margin:4px 0;table-layout:auto"><thead>{row("th", headings)}</thead>'
-        f"<tbody>{body}</tbody></table>{_rest(len(rows) - MOST_LINES, 'more row')}"
+        f"<tbody>{body}</tbody></table>{_rest(len(rows) - most, 'more row')}"
     )
 
 

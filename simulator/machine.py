@@ -7,7 +7,7 @@ it, and runs again.
 from collections.abc import Iterable, Mapping
 from copy import copy
 from math import ceil
-from typing import Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from cards.code import RECORD_MARK, VALUE
 from cards.errors import OperatorError, UserError
@@ -26,9 +26,13 @@ from simulator.devices.printer import Printer
 from simulator.devices.transfer import ALPHAMERIC, BUSY, READ_NUMERIC, READS, Transfer
 from simulator.devices.typewriter import INSERT_LENGTH, Typewriter
 from simulator.isa import FEATURES, MEMORY_SIZES, MULTIPLY_TABLE, OPERATIONS, TABLES, Indicator
-from simulator.snapshot import REGISTERS, TRANSFER_FIELDS, Snapshot, read_registers
+from simulator.snapshot import REGISTERS, TRANSFER_FIELDS, Snapshot, Within, read_registers
 from simulator.stops import Cause, Stop
 from simulator.watch import Watch
+
+if TYPE_CHECKING:
+    from simulator.cycles.sequence import Cycles
+    from simulator.single_cycles import Position
 
 # The 1620 time that the processor is given at once, so that Python can take a signal in between.
 SLICE = 20_000_000 if processor.COMPILED else 200_000
@@ -54,7 +58,7 @@ class Loadable(Protocol):
 class Machine:
     """A 1620 with every special feature of its model, except those named in `without`.
 
-    Core starts as zeros, without the arithmetic tables, and both check switches at PROGRAM.
+    Core starts as zeros, without the arithmetic tables, and with only the PARITY switch at STOP.
     """
 
     def __init__(self, model: int = 1, memory: int = 20_000, without: Iterable[str] = ()) -> None:
@@ -74,6 +78,10 @@ class Machine:
         self._cpu.shortcuts = processor.COMPILED  # Interpreted, they are the slower way.
         self._core, self._indicators = Core(self._cpu), Indicators(self._cpu)
         self._stop_on_io_check = False
+        #: Whether the PARITY switch is at STOP.
+        self.stop_on_parity_check = True
+        #: Set while the SCE key has stopped the machine within an instruction.
+        self.within: Within | None = None
         self.watch = Watch(self._cpu)
 
         self.devices = Devices(has_binary_feature="binary" in self._features)
@@ -208,12 +216,26 @@ class Machine:
     @property
     def unfinished(self) -> int | None:
         """The address of the instruction that is under way, if one is."""
-        return self._cpu.current if self._transfer or self._cpu.moving else None
+        if self._transfer or self._cpu.moving:
+            return self._cpu.current
+        return self._cpu.ic if self.within else None
 
     @property
     def latest_address(self) -> int:
         """The address of the instruction that was begun last."""
         return self._cpu.current
+
+    @property
+    def held_addresses(self) -> dict[str, str]:
+        """The digits of IR-1 and IR-2, and of PR-1 during a SAVE. A blank register has none."""
+        held = {"IR-1": self._cpu.ic, "IR-2": self._cpu.link}
+        held |= {} if self._cpu.saved == c_types.EMPTY else {"PR-1": self._cpu.saved}
+        return {name: f"{address:05}" if address >= 0 else "" for name, address in held.items()}
+
+    @property
+    def is_inserting(self) -> bool:
+        """Whether the INSERT key has begun a read that is not yet over."""
+        return bool(self._transfer and self._transfer.inserting)
 
     @property
     def needs_reset(self) -> bool:
@@ -281,6 +303,10 @@ class Machine:
 
     def press_reset(self) -> None:
         """Clear a check stop, a SAVE and the indicators, and abandon an unfinished operation."""
+        if position := self.cycle_position():
+            registers = position.latest.registers
+            self._cpu.ic = int(registers["IR-1"])
+            self._cpu.link = int(registers["IR-2"] or c_types.EMPTY)
         for number in _CLEARED_BY_RESET:
             self.indicators[number] = False
         self._latched, self._cpu.saved = None, c_types.EMPTY
@@ -323,6 +349,47 @@ class Machine:
         """Keep the instruction counter, for the next BB to go to."""
         self._cpu.saved = self._cpu.ic
 
+    def cycles(self, keys: str | None = None) -> "Cycles":
+        """Yield the memory cycles of the next instruction, or the rest of them. Nothing changes.
+
+        `keys` is what would be typed, if it reads the typewriter.
+        """
+        from simulator.single_cycles import cycles_of
+
+        return cycles_of(self, self._cpu, keys, self.within.cycles if self.within else 0)
+
+    def cycle_position(self) -> "Position | None":
+        """The last cycle and the next, if the machine is stopped within an instruction."""
+        if not self.within:
+            return None
+        from simulator.single_cycles import position_of
+
+        return position_of(self, self._cpu)
+
+    def run_cycles(self, count: int = 1) -> bool:
+        """Run so many memory cycles, and stop within the instruction.
+
+        If they would finish it, or cannot be shown, do nothing and return False. `run` goes on.
+        """
+        from simulator.single_cycles import stop_after
+
+        count = whole_number(count, "a count of cycles", least=1)
+        if within := stop_after(
+            self, self._cpu, count + (self.within.cycles if self.within else 0)
+        ):
+            self.within = within
+            self.stop = Stop("limit", self.ic, "the machine is paused", cause=Cause.PAUSED)
+        return within is not None
+
+    def undo_cycles(self) -> None:
+        """If the machine is stopped within an instruction, go back to the start of that."""
+        if within := self.within:
+            for address, digit in within.replaced:
+                self._core[address] = digit
+            for number in within.flipped:
+                self.indicators[number] = not self.indicators[number]
+            self.within = None
+
     def run(self, limit: int | None = None, *, microseconds: int | None = None) -> Stop:
         """Press START, and run for at most `limit` steps and about that much 1620 time."""
         cpu = self._cpu
@@ -344,6 +411,8 @@ class Machine:
                 stop = Stop("limit", cpu.ic, "the machine is paused", cause=Cause.PAUSED)
             elif self._transfer:
                 stop = self._resume_transfer(self._transfer)
+            elif self.within:
+                self.undo_cycles()
             else:
                 stop = self._run_processor(last_step, min(deadline, cpu.clock + SLICE))
         self.stop = stop
@@ -412,8 +481,10 @@ class Machine:
         first = cpu.p - 1 if is_alphameric else cpu.p % cpu.size
         if is_alphameric and first & 1:
             # The hardware garbles the data, in a way that is not known, and finds bad parity.
-            # As with the PARITY switch at STOP, START goes on; IBM's printer test relies on that.
+            # START then goes on; IBM's printer test relies on that.
             self.indicators[Indicator.PARITY_EVEN] = True
+            if not self.stop_on_parity_check:
+                return None
             message = f"alphameric data needs an odd P address, and {cpu.p:05d} is even"
             return Stop("check", at, message, cause=Cause.EVEN_ALPHAMERIC_ADDRESS)
         self._transfer = Transfer(cpu, op, device, modifier, first)
@@ -460,7 +531,7 @@ class Machine:
 
     def _abandon_operation(self) -> None:
         self._transfer, self._cpu.moving = None, c_types.NOT_MOVING
-        self.typewriter.flag_pending = False
+        self.typewriter.flag_pending, self.within = False, None
         self.stop = self._latched or _stopped_at(self._cpu.ic)
 
     def _refuse_if_checked(self, key: str) -> None:
@@ -482,6 +553,8 @@ class Machine:
             self.stop,
             copy(self.supervisor),
             self.watch.caller,
+            self.stop_on_parity_check,
+            self.within,
         )
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -500,6 +573,7 @@ class Machine:
             self._transfer = Transfer(cpu, snapshot.transfer["op"], 0, 0, 0)
             vars(self._transfer).update(snapshot.transfer)
         self.stop_on_io_check = snapshot.stop_on_io_check
+        self.stop_on_parity_check, self.within = snapshot.stop_on_parity_check, snapshot.within
         self._latched, self.stop = snapshot.latched, snapshot.stop
         self.supervisor, self.watch.caller = copy(snapshot.supervisor), snapshot.caller
         self.watch.restored(self.stop)

@@ -14,6 +14,16 @@ TRANSFER_FIELDS: Final = ("op", "device", "modifier", "address", "inserting", "c
 read_registers: Final = attrgetter(*REGISTERS)
 
 
+class Within(NamedTuple):
+    """How far the SCE key has gone into an instruction, and what it has changed."""
+
+    cycles: int
+    #: Each address that has been stored into, with its old digit.
+    replaced: tuple[tuple[int, int], ...]
+    #: The indicators that have gone on or off.
+    flipped: tuple[int, ...]
+
+
 class Snapshot(NamedTuple):
     """A machine's whole state, for `Machine.restore`. Its fields are not a public interface."""
 
@@ -28,6 +38,8 @@ class Snapshot(NamedTuple):
     stop: Stop
     supervisor: Any
     caller: int
+    stop_on_parity_check: bool
+    within: Within | None
 
     @property
     def steps(self) -> int:

@@ -43,6 +43,15 @@ class Operator:
         self.check_can_start()
         self.debugger.set_run_target()
 
+    def single_cycle(self) -> None:
+        """Press SCE. The last cycle, and any that cannot be shown, finish the instruction."""
+        if self.machine.model != 1:
+            raise OperatorError("only a Model 1 can be run by single cycles here")
+        self.check_can_start()
+        self.debugger.running = False
+        if not self.machine.run_cycles():
+            self.debugger.set_run_target(steps=1)
+
     def check_can_start(self) -> None:
         """Raise an OperatorError if START would do nothing at the machine's present stop."""
         if self.machine.needs_reset:

@@ -216,6 +216,8 @@ class Debugger:
         """Store a value in a field. `form` is as for `get`."""
         if form is None and self.sets_only_the_exponent(place, value):
             form = "number"
+        if self.machine.within:
+            raise UserError("the machine is within an instruction; step to its end, or go back")
         field = self.names.field(place, form)
         self.machine.core.write(field.first, self.values.encode(field, value))
 
@@ -479,9 +481,14 @@ class Debugger:
 
         If it did not, the machine is left at the earliest step in the history.
         """
-        step = self.machine.steps - whole_number(count, "a count of steps")
+        count = whole_number(count, "a count of steps")
+        step = self.machine.steps - count + bool(count and self.machine.within)
         self._go_to(step)
         return self.machine.steps == step
+
+    def before_last_step(self) -> Machine | None:
+        """Return a copy of the machine as it was one step ago, if the history reaches that far."""
+        return self._history.copy_at(self.machine.steps - 1)
 
     def step_back_line(self) -> bool:
         """Go back to where a line was last begun, and return whether there was one."""

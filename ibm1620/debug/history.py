@@ -7,6 +7,7 @@ typing, a switch, more cards, a field set by hand. So a rerun never has to repea
 from bisect import bisect_right
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
+from copy import copy
 from functools import partial
 from itertools import islice
 from typing import Final, NamedTuple
@@ -81,7 +82,20 @@ class History:
             self._replay(self._moments[-1].snapshot, step - distance)
             self._add_moment(self._machine.snapshot(), by_hand=False)
         self._replay(self._moments[-1].snapshot, step)
+        self._machine.undo_cycles()
         self._last_seen = self._machine.snapshot()
+
+    def copy_at(self, step: int) -> Machine | None:
+        """Return a copy of the machine as it was at an earlier step, if the history has that."""
+        self._notice_changes()
+        if step < self.first_step:
+            return None
+        try:
+            self._replay(self._moments[self._moment_index(step)].snapshot, step)
+            self._machine.undo_cycles()
+            return copy(self._machine)
+        finally:
+            self._machine.restore(self._last_seen)
 
     def retrace(self, steps: int) -> None:
         """Run the latest steps again, so that the machine's watch sees their branches."""

@@ -75,7 +75,7 @@ def field_line(debugger: Debugger, field: Field) -> str:
     if field.size > 1:
         return f"{field.name} = {values.value(field)}   ({field.size:,} elements at {span})"
     if debugger.names.source is not debugger.names.sps and values.is_unset(field):
-        return f"{field.name} is not set   ({digits} at {span})"
+        return f"{field.name} = nothing yet   ({digits} at {span})"
     if field.form == "text":
         return f'{field.name} = "{values.value(field)}"   ({span})'
     if field.form == "digits" or field.length > _WIDEST or isinstance(values.value(field), str):
@@ -118,6 +118,10 @@ def breakpoint_line(debugger: Debugger, address: int) -> str:
     found, names = debugger.breakpoint_at(address), debugger.names
     if names.source is not names.sps and (own := names.source.line_at(address)):
         line = f"Breakpoint at {_quoted(own)}"
+    elif names.source is not names.sps:
+        line += (
+            "\nThat address is outside the program. For a line of the source, write: break line N"
+        )
     if found and not found.is_in_core and (statement := found.statement):
         line = f"Breakpoint at {address:05d}  line {statement.line}, whose overlay is not in core"
     if found and found.condition:
@@ -149,7 +153,9 @@ def _why_stopped(debugger: Debugger) -> str:
         lines = [f"Breakpoint at {debugger.names.name(stop.address)}."]
         if (found := debugger.breakpoint_at(stop.address)) and (problem := found.problem()):
             lines.append(f"Its condition could not be tested: {problem}.")
-    if machine.unfinished is not None:
+    if machine.within:
+        lines.append(f"It is within this instruction, after cycle {machine.within.cycles}:")
+    elif machine.unfinished is not None:
         lines.append("This instruction is under way, and has not finished:")
     return "\n".join(lines + instruction_lines(debugger, debugger.address))
 

@@ -42,6 +42,7 @@ def restart(
         fresh.indicators[number] = machine.indicators[number]
     fresh.stop_on_overflow = machine.stop_on_overflow
     fresh.stop_on_io_check = machine.stop_on_io_check
+    fresh.stop_on_parity_check = machine.stop_on_parity_check
     machine.restore(fresh.snapshot())
 
 

@@ -2,12 +2,14 @@
 
 Version 1 listed every device by its number. Version 2 lists them by name, each with a version of
 its own, and leaves out those that are as new. So a new device needs no new version of the file.
-Version 3 adds the supervisor of a job. A machine that has none is still written as version 2.
+Version 3 adds the supervisor of a job, a stop within an instruction, and the PARITY switch. A
+machine that needs none of those is still written as version 2.
 """
 
 from __future__ import annotations
 
 import json
+from copy import copy
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Final, get_args
 
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 
 VERSION: Final = 3
 
+_CYCLES = range(1, 100_000)  # Each took one press of a key.
 _ROW = 100  # Digits of core to a line.
 
 _VERSION_1_DEVICES = {
@@ -80,6 +83,8 @@ def machine_in(data: bytes, name: str) -> SavedMachine:
 
 def encode_machine(machine: Machine, program: Program | None, name: str = "machine.json") -> str:
     """A machine, and perhaps its source, as the text of a file."""
+    if within := machine.within:  # It is saved as it was before those cycles, with their count.
+        (machine := copy(machine)).undo_cycles()
     snapshot = machine.snapshot()
     document = {
         "format": SAVED_MACHINE,
@@ -111,6 +116,10 @@ def encode_machine(machine: Machine, program: Program | None, name: str = "machi
         document |= {"version": VERSION, "supervisor": {"kind": kind} | saved_form(supervisor)}
     if machine.watch.caller:
         document["caller"] = machine.watch.caller
+    if within:
+        document |= {"version": VERSION, "cycles": within.cycles}
+    if not machine.stop_on_parity_check:
+        document |= {"version": VERSION, "stop_on_parity_check": False}
     if len(text := json.dumps(document, indent=1) + "\n") > LARGEST_FILE:
         raise MediaError(name, "the machine holds more cards and paper than a file may")
     return text
@@ -149,9 +158,14 @@ def decode_machine(text: str, name: str) -> SavedMachine:
             stop=_stop(root["stop"], addresses, version),
         )
     )
-    if version >= 3:  # Whoever runs it knows the supervisors, and reads this.
+    if "supervisor" in root.value:  # Whoever runs it knows the supervisors, and reads this.
         machine.supervisor = root["supervisor"]
-        machine.watch.caller = root["caller"].number(addresses) if "caller" in root.value else 0
+    if "caller" in root.value:
+        machine.watch.caller = root["caller"].number(addresses)
+    if "stop_on_parity_check" in root.value:
+        machine.stop_on_parity_check = root["stop_on_parity_check"].of_type(bool)
+    if "cycles" in root.value and not machine.run_cycles(root["cycles"].number(_CYCLES)):
+        raise root["cycles"].damaged("the instruction has fewer cycles than that")
     return SavedMachine(machine, None if root["source"].value is None else _program(root["source"]))
 
 

@@ -73,6 +73,22 @@ _EXPRESSIONS = (
     _Habit(r".*\.(EQ|NE|LT|LE|GT|GE|AND|OR|NOT|TRUE|FALSE)\.", "logical IF", _THREE_WAY_IF),
     _Habit(r"IF\(.*([<>]|[=/]=)", "logical IF", _THREE_WAY_IF),
 )
+# Those of languages such as Python.
+_OF_OTHER_LANGUAGES = (
+    _Habit(r"#", "# comments", "start a comment with !"),
+    _Habit(r"(IF|ELIF|WHILE).*:$", "IF blocks", _THREE_WAY_IF),
+    _Habit(r"FOR\w+IN", "FOR loops", "write DO 10 I = 1, N, and end the loop with 10 CONTINUE"),
+    _Habit(r"(?!FORMAT).*\[", "square brackets", "write X(1)"),
+    _Habit(r"(?!FORMAT).*\^", "^", "write X**2"),
+    _Habit(r"(?!FORMAT).*%", "%", "write XMODF(I, J)"),
+    _Habit(r"[^=]*[-+*/]=", "+=", "write S = S + X"),
+    _Habit(r"RETURN[^=]+$", "RETURN with a value", "assign it to the FUNCTION's name, then RETURN"),
+    _Habit(
+        r"(?!FORMAT|IF|FIND|GOTO|CALL|PRINT|TYPE|PUNCH)\w{1,6}\([^='\"]*\)$",
+        "call without CALL",
+        "put CALL before it",
+    ),
+)
 _QUOTED = re.compile(r"'[^']*'?|\"[^\"]*\"?")
 
 #: What to write in place of functions that later FORTRANs have.
@@ -82,6 +98,8 @@ MISSING_FUNCTIONS = {
     "REAL": "assign the integer to a real variable, as in X = I",
     "INT": "assign the real to an integer variable, as in I = X",
     "IFIX": "assign the real to an integer variable, as in I = X",
+    **dict.fromkeys(("MAX", "MAXF", "AMAX1"), "write MAX1F(A, B), or XMAX0F(I, J) for integers"),
+    **dict.fromkeys(("MIN", "MINF", "AMIN1"), "write MIN1F(A, B), or XMIN0F(I, J) for integers"),
     "ALOG": "write LOG",
     "ALOG10": "write LOG(X)/LOG(10.)",
     "TAN": "write SIN(X)/COS(X)",
@@ -94,7 +112,8 @@ def foreign_statement_error(statement: Statement) -> Diagnostic | None:
     is_plain = (
         is_assignment(code) and re.match(r"[A-Z][A-Z0-9]{0,5}[(=]", code) and code[:3] != "IF("
     )
-    for habit in _EXPRESSIONS if is_plain else _OF_THE_704 + _STATEMENTS + _EXPRESSIONS:
+    later = _EXPRESSIONS if is_plain else _OF_THE_704 + _STATEMENTS + _EXPRESSIONS
+    for habit in later + _OF_OTHER_LANGUAGES:
         if re.match(habit.pattern, code):
             if habit in _OF_THE_704:
                 message = f"the 1620's FORTRAN has no {habit.what}"

@@ -1,7 +1,10 @@
 """Warnings of the slips that IBM's compiler lets through."""
 
 import math
+import re
 from collections.abc import Container, Iterator, Mapping
+
+from lark import Token
 
 from assembler.diagnostics import Diagnostic
 from cards.text import count
@@ -25,8 +28,10 @@ def slips_in(
     yield from unset_variables(unit, subprograms)
     yield from _arrays_too_large(unit, lengths)
     yield from _lost_letters(unit)
-    for statement in unit.executed if unit.arrays else ():
-        yield from _constant_subscripts(statement, unit)
+    yield from _shifted_common(unit, subprograms, lengths)
+    for statement in unit.executed:
+        yield from _constant_subscripts(statement, unit) if unit.arrays else ()
+        yield from _lost_fractions(statement) if statement.kind == "assignment" else ()
     for statement, call in unit.calls():
         if slip := _wrong_call(statement, call, unit, subprograms, supplied):
             yield slip
@@ -53,6 +58,49 @@ def _constant_subscripts(statement: Statement, unit: Unit) -> Iterator[Diagnosti
                 sizes = ",".join(map(str, unit.arrays[name]))
                 message = f"the subscript {subscript.constant} is outside {name}({sizes})"
                 yield statement.diagnose(node, "subscript", message, "subscripts count from 1")
+
+
+def _common_places(unit: Unit, lengths: Lengths) -> dict[str, range]:
+    """The digits of COMMON that each of a unit's names takes."""
+    places, end = {}, 0
+    for name, _ in (one for common in unit.of_kind("common") for one in common.references):
+        size = math.prod(unit.arrays.get(name, ())) * lengths.digits_of(name)
+        places[str(name)], end = range(end, end + size), end + size
+    return places
+
+
+def _shifted_common(
+    unit: Unit, subprograms: Mapping[str, Unit | None], lengths: Lengths
+) -> Iterator[Diagnostic]:
+    """A name that is elsewhere in the main program's COMMON, and here has another type's digits."""
+    if not (main := subprograms.get("")) or any(main.of_kind("equivalence")):
+        return
+    theirs, ours = _common_places(main, lengths), _common_places(unit, lengths)
+    for statement in () if any(unit.of_kind("equivalence")) else unit.of_kind("common"):
+        for name, _ in statement.references:
+            other = next((one for one in theirs if ours[name].start in theirs[one]), name)
+            if name in theirs and is_integer_name(other) != is_integer_name(name):
+                message = f"this {name} has the place of the main program's {other}"
+                hint = "COMMON goes by order and size, and not by name"
+                yield statement.diagnose(name, "common-order", message, hint)
+                return
+
+
+def _lost_fractions(statement: Statement) -> Iterator[Diagnostic]:
+    target, value = statement.references[0].name, statement.tree.children[-1]
+    found = re.search(r"(?<=[(=])(\d+)/(\d+)(?=\)|$)", statement.code)
+    if re.match(r"DO +\d+ *[I-N]", statement.text.lstrip()):
+        message = f"this is no loop, but sets a variable {target}"
+        yield statement.diagnose(target, "not-a-loop", message, "a DO has a comma: DO 10 I = 1, 3")
+    elif is_integer_name(target) and isinstance(value, Token) and float(value) % 1:
+        message = f"{target} is an integer, so it will be {int(float(value))}"
+        yield statement.diagnose(target, "lost-fraction", message, "its first letter is I to N")
+    elif found and 0 < int(found[1]) < int(found[2]):
+        message, hint = (
+            f"{found[0]} is 0, since both are integers",
+            f"write {found[1]}./{found[2]}.",
+        )
+        yield statement.diagnose(range(*found.span()), "lost-fraction", message, hint)
 
 
 def _lost_letters(unit: Unit) -> Iterator[Diagnostic]:
@@ -98,7 +146,7 @@ def _wrong_call(
             hint = "names that start with I to N are integers, and a real number has a point"
             return statement.diagnose(node, "argument-type", message, hint)
     called = subprograms.get(name) if name not in unit.statement_functions else None
-    return _wrong_array(statement, call, unit, called) if called else None
+    return _wrong_argument(statement, call, unit, called) if called else None
 
 
 def _ways_to_call(
@@ -127,12 +175,16 @@ def _ways_to_call(
     return [types], f"it is {name}({', '.join(names)})".removesuffix("()")
 
 
-def _wrong_array(
+def _wrong_argument(
     statement: Statement, call: Reference, unit: Unit, called: Unit
 ) -> Diagnostic | None:
     for node, parameter in zip(call.arguments, called.parameters, strict=True):
         wanted, given = called.arrays.get(parameter), syntax.as_reference(node)
         sizes = unit.arrays.get(given.name) if given else None
+        is_set = (one.references[0].name == parameter for one in called.of_kind("assignment"))
+        if isinstance(node, Token) and any(is_set):
+            message = f"{call.name} sets {parameter}, which would change this constant everywhere"
+            return statement.diagnose(node, "constant-changed", message, "pass a variable")
         if wanted and not sizes and wanted != (1,):
             message = f"{call.name} takes the array {parameter} here, and this is one number"
             hint = f"has it no DIMENSION in {unit.title}?" if given else ""

@@ -45,6 +45,15 @@ class SubscriptChecks:
             address: list(dict.fromkeys(limit for one in elements for limit in self._limits(one)))
             for address, elements in self._elements.items()
         }
+        #: Each computed GO TO, whose index is a subscript into its list of statements.
+        self._choices = {
+            line.address: line
+            for line in program.lines
+            if line.statement.kind == "go_to" and line.statement.references
+        }
+        for address, (*_, statement, unit) in self._choices.items():
+            index = statement.references[0].name
+            self.limits[address] = [*self._limit(unit, index, 1, len(statement.labels))]
 
     def _placed(self, line: FortranLine) -> Iterator[tuple[int, Element]]:
         """Each element of a line, with the instruction before which its subscripts are known."""
@@ -84,21 +93,29 @@ class SubscriptChecks:
         return smallest
 
     def _limits(self, element: Element) -> Iterator[Limit]:
-        unit, name, symbols = element.unit, element.name, self._program.units[element.unit].symbols
+        unit, name = element.unit, element.name
         sizes = [*unit.checked_sizes(name)]
         sizes[-1] = min(sizes[-1], self._smallest[unit.name, name] / math.prod(sizes[:-1]))
         for (factor, variable, constant), size in zip(element.subscripts, sizes, strict=False):
-            if variable in symbols and factor:
+            if factor:
                 least, most = math.ceil((1 - constant) / factor), (min(size, _NO_LIMIT) - constant)
-                is_argument, length = variable in unit.parameters, self._program.lengths.integer
-                yield Limit(symbols[variable], length, is_argument, least, int(most // factor))
+                yield from self._limit(unit, variable, least, int(most // factor))
+
+    def _limit(self, unit: Unit, variable: str, least: int, most: int) -> Iterator[Limit]:
+        symbols, length = self._program.units[unit].symbols, self._program.lengths.integer
+        if variable in symbols:
+            yield Limit(symbols[variable], length, variable in unit.parameters, least, most)
 
     def complaint(self, address: int) -> str:
         """What is wrong with the subscripts that the instruction at an address will use."""
-        for element in self._elements.get(address, ()):
-            with suppress(NoValueError):  # The machine will stop at that by itself.
-                if complaint := self._complaint(element):
-                    return complaint
+        with suppress(NoValueError):  # The machine will stop at that by itself.
+            if line := self._choices.get(address):
+                index, choices = line.statement.references[0].name, len(line.statement.labels)
+                value = self._program.integer_at(self._program.units_digit(line.unit, index), index)
+                return (
+                    f"{index} is {value} here, and this GO TO has only the choices 1 to {choices}"
+                )
+            return next(filter(None, map(self._complaint, self._elements.get(address, ()))), "")
         return ""
 
     def _complaint(self, element: Element) -> str:

@@ -54,7 +54,8 @@ def failures_of(row: Sequence[Result]) -> Iterator[Failure]:
             elif others:
                 lines.append(f"it fails {_listed(numbers[r.case] for r in others)} in the same way")
             text = _paragraph(title, [*lines, f"last stop: {first.stop}"] if first.stop else lines)
-            yield Failure(text, _paragraph(title, lines) if first.outcome == "fail" else text)
+            shared = [*lines, f"last stop: {first.stop.partition(', at ')[0]}"]
+            yield Failure(text, _paragraph(title, shared) if first.outcome == "fail" else text)
 
 
 def remarks_on(row: Sequence[Result], remarks: Iterable[Remark]) -> Iterator[str]:

@@ -4,9 +4,11 @@ import csv
 import io
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
+from urllib.parse import quote
 from xml.etree import ElementTree
 
 from cards.text import printable, spreadsheet_text
@@ -111,7 +113,7 @@ class Report:
             ["student", *map(_never_a_number, self._points), "total", "out of", "remarks"]
         ]
         for program, row in self._rows.items():
-            errors = [f"could not be run: {r.problems[0]}" for r in row[:1] if r.outcome == "error"]
+            errors = [r.problems[0] for r in row if r.outcome not in ("pass", "fail")][:1]
             remarks = dict.fromkeys(one.text for one in self.remarks if one.program == program)
             first_lines = [text.partition("\n")[0] for text in (*errors, *remarks)]
             points = [*map(self._earned, row), self.total(program), most]
@@ -138,14 +140,14 @@ class Report:
 
 def feedback_names(programs: Sequence[str]) -> dict[str, str]:
     """Return a different file name for each program's feedback."""
-    names: dict[str, str] = {}
     programs = [*dict.fromkeys(programs)]
-    for program, short in zip(programs, _without_common_folder(programs), strict=True):
-        stem = re.sub(r"[/\\:]+", "-", short).lstrip(".-")
-        choices = (f"{stem}{f'-{n}' * (n > 1)}.txt" for n in range(1, len(programs) + 1))
-        taken = {name.lower() for name in names.values()}
-        names[program] = next(name for name in choices if name.lower() not in taken)
-    return names
+    shorts = dict(zip(programs, _without_common_folder(programs), strict=True))
+    plain = {path: re.sub(r"[/\\:]+", "-", short).lstrip(".") for path, short in shorts.items()}
+    uses = Counter(plain.values())
+    return {
+        path: f"{name if uses[name] == 1 else quote(shorts[path], safe='')}.txt"
+        for path, name in plain.items()
+    }
 
 
 def _never_a_number(name: str) -> str:

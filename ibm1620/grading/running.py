@@ -113,6 +113,6 @@ def _run_case(name: str, runner: Runner, case: Case) -> _Run:
         runner.debugger.run_back()
     findings.check_fields(runner.debugger)
     outcome = "pass" if not problems else reason if reason in ("limit", "check") else "fail"
-    remarks = [one.text for one in result.notices if one.kind in ("warnings", "problem")]
+    remarks = [one.text for one in result.notices if problems or one.kind != "remark"]
     remarks += findings.ignored_signs
     return Result(name, case.name, outcome, problems, stop, result.line, *costs), remarks

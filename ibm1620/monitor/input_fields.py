@@ -153,9 +153,13 @@ def misfit(card: str, field: InputField, *, is_last: bool) -> str:
     needs_last_column = has_exponent or "." not in typed
     if text.endswith(" ") and needs_last_column and re.search(r"[1-9]\d*$", typed):
         point = "" if field.kind == "I" or has_exponent else ", or give it a decimal point"
-        return f"{start}, because blanks count as zeros. End it in column {field.end}{point}"
+        advice = f"End it in column {field.end}{point}"
+        if point and field.places:  # At the right of the field, its last digits would be decimals.
+            advice = "Give it a decimal point"
+        return f"{start}, because blanks count as zeros. {advice}"
     runs_on = typed and not text.endswith(" ") and re.match(r"[\d.]", after)
     is_beyond = not typed and re.fullmatch(r" *[-+]?[\d.]+ *", after[: 72 - field.end])
-    if is_last and text.startswith(" ") and (runs_on or is_beyond):
+    has_room = text.startswith(" ") or re.match(r"\.\d", after)
+    if is_last and has_room and (runs_on or is_beyond):
         return f"{start}. What is past column {field.end} is not read"
     return ""

@@ -173,7 +173,8 @@ class Listener(Supervisor):
     def note_end_of_data(self, machine: Machine) -> None:
         """Say that the program has tried to read a card after its last."""
         self.end_page(machine)
-        self.notify(machine, "The program read past the end of its data, and so ended.")
+        places = self.program(machine).places(machine.ic) if self.phase == "fortran" else ""
+        self.notify(machine, f"The program read past the end of its data, and so ended.{places}")
 
     def _hear_monitor(self, machine: Machine, device: str, text: str) -> None:
         is_typed = device == Typewriter.name

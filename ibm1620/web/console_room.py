@@ -37,7 +37,9 @@ FRAME: Final = 0.05  # Seconds between reports on a running machine.
 #: A compiler's passes that take longer than so many seconds go on the console, where STOP works.
 PATIENCE: Final = 0.5
 
-Key: TypeAlias = Literal["reset", "insert", "release", "start", "stop", "sie", "load"]
+Key: TypeAlias = Literal[
+    "reset", "insert", "release", "start", "stop", "sie", "sce", "save", "load"
+]
 
 
 class ConsoleRoom(Panel):
@@ -89,7 +91,7 @@ class ConsoleRoom(Panel):
 
     def _runner_for(self, run: Plan) -> Runner:
         """A runner. A plain program's has the switches as the operator left them."""
-        old, interval = self.machine, 10_000 if run.route == "machine" else 1_000_000
+        old, interval = self.machine, 10_000 if run.route != "monitor" else 1_000_000
         if isinstance(run.start, SavedMachine):
             return Runner(run._replace(setup=Setup()), interval=interval, echo=True)
         runner = Runner(run, interval=interval, echo=True)
@@ -98,6 +100,7 @@ class ConsoleRoom(Panel):
             checks = {old.disk.check_switch: old.disk.stop_on_check}
             setup = Setup(switches, old.stop_on_overflow, old.stop_on_io_check, checks)
             setup._replace(has_plotter=self.wants_plotter).apply(runner.machine)
+            runner.machine.stop_on_parity_check = old.stop_on_parity_check
             for switch in old.disk.switches:
                 runner.machine.disk.set_switch(switch, old.disk.is_on(switch))
         return runner
@@ -157,10 +160,18 @@ class ConsoleRoom(Panel):
         elif name == "sie":
             self.operator.check_can_start()
             self.debugger.set_run_target(steps=1)
+        elif name == "sce" and not self.runner.busy:
+            self.operator.single_cycle()
+        elif name == "save":
+            if self.runner.busy or self.machine.unfinished is not None:
+                raise UserError("SAVE works only when the machine is stopped between instructions")
+            self.machine.press_save()
         elif name == "load":
             self.operator.load()
         else:
             if name == "insert":
+                if self.machine.within:
+                    raise UserError("INSERT does nothing within an instruction, until RESET")
                 self.machine.press_insert()
                 self.debugger.set_run_target()  # Forget any count of steps.
             elif name == "reset":

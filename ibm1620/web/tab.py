@@ -11,11 +11,13 @@ import ibm1620
 from cards.errors import UserError
 from ibm1620.library.fetching import MissingFilesError
 from ibm1620.web import library_files, protocol
+from ibm1620.web.adding_room import AddingRoom
 from ibm1620.web.advice import with_advice
 from ibm1620.web.console_room import ConsoleRoom
 from ibm1620.web.disks import DiskUnit
 from ibm1620.web.guessing_room import GuessingRoom
 from ibm1620.web.jobs import Jobs
+from ibm1620.web.lamps import Lamps
 from ibm1620.web.plotter import PlotterUnit
 from ibm1620.web.protocol import Handler, Message, Replies, message
 from ibm1620.web.shelf_room import ShelfRoom
@@ -32,7 +34,9 @@ class Tab:
         self._ttt, self._guessing, self._console = TicTacToeRoom(), GuessingRoom(), ConsoleRoom()
         console, workshop = self._console, WorkshopRoom(self._console)
         self._panels = [console, workshop, Uploads(console, workshop)]
-        self._panels += (kind(console) for kind in (DiskUnit, Jobs, PlotterUnit, ShelfRoom))
+        self._panels += (
+            kind(console) for kind in (AddingRoom, DiskUnit, Jobs, Lamps, PlotterUnit, ShelfRoom)
+        )
         self._sent: dict[str, Message] = {}
         self.handlers: dict[str, Handler] = {
             **self._ttt.handlers(),

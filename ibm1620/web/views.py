@@ -106,6 +106,7 @@ class Views:
             indicators=machine.indicators.on(),
             stop_on_overflow=machine.stop_on_overflow,
             stop_on_io_check=machine.stop_on_io_check,
+            stop_on_parity_check=machine.stop_on_parity_check,
         )
 
     def _report(self) -> str:

@@ -151,16 +151,21 @@ def compare_unlike_signs(cpu: Cpu, p: int, q: int) -> None:
     """Compare fields of opposite sign. No digit is read after the first that is not zero."""
     negative = is_flagged(cpu, p)
     zero, p_ended, q_ended, length = True, False, False, 0
+    carry, sums_are_zero = False, True
     while zero and not p_ended:
         length += 1
         check_field_ends(cpu, length)
         zero = cpu.core[p] & VALUE == 0 and (q_ended or cpu.core[q] & VALUE == 0)
+        if cpu.model == 1 and (zero or length == 1):  # It looks these up, though it stores nothing.
+            value = 0 if zero else addend(cpu, q, cpu.core[q])
+            total = add_digits(cpu, operand_digit(cpu, p), value, complement=False, carry=carry)
+            carry, sums_are_zero = total & FLAG != 0, sums_are_zero and total & VALUE == 0
         p_ended = is_flagged(cpu, p) and length > 1
         q_ended = q_ended or (is_flagged(cpu, q) and length > 1)
         p, q = below(cpu, p), below(cpu, q)
     if zero and not q_ended:
         signal_overflow(cpu)
-    set_high_and_equal(cpu, zero, negative)
+    set_high_and_equal(cpu, zero and sums_are_zero, negative)
     spend_time(cpu, 200 + 80 * length, 80 + 15 * length)
 
 

@@ -89,7 +89,7 @@ def resolve(cpu: Cpu, units: int, length: int) -> int:
             address = indexed(cpu, address, index_register(cpu, units))
         if not (cpu.indirect and is_flagged(cpu, units)):
             return address
-        spend_time(cpu, 80, 30)  # A guess: IBM's reference cards give neither time.
+        spend_time(cpu, 80, 30)  # Four cycles. The Model 2's time is a guess.
         units, length = checked_address(cpu, address, "indirect"), 5
         if units == landmark:
             return INDIRECT_LOOP

@@ -73,7 +73,7 @@ def octal_to_decimal(cpu: Cpu, p: int, q: int) -> None:
     negative, length, width = is_flagged(cpu, q), field_length(cpu, q), 0
     table = 0
     for _ in range(length):
-        width = add_multiple(cpu, p, cpu.core[q] & VALUE, PRODUCT_END)
+        width = add_multiple(cpu, p, cpu.core[q] & VALUE, PRODUCT_END, is_last=False)
         table += width
         check_table_ends(cpu, table)
         p, q = offset(cpu, p, -width), below(cpu, q)

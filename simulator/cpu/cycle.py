@@ -312,7 +312,8 @@ def branch_back(cpu: Cpu) -> None:
         )
     elif cpu.saved == DESTROYED:
         raise CheckStop(
-            Cause.NO_RETURN_ADDRESS, "a multiply has destroyed the address that the SAVE key kept"
+            Cause.NO_RETURN_ADDRESS,
+            "a multiply or a divide has destroyed the address that the SAVE key kept",
         )
     else:
         cpu.ic, cpu.saved = cpu.saved, EMPTY

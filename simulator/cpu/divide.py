@@ -2,7 +2,7 @@
 
 from simulator.cpu.c_types import Digits, Number
 from simulator.cpu.moves import SIGN, copy_field
-from simulator.cpu.multiply import accumulate, clear_product_area
+from simulator.cpu.multiply import accumulate, clear_product_area, destroy_save
 from simulator.cpu.numbers import (
     NATIVE_DIGITS,
     all_digits,
@@ -29,12 +29,14 @@ from simulator.cpu.state import (
     spend_time,
     wrote,
 )
-from simulator.isa import PRODUCT_END
+from simulator.isa import PRODUCT_END, Indicator
 
 
 def load_dividend(cpu: Cpu, p: int, q: int) -> None:
     """LD 28, LDM 18: put Q in the cleared product area, ending at P, with its sign at 00099."""
     clear_product_area(cpu)
+    if cpu.model == 1:
+        destroy_save(cpu)
     spend_time(cpu, 400, 175)
     copy_field(cpu, p, q, SIGN)
     check_finished(cpu)
@@ -49,8 +51,14 @@ def divide(cpu: Cpu, p: int, q: int) -> bool:
     The remainder ends at 00099 and is as long as the divisor. The quotient is just left of it.
     """
     length, places = field_length(cpu, q), 100 - p % 100
-    last = p + places - 1
-    dividend_negative = is_flagged(cpu, PRODUCT_END)
+    sign_at = PRODUCT_END
+    if cpu.model == 1:  # It ends at an address of the form 0xx99, and finds the sign there.
+        destroy_save(cpu)
+        if p >= 10_000:
+            places = cpu.size - p + 100
+        sign_at = offset(cpu, p, places - 1)
+    last = offset(cpu, p, places - 1)
+    dividend_negative = is_flagged(cpu, sign_at)
     negative = dividend_negative != is_flagged(cpu, q)
     spend_time(
         cpu,
@@ -74,12 +82,19 @@ def divide(cpu: Cpu, p: int, q: int) -> bool:
 
 def divide_by_digits(cpu: Cpu, p: int, q: int, length: int, places: int) -> bool:
     """Divide as the hardware does, one quotient digit at a time. Return False on an overflow."""
-    for units in range(p, p + places):
+    zero = True
+    for place in range(places):
+        units = offset(cpu, p, place)
+        has_met_minus = place == places - 1 and is_flagged(cpu, units)
         count = count_subtractions(cpu, units, q, length, base=10)
         if count == 10:
             if units != p:
                 put_flag(cpu, offset(cpu, p, -length), flag=True)
+            if cpu.model == 1:  # Both were turned on at the start, and nothing has settled them.
+                cpu.indicators[Indicator.HIGH] = not has_met_minus
+                cpu.indicators[Indicator.EQUAL] = zero
             return False
+        zero = zero and count == 0
         put(cpu, offset(cpu, units, -length), count)
     return True
 

@@ -190,6 +190,7 @@ def floating_divide(cpu: Cpu, p: int, q: int) -> None:
         value: Number = magnitude(cpu, offset(cpu, PRODUCT_END, -q_length), length)
         store_result(cpu, p, length, value, negative, exponent, exponent_negative)
     else:
+        set_high_and_equal(cpu, zero=True, negative=False)
         if abs(exponent) > 99:
             signal_exponent_check(cpu)
         store_field(cpu, p, 2, abs(exponent) % 100, exponent_negative)
@@ -203,7 +204,7 @@ def floating_divide(cpu: Cpu, p: int, q: int) -> None:
 
 def floating_shift_left(cpu: Cpu, p: int, q: int) -> None:
     """FSL 05: lengthen the mantissa that ends at Q with zeros, so that it starts at P."""
-    length = field_length(cpu, q)
+    length, is_negative = field_length(cpu, q), is_flagged(cpu, q)
     q = offset(cpu, q, 1 - length)
     put_flag(cpu, q, flag=False)
     for done in range(length):
@@ -214,7 +215,8 @@ def floating_shift_left(cpu: Cpu, p: int, q: int) -> None:
         put(cpu, p, 0)
         p, added = above(cpu, p), added + 1
         check_field_ends(cpu, added)
-    if p == below(cpu, q):  # That flag is the old sign, not the start of the exponent.
+    # That flag may be the old sign, and not the start of the exponent.
+    if p == below(cpu, q) or (cpu.model == 1 and is_negative):
         put_value(cpu, p, 0)
         added += 1
     spend_time(cpu, 200 + 40 * (length + added), 70 + 20 * (length + added))

@@ -35,7 +35,7 @@ from simulator.cpu.state import (
     spend_time,
     wrote,
 )
-from simulator.isa import MULTIPLY_TABLE, PRODUCT_END, PRODUCT_START
+from simulator.isa import MULTIPLY_TABLE, PRODUCT_END, PRODUCT_START, Indicator
 
 # The pairs of digits that one step may multiply. It is enough for two fields of 500 digits.
 PRODUCTS_PER_STEP: Final = 250_000
@@ -49,16 +49,22 @@ def clear_product_area(cpu: Cpu) -> None:
     wrote(cpu, PRODUCT_END, PRODUCT_END + 1 - PRODUCT_START)
 
 
+def destroy_save(cpu: Cpu) -> None:
+    """Note that PR-1 is being used, so that it no longer has any address that the SAVE key kept."""
+    if cpu.saved != EMPTY:
+        cpu.saved = DESTROYED
+
+
 @never_inlined
 def multiply(cpu: Cpu, p: int, q: int) -> None:
     """M 23, MM 13: put P times Q in the product area, with its units at 00099."""
     clear_product_area(cpu)
-    if cpu.saved != EMPTY:
-        cpu.saved = DESTROYED
+    destroy_save(cpu)
     spend_time(cpu, 560, 160)
     if not multiply_as_numbers(cpu, p, q):
         cpu.p, cpu.q, cpu.done, cpu.moving = p, q, 0, MULTIPLYING
         cpu.held = FLAG if is_flagged(cpu, p) != is_flagged(cpu, q) else 0
+        cpu.indicators[Indicator.EQUAL] = True
         multiply_by_digits(cpu)
 
 
@@ -73,7 +79,7 @@ def multiply_by_digits(cpu: Cpu) -> None:
         multiplier = operand_digit(cpu, cpu.q)
         check_field_ends(cpu, cpu.done + 1)
         ended = is_flagged(cpu, cpu.q) and cpu.done > 0
-        length = add_multiple(cpu, cpu.p, multiplier, offset(cpu, PRODUCT_END, -cpu.done))
+        length = add_multiple(cpu, cpu.p, multiplier, offset(cpu, PRODUCT_END, -cpu.done), ended)
         spend_multiply_time(cpu, length, q_length=1, zeros=multiplier == 0)
         cpu.q, cpu.done, work = below(cpu, cpu.q), cpu.done + 1, work + length
         if ended:
@@ -82,8 +88,11 @@ def multiply_by_digits(cpu: Cpu) -> None:
             return
 
 
-def add_multiple(cpu: Cpu, p: int, multiplier: int, place: int) -> int:
-    """Add the field at P, times one digit, into the digits ending at `place`. Return its length."""
+def add_multiple(cpu: Cpu, p: int, multiplier: int, place: int, is_last: bool) -> int:
+    """Add the field at P, times one digit, into the digits ending at `place`. Return its length.
+
+    After the last digit, a Model 1 flags each place that a carry runs on to.
+    """
     row = MULTIPLY_TABLE + 100 * (multiplier // 5) + 2 * (multiplier % 5)
     length, ended = 0, False
     while not ended:
@@ -92,15 +101,25 @@ def add_multiple(cpu: Cpu, p: int, multiplier: int, place: int) -> int:
         check_field_ends(cpu, length)
         ended = is_flagged(cpu, p) and length > 1
         units, tens = operand_digit(cpu, entry), operand_digit(cpu, entry + 1)
-        carry = accumulate(cpu, place, units, complement=False, carry=False)
+        carry = add_to_product(cpu, place, units, carry=False)
         p, place = below(cpu, p), below(cpu, place)
-        carry = accumulate(cpu, place, tens, complement=False, carry=carry)
+        carry = add_to_product(cpu, place, tens, carry)
         reached, distance = place, 0
         while carry:
             reached, distance = below(cpu, reached), distance + 1
             check_field_ends(cpu, distance)
-            carry = accumulate(cpu, reached, 0, complement=False, carry=True)
+            carry = add_to_product(cpu, reached, 0, carry=True)
+            if is_last and ended and cpu.model == 1:
+                put_flag(cpu, reached, flag=True)
     return length
+
+
+def add_to_product(cpu: Cpu, address: int, value: int, carry: bool) -> bool:
+    """Add one digit into a product, and return the carry out. Any digit but 0 turns Equal off."""
+    carry = accumulate(cpu, address, value, complement=False, carry=carry)
+    if cpu.core[address]:
+        cpu.indicators[Indicator.EQUAL] = False
+    return carry
 
 
 def accumulate(cpu: Cpu, address: int, value: int, complement: bool, carry: bool) -> bool:
@@ -118,6 +137,8 @@ def finish_product(cpu: Cpu, length: int, negative: bool) -> None:
         address = below(cpu, address)
     put_flag(cpu, offset(cpu, PRODUCT_END, 1 - length), flag=True)
     put_flag(cpu, PRODUCT_END, negative)
+    if cpu.model == 1:  # It has noted each digit as it went. With altered tables, that may differ.
+        zero = cpu.indicators[Indicator.EQUAL] != 0
     set_high_and_equal(cpu, zero, negative)
 
 

@@ -116,7 +116,10 @@ def test_a_name_stays_text_in_the_csv_too():
 def test_two_students_with_one_file_name_get_their_own_feedback():
     names = [write(name, RIGHT) for name in ("a/b-c.sps", "a-b/c.sps")]
     ibm1620("test", write("c.toml", THREE_CASES), *names, "--feedback", "to")
-    assert len([*Path("to").iterdir()]) == 2
+    assert sorted(one.name for one in Path("to").iterdir()) == [
+        "a%2Fb-c.sps.txt",
+        "a-b%2Fc.sps.txt",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,8 @@ def test_data_is_read_to_its_end_on_any_machine(machine):
     result = run(DOUBLER, "twice.for", "data.txt", *machine.split())
     assert results(result) == (
         *(0, "  42\n  -8\n"),
-        "The program read past the end of its data, and so ended.\n",
+        "The program read past the end of its data, and so ended.\n"
+        "  at my.f:2, in the main program | 2 read 1, n\n",
     )
 
 

@@ -28,9 +28,6 @@ BOTH_MODELS = {
     "divide, one quotient digit": ("18 00099 000~49 19 00099 000~23", {}, {97: "~2~03"}, [HP]),
     "divide above 00099": ("29 01096 01201", {1096: "~4906", 1200: "~23"},
                            {1094: "~0213~07"}, [HP]),
-    "divide overflow adds nothing back": ("28 00099 01003 29 00098 01005", {1000: "~4906~23"},
-                                          {96: "2606"}, [EZ, OVER]),
-    "divide by zero": ("18 00099 000~49 19 00098 000~00", {}, {96: "0049"}, [EZ, OVER]),
     "TDM stores one digit": ("15 01000 12345", {}, {996: "000050"}, []),
     "immediate runs on into P": ("26 01007 00523 41 000~12 34567", {}, {1000: "0~1234567"}, []),
     "TNS": ("72 01007 01013", {1000: "71727354", 1010: "~0000"}, {1010: "~123~4"}, []),
@@ -92,6 +89,9 @@ BOTH_MODELS = {
                                            for n in range(40)) + "01000"}, {1000: "7"}, []),
 }
 MODEL_1 = {
+    "divide overflow adds nothing back": ("28 00099 01003 29 00098 01005", {1000: "~4906~23"},
+                                          {96: "2606"}, [HP, EZ, OVER]),
+    "divide by zero": ("18 00099 000~49 19 00098 000~00", {}, {96: "0049"}, [HP, EZ, OVER]),
     "record mark in Q is zero": ("21 01001 01011", {1000: "~23", 1010: "~1|"}, {1000: "~33"}, [HP]),
     "TNF with an even P": ("73 01008 01013", {1010: "~123~4"}, {1000: "0717273540"}, []),
     "TNF wraps below 00000": ("73 00002 01011", {1010: "~12"}, {19999: "7", 0: "172"}, []),
@@ -99,6 +99,9 @@ MODEL_1 = {
     "the add table is used": ("15 00323 00009 11 01001 000~03", {1000: "~02"}, {1000: "~09"}, [HP]),
 }
 MODEL_2 = {
+    "divide overflow adds nothing back": ("28 00099 01003 29 00098 01005", {1000: "~4906~23"},
+                                          {96: "2606"}, [EZ, OVER]),
+    "divide by zero": ("18 00099 000~49 19 00098 000~00", {}, {96: "0049"}, [EZ, OVER]),
     "overlap goes by pairs": ("26 01002 01003", {1000: "~12~3~4"}, {1000: "~1~3~4~4"}, []),
     "record overlap goes by pairs": ("31 01001 01000", {1000: "1|"}, {1000: "11|"}, []),
     "no add table": ("15 00323 00009 11 01001 000~03", {1000: "~02"}, {1000: "~05"}, [HP]),
@@ -353,3 +356,36 @@ def test_a_vast_multiply_yields_and_can_be_resumed_elsewhere(model):
 def test_a_table_of_powers_cannot_go_round_core():
     machine = ran("97 10000 09999", model=2, reason="check")
     assert "goes all round core" in machine.stop.message
+
+
+def test_a_divide_ends_only_at_an_address_of_the_form_0xx99():
+    machine = ran("29 19999 00650", {649: "~02", 19999: "~1"})
+    holds(machine, 19997, "~0500")
+    holds(machine, 98, "~00")
+    assert machine.indicators.on() == [11]
+
+
+def test_a_divide_finds_the_dividends_sign_at_its_last_position():
+    machine = ran("29 01098 00650", {649: "~02", 1098: "~1~3"})
+    holds(machine, 1096, "~0~6~0~1")
+    assert machine.indicators.on() == []
+
+
+@pytest.mark.parametrize(("model", "lit"), [(1, [11, 12, 14]), (2, [12, 14])])
+def test_a_model_1s_divide_overflow_leaves_high_and_equal_as_they_stand(model, lit):
+    assert ran("29 00097 00650", {649: "~21", 95: "~21200"}, model=model).indicators.on() == lit
+
+
+def test_the_flagged_digit_that_ends_a_shift_left_of_a_negative_mantissa_becomes_zero():
+    holds(ran("05 01590 01601", {1590: "000000~50~123~4~02"}), 1596, "~0")
+
+
+@pytest.mark.parametrize("code", ["18 00099 00~012", "19 00099 000~12"])
+def test_loading_a_dividend_and_dividing_destroy_a_save(code):
+    machine = prepared(f"{code} 42")
+    machine.press_save()
+    assert "has destroyed the address" in machine.run(10).message
+
+
+def test_a_compare_of_unlike_signs_looks_up_its_units():
+    ran("24 01001 01011", {1000: "~0|", 1010: "~0~1"}, reason="check")

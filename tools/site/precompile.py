@@ -15,7 +15,6 @@ PYTHON, SITE = Path("/python"), Path("/site")
 STANDARD_LIBRARY = next(path for path in sys.path if path.endswith(".zip"))
 NEVER_STALE = py_compile.PycInvalidationMode.UNCHECKED_HASH
 READ_AS_DATA = ("cards", "simulator")  # The compiled processor holds a checksum of some sources.
-LIBRARIES = ("chardet", "lark")
 # Large parts of the standard library for which the page has no use.
 LEFT_OUT = (
     *("_pydatetime.py", "_pydecimal.py", "_pyio.py", "_pyrepl/", "dbm/", "doctest.py"),
@@ -29,13 +28,16 @@ LEFT_OUT = (
         "pickletools.py",
     ),
     *("pydoc", "smtplib.py", "sqlite3/", "unittest/", "wsgiref/", "xml/", "xmlrpc/"),
+    *("email/", "http/", "statistics.py", "tarfile.py"),
 )
 
 
 def use_everything() -> None:
-    """Save the parser's tables, and import every module, so that none can fail in a browser."""
+    """Save the parsers' tables, and import every module, so that none can fail in a browser."""
     import ibm1620
     from cards.text import decode_text
+    from ibm1620.files.input_file import InputFile
+    from ibm1620.fortran.source import Source
     from ibm1620.web.in_browser import Host
 
     if not ibm1620.COMPILED:
@@ -44,6 +46,7 @@ def use_everything() -> None:
     Host().greeting()
     ibm1620.assemble("START H\n DEND START\n")
     decode_text("é".encode("cp1252"), "a file")
+    Source([InputFile.of_text("x.f", "      END")])
     import_module("encodings.cp437")  # For the names in an archive.
     for path in sorted(PYTHON.glob("ibm1620/**/*.py")):
         name = ".".join(path.relative_to(PYTHON).with_suffix("").parts)
@@ -84,7 +87,7 @@ def our_python() -> dict[str, bytes]:
             quiet=1,
             force=True,
             legacy=stands_alone,
-            optimize=2 if folder.name in LIBRARIES else 0,
+            optimize=2 if stands_alone else 0,
             invalidation_mode=NEVER_STALE,
         ):
             raise RuntimeError("a module has a syntax error")

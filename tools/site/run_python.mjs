@@ -7,7 +7,12 @@ import { pathToFileURL } from "node:url";
 const [pyodideFolder, script, python, site] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(`${pyodideFolder}/pyodide.mjs`));
 const pyodide = await loadPyodide({
-  env: { PYTHONPATH: "/python", IBM1620_CACHE_DIR: "/python/cache", PYTHONHASHSEED: "0" },
+  env: {
+    PYTHONPATH: "/python",
+    IBM1620_CACHE_DIR: "/python/cache",
+    PYTHONHASHSEED: "0",
+    PYTHONNODEBUGRANGES: "1", // Bytecode is much smaller without its columns.
+  },
 });
 pyodide.mountNodeFS("/python", python);
 pyodide.mountNodeFS("/site", site);

@@ -14,6 +14,8 @@ _MOST_FOUND = 40  # The number of addresses that `find` lists.
 # The argument of `break`. The count may come before the condition or after it.
 _BREAK = r"(.+?)(?:\s+after\s+(\S+))?(?:\s+if\b\s*(.*?))?(?:\s+after\s+([^\s\"]+))?"
 
+_CYCLES_SHOWN, _MOST_CYCLES_SHOWN = 100, 10_000
+
 
 class Debugging:
     """The debugging commands. Each takes the rest of its line, and returns any reply."""
@@ -49,6 +51,7 @@ class Debugging:
             ("set FIELD [FORM] VALUE", 'set N -5, set NAME "ANN", set LOOP B DONE', self._set),
             ("jump PLACE", "set the instruction counter", self._jump),
             ("where", "show the instruction, its source line and its fields", self._where),
+            ("cycles [N]", "tell the next instruction's memory cycles, or N", self._cycles),
             ("backtrace", "show the calls that led here (bt)", self._backtrace),
             ("list [PLACE]", "show the source, or the instructions, near a place", self._list),
             ("symbols [PATTERN]", "list the symbols, or those like ROW or R*", self._symbols),
@@ -212,6 +215,12 @@ class Debugging:
     def _where(self, _: str) -> str:
         operands = reports.operand_lines(self.debugger, self.debugger.address)
         return "\n".join([self._current_instruction(), *operands])
+
+    def _cycles(self, count: str) -> str:
+        most = min(count_in(count, _CYCLES_SHOWN), _MOST_CYCLES_SHOWN)
+        cycles, remark = self.debugger.machine.cycles().told(most)
+        lines = [self._current_instruction(), *(cycle.line for cycle in cycles), remark]
+        return "\n".join(filter(None, lines))
 
     def _list(self, place: str) -> str:
         address = self.debugger.names.address(place) if place else self.debugger.address

@@ -28,6 +28,7 @@ class Operating:
             ("insert DIGITS", "RESET, INSERT, type, RELEASE, START", operator.insert),
             ("load", "RESET, and LOAD on the card reader", lambda _: operator.load()),
             ("reset", "press RESET", lambda _: machine.press_reset()),
+            ("sce", "press SCE: run one memory cycle of a Model 1", self._single_cycle),
             ("save-key", "press SAVE: the next BB comes back here", lambda _: machine.press_save()),
             (
                 "switch N on|off",
@@ -36,6 +37,7 @@ class Operating:
             ),
             ("overflow stop|program", "set the O'FLOW switch", self._overflow),
             ("io-check stop|program", "set the I/O CHECK switch", self._io_check),
+            ("parity-check stop|program", "set the PARITY switch", self._parity_check),
             *(
                 (
                     f"{device.check_switch} stop|program",
@@ -67,6 +69,14 @@ class Operating:
 
     def _io_check(self, setting: str) -> None:
         self.machine.stop_on_io_check = choice_in(setting, _STOP_PROGRAM)
+
+    def _parity_check(self, setting: str) -> None:
+        self.machine.stop_on_parity_check = choice_in(setting, _STOP_PROGRAM)
+
+    def _single_cycle(self, _: str) -> str:
+        told = next(self.machine.cycles(), None)
+        self.operator.single_cycle()
+        return told.line if told else ""
 
     def _device_check(self, device: Device, setting: str) -> None:
         device.stop_on_check = choice_in(setting, _STOP_PROGRAM)

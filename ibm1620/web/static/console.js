@@ -43,7 +43,7 @@ function pressKey(name) {
   paper.finishTyping();
   sentKeys = "";
   send("key", { name, keys: name === "release" ? takeKeys() : "" });
-  showKeysAndPaper("nearest");
+  if (!["sce", "sie", "save"].includes(name)) showKeysAndPaper("nearest"); // Those are for the lamps.
 }
 
 /** Send the text in the box under the paper to the typewriter, and press RELEASE and START. */
@@ -124,6 +124,12 @@ on("console", (message) => {
   state = message;
   if (!state.running) paper.finishTyping();
   showLights(state);
+  $("room-console").classList.toggle("model-1", state.model === 1);
+  // On a Model 1, one key is both STOP and SIE.
+  $("stop-key").dataset.key = state.model === 1 && !state.running ? "sie" : "stop";
+  if (state.model === 1) delete $("sie-key").dataset.key;
+  else $("sie-key").dataset.key = "sie";
+  $("parity-check").checked = state.stop_on_parity_check;
   setText($("report"), state.report);
   const isOver = state.ending === "finished";
   $("report").dataset.reason = state.running ? "running" : isOver ? "halt" : state.reason;
@@ -168,7 +174,7 @@ on("media", (media) => {
   $("tape-punched").textContent = `Punch: ${count(media.tape_punched, "frame")}`;
 });
 
-for (const key of all("[data-key]"))
+for (const key of all("[data-key], #sie-key"))
   key.addEventListener("click", () => pressKey(key.dataset.key ?? ""));
 for (const button of all("[data-command]"))
   button.addEventListener("click", () => sendCommand(button.dataset.command ?? ""));
@@ -177,7 +183,7 @@ for (const input of all("input[data-switch]")) {
     sendCommand(`switch ${input.dataset.switch} ${input.checked ? "on" : "off"}`),
   );
 }
-for (const input of [$("overflow"), $("io-check")]) {
+for (const input of [$("overflow"), $("io-check"), $("parity-check")]) {
   input.addEventListener("change", () =>
     sendCommand(`${input.id} ${input.checked ? "stop" : "program"}`),
   );

@@ -28,7 +28,10 @@ export function explainWords(editor, sourceName) {
     const name = sourceName();
     if (!position || name === null) return;
     const { line, column } = position;
-    timers[asker] = setTimeout(() => send("hover", { name, text: editor.text, line, column }), DELAY);
+    timers[asker] = setTimeout(
+      () => send("hover", { name, text: editor.text, line, column }),
+      DELAY,
+    );
   }
 
   function hideTooltip() {

@@ -1,4 +1,4 @@
-// The console's lamps. A digit shows as the bits that core holds: check, flag, 8, 4, 2 and 1.
+// The Model 2's lamps. A digit shows as the bits that core holds: check, flag, 8, 4, 2 and 1.
 
 import { $, element, fiveDigits } from "./dom.js";
 
@@ -52,7 +52,8 @@ const INDICATORS = [
  * A digit with its check bit, which makes the number of set bits odd.
  * @param {number} digit
  */
-const withCheckBit = (digit) => digit | (BITS.filter(([, bit]) => digit & bit).length % 2 ? 0 : 32);
+export const withCheckBit = (digit) =>
+  digit | (BITS.filter(([, bit]) => digit & bit).length % 2 ? 0 : 32);
 
 /**
  * Add a register's lamps to the console, and return the function that updates them.

@@ -1,5 +1,6 @@
 // Starts the page, and shows the room that the URL names. Each room's own file handles its replies.
 
+import * as adding from "./adding.js";
 import { undoButton } from "./bench.js";
 import { placeTypewriter } from "./console.js";
 import { drawCore } from "./coremap.js";
@@ -7,6 +8,7 @@ import "./devices.js";
 import "./disks.js";
 import { $, all } from "./dom.js";
 import * as guessing from "./guessing.js";
+import "./lamps.js";
 import * as learner from "./learner.js";
 import "./library-files.js";
 import { connect, on, send } from "./link.js";
@@ -20,6 +22,7 @@ const ON_ENTERING = {
   ttt: () => learner.paper.scrollToEnd(),
   fortyfour: () => guessing.enter("fortyfour"),
   jotto: () => guessing.enter("jotto"),
+  add: adding.enter,
   library: () => shelf.enter(),
   console: () => placeTypewriter("console"),
   workshop() {
@@ -46,7 +49,7 @@ on("hello", ({ compiled }) => {
   if (!compiled) notify("The processor is interpreted, so the 1620 will think slowly.");
 });
 on("notice", ({ text, undo }) => notify(text, undo ? undoButton(undo) : undefined));
-on("refused", ({ text }) => showError(text));
+on("refused", ({ request, text }) => request === "sum" || showError(text));
 on("inside", () => {
   workshop.showProgram();
   location.hash = "workshop";

@@ -271,7 +271,8 @@ addEventListener("keydown", (event) => {
   if (!isShown("workshop")) return;
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) assemble(true);
   else if (event.key === "F9") toggleBreakpoint(editor.caret.line);
-  else if (event.key in COMMAND_KEYS) sendCommand(COMMAND_KEYS[event.key] + (isFortran(name) ? " line" : ""));
+  else if (event.key in COMMAND_KEYS)
+    sendCommand(COMMAND_KEYS[event.key] + (isFortran(name) ? " line" : ""));
   else return;
   event.preventDefault();
 });

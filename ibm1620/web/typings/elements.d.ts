@@ -30,6 +30,15 @@ interface ElementsById {
   value: HTMLInputElement;
   word: HTMLInputElement;
   "ways-meter": HTMLMeterElement;
+  "all-lamps": HTMLInputElement;
+  "parity-check": HTMLInputElement;
+  first: HTMLInputElement;
+  second: HTMLInputElement;
+  "cycle-slider": HTMLInputElement;
+  "sum-form": HTMLFormElement;
+  entry: HTMLDialogElement;
+  operation: HTMLSelectElement;
+  "cycle-pace": HTMLSelectElement;
   deck: HTMLSelectElement;
   "memory-size": HTMLSelectElement;
   model: HTMLSelectElement;

@@ -1,7 +1,7 @@
 // The messages of docs/protocol.md, as types for tsc. The browser never loads this file.
 
 type GuessingGame = "fortyfour" | "jotto";
-type Room = "ttt" | GuessingGame | "library" | "console" | "workshop";
+type Room = "ttt" | GuessingGame | "add" | "library" | "console" | "workshop";
 
 /** Any request or reply. */
 type Message = { type: string; [member: string]: unknown };
@@ -79,6 +79,8 @@ type RequestType =
   | "check"
   | "assemble"
   | "breakpoint"
+  | "sum"
+  | "watch-instruction"
   | "hover"
   | "inspect"
   | "download-object";
@@ -170,6 +172,30 @@ interface Replies {
     indicators: number[];
     stop_on_overflow: boolean;
     stop_on_io_check: boolean;
+    stop_on_parity_check: boolean;
+  };
+  lamps: {
+    lit: string[];
+    digits: Record<string, number[]>;
+    addresses: Record<string, string>;
+    is_between: boolean;
+    words: string;
+  };
+  cycles: {
+    title: string;
+    rows: [name: string, first: number, digits: number[]][];
+    tables: number[];
+    cycles: {
+      trigger: string;
+      address: number | null;
+      words: string;
+      stored: [address: number, digit: number][];
+      carry: boolean;
+    }[];
+    done: number;
+    verdict: string;
+    is_sum: boolean;
+    is_right: boolean;
   };
   media: {
     hopper: number;

@@ -25,7 +25,7 @@ def test_variables_elements_and_arguments_are_shown_and_set():
     told = debug("break line 25;c;show sx;show x(n-1);show x;show main.i;show a;set sx 0;c")
     for words in ("SX = 10 ", "X(N-1) = 3 ", "X = 1, 2, 3, 4, unset (46 times)", "MAIN.I = 5 "):
         assert words in told
-    assert "A is not set" in told
+    assert "A = nothing yet" in told
     assert told.split()[-2:] == ["2.3233", "6.0000"]
 
 

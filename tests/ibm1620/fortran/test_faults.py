@@ -53,12 +53,15 @@ def test_a_call_with_too_few_arguments_is_still_named_as_the_caller():
     [
         ("k=0;m(1,2*k)=1", "M(1,2*K) is M(1,0) here, which is outside its DIMENSION M(2,3)"),
         ("k=3;m(k,1)=1", "M(K,1) is M(3,1)"),
+        ("k=0;go to (2,2),k;2 stop", "K is 0 here, and this GO TO has only the choices 1 to 2"),
         ("k=4;type 1,(m(1,j),j=3,k)", "M(1,J) is M(1,4)"),
     ],
 )
 def test_a_subscript_is_checked_at_its_line(text, words):
-    told = run(f"dimension m(2,3),n(9);m(1,3)=0;{text};1 format(2i5);end").stderr
-    assert (words in told, places(told)) == (True, [("at", "4", "the main program")])
+    told = run(
+        f"dimension m(2,3),n(9);m(1,3)=0;{text};1 format(2i5);end", "--limit", "200000"
+    ).stderr
+    assert (words in told, places(told)[:1]) == (True, [("at", "4", "the main program")])
 
 
 def test_a_subscript_is_checked_against_the_array_that_was_passed():
@@ -84,6 +87,7 @@ def test_checking_changes_nothing_that_the_program_does(monkeypatch):
         ("i4,i4", "   1  7 ", '"  7 ", in columns 5-8, is read by I4 as 70'),
         ("2f8.2", "1 3.1", "in columns 1-8, is read by F8.2 as 103.1"),
         ("i1,e10.0", "15.E-3", "in columns 2-11, is read by E10.0 as 5,"),
+        ("2f8.2", "15", "is read by F8.2 as 150000, because blanks count as zeros. Give it a dec"),
         ("i2,i3", " 1 12345", "What is past column 5 is not read"),
         ("2f10.2", "1.5 2.5", 'F10.2 cannot read "1.5 2.5   ", in columns 1-10'),
     ],

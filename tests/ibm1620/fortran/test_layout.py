@@ -207,7 +207,7 @@ def test_fortran_ii_is_not_taken_for_a_later_habit(statement):
 
 @pytest.mark.parametrize(
     ("text", "line", "column"),
-    [("x = 1.\n\ty = x^2\nend", 2, 14), ("1 format(3hhi!)\nend", 1, 14), ("x=&\n é\nend", 2, 2)],
+    [("x = 1.\n\ty = x?2\nend", 2, 14), ("1 format(3hhi!)\nend", 1, 14), ("x=&\n é\nend", 2, 2)],
 )
 def test_a_missing_character_has_its_line_and_column(text, line, column):
     error = error_in(text)
