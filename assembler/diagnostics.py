@@ -27,6 +27,11 @@ class Diagnostic:
     hint: str  # The likely fix, or nothing.
     source: str  # The line, with its tabs expanded.
 
+    @property
+    def advice(self) -> str:
+        """The message and any hint, in one line."""
+        return f"{self.message}; {self.hint}" if self.hint else self.message
+
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}:{self.column}"
         number = f"{self.line:4}"

@@ -66,6 +66,12 @@ def plan(
     files: Sequence[InputFile], choices: Choices, library: "Library", entry: "Entry | None" = None
 ) -> Plan:
     """The plan that starts the first file, or an entry of the library. Other files are data."""
+    if files and files[0].kind is Kind.WORK:
+        from ibm1620.files.work import work_in
+
+        work = work_in(files[0])
+        files = [work.source(), *InputFile.of_cards(work.cards), *files[1:]]
+        choices = choices._replace(setup=choices.setup.over(Setup(switches_from(work.switches))))
     if not entry and files and files[0].kind is Kind.IPL_V and not choices.asks_for_monitor:
         from ibm1620.library.catalogue import find_entry
 

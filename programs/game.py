@@ -12,12 +12,14 @@ from cards.errors import MediaError, UserError
 from cards.text import decode_text
 from simulator.log import Bookmark
 from simulator.machine import Machine
+from simulator.snapshot import Snapshot
 from simulator.stops import Reason, Stop
 
 SOURCES: Final = Path(__file__).parent
 GAMES: Final = ("ttt", "fortyfour", "jotto")  # Each has its NAME.sps in SOURCES.
 LONGEST_ANSWER: Final = 60  # Every game leaves room in core for this many keys.
 _LONGEST_OUTPUT: Final = 100_000  # Characters that one answer may type, punch or print.
+_STARTS_KEPT: Final = 50
 _SLICE: Final = 1_000_000_000  # Microseconds of 1620 time between looks at the output.
 
 FileName: TypeAlias = str | os.PathLike[str]
@@ -81,6 +83,7 @@ class Game:
     def __init__(self, machine: Machine, program: Program | None) -> None:
         self.machine = machine
         self.program = program
+        self._starts: list[Snapshot] = []
 
     def __repr__(self) -> str:
         last_line = self.paper.rstrip().rpartition("\n")[2].strip()
@@ -108,6 +111,12 @@ class Game:
         self._run_until("typewriter")
         return paper.new_text()
 
+    def earlier_starts(self) -> list[Snapshot]:
+        """The machine as it was at each of the latest presses of START, for a debugger."""
+        while self._starts and self._starts[-1].steps >= self.machine.steps:
+            self._starts.pop()  # The machine has been taken back since.
+        return self._starts
+
     def address_of(self, label: str) -> int:
         """The address of a label in the program. Raise `MediaError` if it has no such label."""
         assert self.program
@@ -130,6 +139,7 @@ class Game:
 
     def _run_until(self, expected: Reason) -> None:
         """Press START and run. Raise `GameError` unless it stops for the expected reason."""
+        self._starts = [*self.earlier_starts()[-_STARTS_KEPT:], self.machine.snapshot()]
         stop = self._run()
         if stop.reason == expected:
             return

@@ -1,17 +1,22 @@
 """ibm1620 test"""
 
 import sys
+from functools import cache
 from pathlib import Path
 
 import click
 
 from ibm1620.cli import FAILED, examples
 from ibm1620.cli.terminal import notice, write_report
+from ibm1620.files.input_file import InputFile
 from ibm1620.files.reading import file_errors
 from ibm1620.files.user_files import UserFiles
+from ibm1620.files.work import is_link
 from ibm1620.grading.cases import read_cases
 from ibm1620.grading.report import feedback_names
 from ibm1620.grading.running import run_cases
+from ibm1620.grading.submissions import read_submissions
+from ibm1620.library.fetching import Library
 
 
 @click.command(
@@ -37,6 +42,7 @@ def test(
     """Run test cases on programs, and show which pass.
 
     A PROGRAM is anything that run starts, but a saved machine. The status is 1 if any case fails.
+    A link or a file from the page's Workshop can stand for the cases, or for a program.
     A case in CASES.toml looks like this:
 
     \b
@@ -46,18 +52,19 @@ def test(
       numbers = [42]         # all the numbers that it puts out
       ends = "typewriter"    # why the machine last stopped
     """
-    all_cases = read_cases(cases)
-    files = UserFiles(
-        notice, [cases, *programs, *(file.name for one in all_cases for file in one.files)]
-    )
+    all_cases, submissions = read_cases(cases), read_submissions(programs)
+    inputs = [cases, *programs, *(file.name for one in all_cases for file in one.files)]
+    files = UserFiles(notice, [name for name in inputs if not is_link(name)])
     files.claim(junit, csv, sheet)
     letters = {}
     if feedback:
         with file_errors(feedback, "made"):
             Path(feedback).mkdir(parents=True, exist_ok=True)
-        letters = {one: str(Path(feedback, name)) for one, name in feedback_names(programs).items()}
+        letters = {
+            one: str(Path(feedback, name)) for one, name in feedback_names([*submissions]).items()
+        }
         files.claim(*letters.values())
-    report = run_cases(all_cases, programs, notice)
+    report = run_cases(all_cases, submissions, Library(notice, cache(InputFile.read)))
     forms = ((junit, report.junit), (csv, report.csv), (sheet, report.sheet))
     files.write_all((name, form().encode()) for name, form in forms if name)
     for program, text in report.feedback().items() if feedback else ():

@@ -21,6 +21,7 @@ from ibm1620.debug.values import Values
 from simulator.arguments import step_limit, whole_number
 from simulator.isa import CALLS, INSTRUCTION_LENGTH, TABLES_END
 from simulator.machine import Machine
+from simulator.snapshot import Snapshot
 from simulator.stops import Stop
 from simulator.watch import Branch
 
@@ -475,6 +476,10 @@ class Debugger:
             with _noting_failure(f"the display of {display.place}", dropped):
                 self.add_display(*display)
         return dropped
+
+    def take_history(self, starts: Iterable[Snapshot]) -> None:
+        """Let steps back reach the runs before this debugger's, given the start of each."""
+        self._history.begin_with(starts)
 
     def step_back(self, count: int = 1) -> bool:
         """Undo `count` steps, and return whether the history reached that far.

@@ -43,6 +43,10 @@ class History:
         """The earliest step that the machine can be taken back to."""
         return self._moments[0].step
 
+    def begin_with(self, snapshots: Iterable[Snapshot]) -> None:
+        """Add what came before the first step: the machine as it was each time it was started."""
+        self._moments[:0] = [Moment(snapshot.steps, snapshot, True) for snapshot in snapshots]
+
     def run(
         self, limit: int | None, microseconds: int | None, should_stop: Callable[[], bool]
     ) -> Stop:

@@ -9,6 +9,7 @@ from assembler import analyze
 from assembler.analysis import Symbol
 from assembler.diagnostics import Diagnostic
 from assembler.parse.card_checks import likely_card
+from assembler.parse.macro_table import MACROS
 from assembler.parse.operations import INSTRUCTIONS
 from assembler.parse.pasted import plain, plain_width
 from assembler.parse.source import Card, Line, read, split
@@ -145,6 +146,17 @@ class Document:
         if self.analysis.program is None and symbol.value is not None:
             text += "\nThe address may change when the source's errors are corrected."
         return Hover(text, self.place_of(occurrence.span))
+
+    def manual_page(self, row: int, has_problem: bool) -> str:
+        """Return the page and the section of the manual that tell of a row, or of its problem."""
+        operation = card.operation if (card := self.cards.get(row)) else ""
+        if has_problem:
+            return "sps#diagnostics"
+        if operation in MACROS:
+            return "subroutines#subroutine-macros"
+        if operation in INSTRUCTIONS:
+            return "sps#instructions"
+        return "sps#declaratives" if operation else "sps#source"
 
     def check_edit(self, new_rows: dict[int, str], *, in_columns: bool) -> None:
         """Raise EditRefused unless these rows leave the same program, in the given form."""

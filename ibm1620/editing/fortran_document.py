@@ -124,6 +124,15 @@ class FortranDocument:
         text = next(t for word, t in STATEMENTS.items() if word.replace(" ", "") == keyword[0])
         return Hover(text, place) if _touches(place, row, character) else None
 
+    def manual_page(self, row: int, has_problem: bool) -> str:
+        """Return the page and the section of the manual that tell of a row, or of its problem."""
+        statement, _ = self._statement_at(row) or (None, None)
+        if has_problem:
+            return "fortran#when-it-goes-wrong"
+        if statement and re.match("FORMAT|READ|ACCEPT|TYPE|PRINT|PUNCH", statement.code):
+            return "fortran#data-and-format"
+        return "fortran#the-limits-of-ii-d"
+
     def _describe(self, mention: Mention) -> str:
         word, unit = mention.word, mention.unit
         defining = unit.statement_functions.get(word)

@@ -77,7 +77,7 @@ def _explaining_refusal(action: str) -> Iterator[None]:
 def _diagnostic(document: AnyDocument, found: Diagnostic) -> lsp.Diagnostic:
     return lsp.Diagnostic(
         _range(document, document.place_of(found)),
-        message=f"{found.message}; {found.hint}" if found.hint else found.message,
+        message=found.advice,
         severity=_SEVERITIES[found.severity],
         code=found.code,
         source="ibm1620",

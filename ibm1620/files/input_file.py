@@ -75,6 +75,13 @@ class InputFile:
         file.text, file.format = text, "cards"
         return file
 
+    @classmethod
+    def of_cards(cls, text: str) -> list[Self]:
+        """Take text whose lines are data cards. With no text, there is no file."""
+        file = cls.of_text("data cards", text)
+        file.kind = Kind.DATA
+        return [file] if text else []
+
     @cached_property
     def found(self) -> Recognition:
         """What its content shows."""
@@ -88,7 +95,7 @@ class InputFile:
         found, hinted = self.found, self._hinted_kind
         if found.holds_sps and hinted is Kind.SPS:  # Our assembler passes over job cards.
             with suppress(UserError):
-                return found.kind if assemble(self._plain_text).needs_monitor else Kind.SPS
+                return found.kind if assemble(self.plain_text).needs_monitor else Kind.SPS
         is_in_doubt = found.kind is Kind.TEXT or not (found.is_sure or found.kind in PROGRAMS)
         return found.language or (hinted if hinted and is_in_doubt else found.kind)
 
@@ -100,7 +107,8 @@ class InputFile:
         return self._hinted_kind is Kind.SPS and b"DEND" in data and not is_other
 
     @cached_property
-    def _plain_text(self) -> str:
+    def plain_text(self) -> str:
+        """Its bytes as text, whatever they hold."""
         return decode_text(self.data, self.name)
 
     @cached_property
@@ -122,7 +130,7 @@ class InputFile:
             return re.sub(
                 r"(?m)^_+|\|$", "", write_text_tape(self.medium_of(Tape).frames, self.name)
             )
-        return self._plain_text
+        return self.plain_text
 
     @cached_property
     def program(self) -> Program:
@@ -231,7 +239,7 @@ def open_machine(path: FileName) -> SavedMachine:
 
 def read_text(path: FileName) -> str:
     """All of a text file, however an editor saved it."""
-    return InputFile.read(path)._plain_text
+    return InputFile.read(path).plain_text
 
 
 def assemble_file(

@@ -19,9 +19,10 @@ from ibm1620.console.commands import OPERATING
 from ibm1620.console.plan import Plan
 from ibm1620.console.runner import Runner
 from ibm1620.debug.startup import Build
-from ibm1620.files.input_file import InputFile, read_text
+from ibm1620.files.input_file import InputFile
 from ibm1620.files.reading import FileName
 from ibm1620.files.recognition import Kind
+from ibm1620.files.work import is_link, work_in, work_in_link
 from simulator.machine import Machine
 from simulator.stops import Reason
 
@@ -29,6 +30,7 @@ from simulator.stops import Reason
 USUAL_TOLERANCE: Final = Decimal("0.000001")
 
 _CHECKS = ("numbers", "typed", "paper", "printed", "punched", "fields", "ends")
+_CASE = re.compile(r"(?m)^\s*\[\[")  # A file of cases may mention a link in a comment.
 _DEEP_BRACKETS = r"(?:(?:\[\s*|\{[^{}\[\]]{0,40})){50}"
 _LARGEST_WHOLE_NUMBER = 10**4000  # Python will not spell one that is much larger.
 _READ_TEXT = "370010100100"  # RATY 101, which takes every key of the typewriter.
@@ -60,8 +62,18 @@ class Case(NamedTuple):
 
 
 def read_cases(path: FileName) -> list[Case]:
-    """Return the cases in a file, each with the file's defaults filled in."""
-    name, text, folder = os.fspath(path), read_text(path), Path(path).parent
+    """Return the cases in a TOML file, or those of a piece of work, as a file or a link."""
+    if is_link(path):
+        name, work = "the link", work_in_link(os.fspath(path))
+    elif (file := InputFile.read(path)).kind is Kind.WORK and not _CASE.search(file.plain_text):
+        name, work = file.name, work_in(file)
+    else:
+        return parse_cases(file.plain_text, file.name, Path(path).parent)
+    return parse_cases(work.cases, name)
+
+
+def parse_cases(text: str, name: str, folder: Path | None = None) -> list[Case]:
+    """Return the cases in a text, with its defaults filled in. Their files are in `folder`."""
     with _errors_at(name):
         document = _parsed(text)
         for key in document:
@@ -112,7 +124,7 @@ def _errors_at(name: str, place: str = "") -> Iterator[None]:
         raise MediaError(name, str(error), place) from None
 
 
-def _read_table(table: object, folder: Path) -> dict[str, Any]:
+def _read_table(table: object, folder: Path | None) -> dict[str, Any]:
     """Check the keys of a case or of the defaults, and return their values as `Case` has them."""
     if not isinstance(table, dict):
         raise UserError("this must be a table of keys and values")
@@ -233,7 +245,9 @@ def _cards(value: object) -> list[str]:
     return cards
 
 
-def _files(folder: Path, value: object) -> list[InputFile]:
+def _files(folder: Path | None, value: object) -> list[InputFile]:
+    if folder is None:
+        raise UserError("the cases of a piece of work cannot name files; give the data as cards")
     files = [InputFile.read(folder / name) for name in _texts(value)]
     for file in files:
         if file.kind is not Kind.FORTRAN:  # That would be a subprogram for the program to call.

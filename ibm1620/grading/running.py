@@ -1,10 +1,10 @@
 """Running every case on every program, each time on a new machine."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
-from cards.errors import MediaError, UserError
+from cards.errors import UserError
 from ibm1620.console.plan import Setup, switches_from
 from ibm1620.console.runner import Runner, after_passes
 from ibm1620.console.script import Script
@@ -12,11 +12,11 @@ from ibm1620.debug import reports
 from ibm1620.debug.startup import is_at_loaders_halt
 from ibm1620.files.input_file import InputFile
 from ibm1620.files.reading import FileName
-from ibm1620.files.recognition import Kind
 from ibm1620.grading.cases import Case, read_cases
 from ibm1620.grading.checks import Findings
 from ibm1620.grading.report import Report
 from ibm1620.grading.results import Remark, Result
+from ibm1620.grading.submissions import Submissions, read_submissions
 from ibm1620.launch import Choices, plan
 from ibm1620.library.fetching import Library
 
@@ -27,17 +27,13 @@ _Run = tuple[Result, list[str]]  # A result, and remarks that do not change it.
 def grade(cases: FileName, programs: FileName | Iterable[FileName]) -> Report:
     """Run each case in a TOML file on each program. Only a mistake in that file raises an error."""
     paths = [programs] if isinstance(programs, str | os.PathLike) else programs
-    return run_cases(read_cases(cases), paths)
+    library = Library(lambda _: None, cache(InputFile.read))
+    return run_cases(read_cases(cases), read_submissions(paths), library)
 
 
-def run_cases(
-    cases: list[Case], paths: Iterable[FileName], notify: Callable[[str], None] = lambda _: None
-) -> Report:
-    """Run each case on each program. A path that is given twice is run once."""
-    if not (names := list(dict.fromkeys(os.fspath(path) for path in paths))):
-        raise UserError("there are no programs to test")
-    library = Library(notify, cache(InputFile.read))
-    runs = [run for name in names for run in _run_program(name, cases, library)]
+def run_cases(cases: list[Case], programs: Submissions, library: Library) -> Report:
+    """Run each case on each program."""
+    runs = [run for one in programs.items() for run in _run_program(*one, cases, library)]
     return Report(
         [result for result, _ in runs],
         {case.name: case.points for case in cases},
@@ -45,10 +41,12 @@ def run_cases(
     )
 
 
-def _run_program(name: str, cases: list[Case], library: Library) -> list[_Run]:
+def _run_program(
+    name: str, file: InputFile | UserError, cases: list[Case], library: Library
+) -> list[_Run]:
     try:
-        if (file := InputFile.read(name)).kind is Kind.SAVED_MACHINE:
-            raise MediaError(name, "a saved machine cannot be tested; give its source or its deck")
+        if isinstance(file, UserError):
+            raise file
         return [_run_case(name, _ready_runner(file, case, library), case) for case in cases]
     except UserError as error:
         return [(Result(name, case.name, "error", [str(error)]), []) for case in cases]
@@ -56,12 +54,11 @@ def _run_program(name: str, cases: list[Case], library: Library) -> list[_Run]:
 
 def _ready_runner(file: InputFile, case: Case, library: Library) -> Runner:
     """Return a runner whose program is about to start. A case's limits leave out any compiling."""
-    cards = InputFile.of_text("cards", "".join(f"{card}\n" for card in case.cards))
-    cards.kind = Kind.DATA
+    cards = InputFile.of_cards("".join(f"{card}\n" for card in case.cards))
     choices = Choices(
         case.model, case.memory, tuple(case.without), Setup(switches_from(case.switches))
     )
-    run = plan([file, *([cards] if case.cards else []), *case.files], choices, library)
+    run = plan([file, *cards, *case.files], choices, library)
     runner = Runner(after_passes(run), limit=_LONGEST_COMPILATION)
     while runner.busy and not runner.supervisor.is_program_running:
         runner.tick()

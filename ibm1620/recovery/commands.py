@@ -15,6 +15,7 @@ _COMMANDS = {
     Kind.OBJECT_DECK: ("run it", "run FILE"),
     Kind.CORE_IMAGE: ("run it", "run FILE"),
     Kind.SAVED_MACHINE: ("go on with it", "run FILE"),
+    Kind.WORK: ("run it", "run FILE"),
     Kind.SPS: ("run it", "run FILE"),
     Kind.FORTRAN: ("run it", "run FILE"),
     Kind.GOTRAN: ("run it", "library run gotran FILE"),

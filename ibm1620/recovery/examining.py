@@ -113,6 +113,10 @@ def _examined(file: InputFile) -> Identification:
                 machine = machine_in(file.data, name).machine
                 what = f"a saved Model {machine.model} with {machine.memory:,} digits"
                 return replace(result, description=what)
+            case (Kind.WORK, _):
+                from ibm1620.files.work import work_in
+
+                work_in(file)
             case (Kind.CARRIAGE_TAPE, _):
                 from cards.carriage import read_carriage_tape
 

@@ -22,6 +22,7 @@ _USES = {
     Kind.SPS: _RUN_IT,
     Kind.FORTRAN: _RUN_IT,
     Kind.IPL_V: _RUN_IT,
+    Kind.WORK: "To open it, drop it on the Workshop",
     Kind.GOTRAN: "To run it, give it to gotran in the library",
     Kind.LESSONS: "To play against them, drop the file on the game of tic-tac-toe",
     Kind.DATA: "To give it to a program, drop it on the hopper",

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from copy import copy
+from operator import or_
 from pathlib import Path
 from typing import Final, Literal, TypeAlias
 
@@ -11,7 +12,7 @@ from cards import formats
 from cards.errors import MediaError, UserError
 from cards.media import CoreImage, Deck, Medium
 from cards.text import count
-from ibm1620.console.plan import Plan, Setup
+from ibm1620.console.plan import Plan, Setup, switches_from
 from ibm1620.console.runner import Runner, after_passes
 from ibm1620.console.supervisor import Notice
 from ibm1620.debug.startup import Build, build_for
@@ -20,7 +21,7 @@ from ibm1620.files.machine_file import encode_machine
 from ibm1620.files.reading import read_raw_bytes
 from ibm1620.files.saved_machine import SavedMachine
 from ibm1620.launch import Choices, plan
-from ibm1620.library.catalogue import Entry
+from ibm1620.library.catalogue import Entry, find_entry
 from ibm1620.library.fetching import Library
 from ibm1620.web.drives import Drives
 from ibm1620.web.machine_state import has_output, is_as_new, is_unused, lacks_tables
@@ -68,21 +69,39 @@ class ConsoleRoom(Panel):
             "tables": self.tables,
         }
 
-    def run(self, files: Sequence[InputFile], entry: Entry | None = None) -> Runner:
-        """Start a file with its data, or an entry of the library, on a new machine."""
+    def run(
+        self, files: Sequence[InputFile], entry: Entry | None = None, switches: str = ""
+    ) -> Runner:
+        """Start a file with its data, or an entry of the library, on a new machine.
+
+        Without `switches`, they stay as the operator left them, and an entry turns on its own.
+        """
         told: list[str] = []
-        setup = Setup() if entry else Setup([self.machine.indicators[n] for n in range(1, 5)])
+        left_on = switches_from(switches) if switches else self._operators_switches()
+        wanted = switches_from(entry.machine.switches if entry else "0000")
+        setup = Setup([*map(or_, left_on, wanted)])
+        told += (
+            f"Program switch {number} is on, as you left it."
+            for number, on in enumerate(left_on, 1)
+            if entry and on and not wanted[number - 1]
+        )
         # A demonstration stores programs of its own, so it must not have the visitor's pack.
         pack = None if entry and (entry.source or not files) else self.drives.monitor_pack
         choices = Choices(
             setup=setup, usual_build=self._build, monitor_pack=pack, with_listing=not entry
         )
-        run = plan(files, choices, Library(told.append, _read_by_name, downloads=False), entry)
+        run = plan(files, choices, Library(told.append, read_by_name, downloads=False), entry)
         run = after_passes(run._replace(notices=[*map(Notice, told), *run.notices]), PATIENCE)
         self.install(runner := self._runner_for(run))
         if isinstance(run.start, SavedMachine) and run.route == "machine":
             runner.pause()
         return runner
+
+    def _operators_switches(self) -> list[bool]:
+        """The program switches that are on, apart from those that the library turned on."""
+        name = self.runner.plan.entry_name
+        its_own = switches_from(find_entry(name).machine.switches if name else "0000")
+        return [self.machine.indicators[n] and not own for n, own in enumerate(its_own, 1)]
 
     def empty_machine(self, program: Program | None) -> Runner:
         """A new machine with nothing in core, that is large enough for a program."""
@@ -96,7 +115,7 @@ class ConsoleRoom(Panel):
             return Runner(run._replace(setup=Setup()), interval=interval, echo=True)
         runner = Runner(run, interval=interval, echo=True)
         if run.route == "machine":
-            switches = [old.indicators[number] for number in range(1, 5)]
+            switches = run.setup.switches or self._operators_switches()
             checks = {old.disk.check_switch: old.disk.stop_on_check}
             setup = Setup(switches, old.stop_on_overflow, old.stop_on_io_check, checks)
             setup._replace(has_plotter=self.wants_plotter).apply(runner.machine)
@@ -149,6 +168,7 @@ class ConsoleRoom(Panel):
         """Replace the machine with a copy of a game's."""
         twin = SavedMachine(copy(game.machine), game.program)
         self.install(self._runner_for(Plan(twin, program=game.program)))
+        self.debugger.take_history(game.earlier_starts())
         self.debugger.set_run_target()
 
     def key(self, name: Key, keys: str = "") -> None:
@@ -255,7 +275,11 @@ class ConsoleRoom(Panel):
                     raise UserError(
                         f"there is nothing to download: the {device.name} has no output"
                     )
-                return [_file_of(medium, device.download.file_name)]
+                file = _file_of(medium, device.download.file_name)
+                if not (hasattr(device, "log") and device.log.dropped):
+                    return [file]
+                text = f"The {device.name} has written more than is kept, so this lacks its start."
+                return [file, message("notice", text=text)]
         raise UserError(f"the what of download cannot be {what[:40]!a}")
 
     def news(self) -> Replies:
@@ -291,7 +315,7 @@ class ConsoleRoom(Panel):
             self._use(self._runner_for(sequel))
 
 
-def _read_by_name(path: Path) -> InputFile:
+def read_by_name(path: Path) -> InputFile:
     """A file of the library, under a name that says nothing of the server's folders."""
     return InputFile(path.name, read_raw_bytes(path))
 

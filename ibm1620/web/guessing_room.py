@@ -4,6 +4,7 @@ from typing import Final, Literal, TypeAlias
 
 from cards.errors import UserError
 from ibm1620.web.protocol import Handler, Message, Replies, message
+from ibm1620.web.real_time import Stopwatch
 from programs.fortyfour.driver import FortyFour, fresh_seed
 from programs.game import Game
 from programs.jotto.coach import Coach
@@ -72,12 +73,13 @@ class GuessingRoom:
     def answer(self, game: Name, keys: str) -> Replies:
         """Type an answer in one of the games. Send the new paper, and any advice from the coach."""
         paper = Bookmark(self.game(game).machine.typewriter)
-        advice = []
+        advice, stopwatch = [], Stopwatch(self.game(game).machine)
         if game == "jotto" and self._coach:
             advice = [self._advice(self._type_unless_doubtful(keys), about=keys)]
         else:
             self.game(game).type(keys)
-        return [message("typed", sheet=game, text=paper.new_text(), fresh=False), *advice]
+        typed = message("typed", sheet=game, text=paper.new_text(), fresh=False)
+        return [typed, *advice, *([stopwatch.reading(game)] if typed["text"] else [])]
 
     def _type_unless_doubtful(self, keys: str) -> str:
         """Type an answer in JOTTO, or return a warning the first time that it would lose."""

@@ -1,14 +1,16 @@
 """How a job of Monitor I is going, and what Monitor has typed and listed."""
 
 from assembler.diagnostics import Diagnostic
+from cards.errors import Remedy
 from ibm1620.console.runner import Runner
+from ibm1620.console.supervisor import Notice
 from ibm1620.web.advice import words_for
 from ibm1620.web.console_room import ConsoleRoom
 from ibm1620.web.panel import Panel
 from ibm1620.web.protocol import Replies, message
-from ibm1620.web.views import PAPER_SHOWN
 
 _NOTICES_SHOWN = 20
+_LISTING_SHOWN = 200_000  # Characters.
 
 
 class Jobs(Panel):
@@ -48,7 +50,7 @@ class Jobs(Panel):
         listing = supervisor.listing().strip("\n")
         return [
             job,
-            message("monitor", lines=lines[-PAPER_SHOWN:], listing=listing[: 10 * PAPER_SHOWN]),
+            message("monitor", lines=_start_of(lines), listing=_start_of(listing)),
         ]
 
 
@@ -56,9 +58,17 @@ def notices_of(runner: Runner) -> list[str]:
     """A run's first notices and its latest, with any advice. The editor has a source's warnings."""
     is_in_editor = runner.plan.source_text and not runner.plan.entry_name
     notices = [one for one in runner.notices if not (is_in_editor and one.kind == "warnings")]
-    del notices[_NOTICES_SHOWN // 2 : -_NOTICES_SHOWN // 2]
+    if runner.busy or runner.supervisor.is_over or runner.machine.stop.reason != "halt":
+        notices = [one for one in notices if one.remedy != Remedy("press-start")]
+    if (left_out := len(notices) - _NOTICES_SHOWN) > 0:
+        notices[_NOTICES_SHOWN // 2 : -_NOTICES_SHOWN // 2] = [Notice(f"({left_out:,} more)")]
     texts = (f"{one.text} {words_for(one.remedy)}".rstrip() for one in notices)
     return list(dict.fromkeys(texts))
+
+
+def _start_of(text: str) -> str:
+    cut = "\n… The rest is too long to show. Download the paper or the printout to see it."
+    return text if len(text) <= _LISTING_SHOWN else text[:_LISTING_SHOWN] + cut
 
 
 def _in_one_line(problem: Diagnostic | str) -> str:

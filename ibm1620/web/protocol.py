@@ -30,7 +30,10 @@ LONGEST_LINE: Final = 1000  # Characters of a command, of typing or of a name.
 
 _DIAGNOSTICS_SHOWN = 200
 _SOURCE_KINDS = Kind.SPS, Kind.FORTRAN, Kind.TEXT
-_LONGEST_BY_MEMBER = {"data": LARGEST_REQUEST, "text": LONGEST_SOURCE}
+_LONGEST_BY_MEMBER = {
+    "data": LARGEST_REQUEST,
+    **dict.fromkeys(("text", "cards", "cases"), LONGEST_SOURCE),
+}
 
 
 def message(type: str, **members: object) -> Message:

@@ -10,7 +10,7 @@ from typing import Literal
 import ibm1620
 from cards.errors import UserError
 from ibm1620.library.fetching import MissingFilesError
-from ibm1620.web import library_files, protocol
+from ibm1620.web import library_files, protocol, works
 from ibm1620.web.adding_room import AddingRoom
 from ibm1620.web.advice import with_advice
 from ibm1620.web.console_room import ConsoleRoom
@@ -24,7 +24,10 @@ from ibm1620.web.shelf_room import ShelfRoom
 from ibm1620.web.ttt_room import TicTacToeRoom
 from ibm1620.web.uploads import Uploads
 from ibm1620.web.workshop_room import WorkshopRoom, shipped_sources
+from programs.game import GameError
 from programs.ttt.lessons import SHIPPED_DECKS
+
+_LONGEST_REFUSAL = 2000  # Characters.
 
 
 class Tab:
@@ -46,6 +49,7 @@ class Tab:
                 for panel in self._panels
                 for kind, handler in panel.handlers().items()
             },
+            **works.handlers(),
             "fetched": library_files.keep_fetched,
             "look-inside": self._look_inside,
             "ack": self._acknowledge,
@@ -86,7 +90,10 @@ class Tab:
         except MissingFilesError as error:
             replies.append(library_files.wanted(error.files, request))
         except UserError as error:
-            replies.append(message("refused", request=kind, text=with_advice(error)[:2000]))
+            text = with_advice(error)
+            text = text if len(text) <= _LONGEST_REFUSAL else f"{text[:_LONGEST_REFUSAL]}…"
+            stopped = {"stopped": True} if isinstance(error, GameError) else {}
+            replies.append(message("refused", request=kind, text=text, **stopped))
         self._console.offer_undo(replies)
         return [*replies, *self._changes()]
 

@@ -10,7 +10,10 @@ from cards.deck_files import read_text_deck, write_text_deck
 from cards.errors import MediaError, UserError
 from cards.media import Deck
 from ibm1620.games.lesson_file import lessons_in, lessons_in_file
-from ibm1620.web.protocol import Handler, Message, Replies, card_view, download, message, uploaded
+from ibm1620.web.lesson_views import lesson_view
+from ibm1620.web.protocol import Handler, Message, Replies, download, message, uploaded
+from ibm1620.web.real_time import Stopwatch
+from ibm1620.web.ttt_demonstration import demonstration
 from ibm1620.web.ttt_version import ChangedTicTacToe, undoing_failure
 from ibm1620.web.views import PAPER_SHOWN
 from programs.ttt import narration
@@ -19,7 +22,7 @@ from programs.ttt.driver import TicTacToe
 from programs.ttt.guide import Guide, Hint
 from programs.ttt.lab import explaining, training
 from programs.ttt.lab.rules import SHIPPED_RULES, winning_line
-from programs.ttt.lessons import shipped_deck, without_repeats
+from programs.ttt.lessons import SHIPPED_DECKS, shipped_deck, without_repeats
 from programs.ttt.port import CAPACITY, INSIDE
 from simulator.log import Bookmark
 
@@ -35,6 +38,7 @@ class TicTacToeRoom:
     def __init__(self) -> None:
         self.cards: list[str] = []
         self._training: Iterator[training.PlayedGame] | None = None
+        self._demonstration = demonstration(self.cards)
         self._next_game_at = 0.0
         self._version: str | None = None  # The name of the visitor's source, while it plays.
         self._cards_of_original: list[str] = []
@@ -51,6 +55,7 @@ class TicTacToeRoom:
             "brainwash": self.brainwash,
             "feed": self.feed,
             "train": self.train,
+            "demonstrate": self.demonstrate,
             "download-lessons": self.download,
         }
 
@@ -66,13 +71,20 @@ class TicTacToeRoom:
     def _install(self, game: TicTacToe, cards: list[str], version: str | None = None) -> None:
         self.game, self._guide, self.cards = game, Guide(game), cards
         self._version, self._training = version, None
+        self._demonstration = demonstration(cards)
 
-    def load(self, lessons: list[str]) -> Replies:
-        """Load the program afresh, and feed it the cards that the page has kept."""
+    def load(self, lessons: list[str], winnable: bool = False) -> Replies:
+        """Load the program afresh, and feed it the cards that the page has kept.
+
+        With `winnable`, its random number starts where the very first game can be won, if it can.
+        """
         name = "the kept lessons"
         deck = Deck(read_text_deck("\n".join(lessons), name))
         cards = _checked_lessons(lessons_in(deck, name), name)
-        return self._begin(TicTacToe(cards), cards)
+        replies = self._begin(TicTacToe(cards), cards)
+        if winnable:
+            self._guide.skip_to_winnable_game(cards)
+        return replies
 
     def load_version(self, name: str, text: str) -> Replies:
         """Play a changed source, with no lessons. If it cannot start, nothing changes."""
@@ -99,12 +111,14 @@ class TicTacToeRoom:
         """Play a square. Send the paper and the board in the order that the page shows them."""
         self._refuse_while_training()
         before, is_original = self.game.moves, self._version is None
+        stopwatch = Stopwatch(self.game.machine)
         with undoing_failure(self.game):
             turn = self._guide.play(keys) if is_original else self.game.play(keys)
         if turn.moves == before:
             yield _typed_message(turn.typed)
             yield _board_message(turn.marks, narration.NOT_FREE)
             return
+        yield stopwatch.reading("ttt")
         yield _board_message(dict(list(turn.marks.items())[: len(before) + 1]), "")
         line, newline, rest = turn.typed.partition("\n")
         yield _typed_message(line)
@@ -118,6 +132,12 @@ class TicTacToeRoom:
             self.cards.append(card)
             yield self._punched_message()
         yield _typed_message(newline + rest)
+
+    def demonstrate(self) -> Replies:
+        """Show one turn of a game that a copy of the learner plays. The learner learns nothing."""
+        turn = next(self._demonstration)
+        board = _board_message(turn.marks, narration.DEMONSTRATING, turn.result)
+        return [_typed_message(turn.typed), board]
 
     def new_game(self) -> Replies:
         """Abandon the game in progress, if there is one, and clear the board."""
@@ -192,7 +212,8 @@ class TicTacToeRoom:
     def _end_training(self, news: str) -> Replies:
         self._install(TicTacToe(self.cards), self.cards)
         board = self._new_board(news)
-        return [message("training", on=False), board, _typed_message(self.game.paper, fresh=True)]
+        lessons, paper = self._lessons_message(False), _typed_message(self.game.paper, fresh=True)
+        return [lessons, message("training", on=False), board, paper]
 
     def _new_board(self, say: str) -> Message:
         """The board of a game that has just begun, which a changed program may have opened."""
@@ -208,25 +229,27 @@ class TicTacToeRoom:
         return len(SHIPPED_RULES.ways_to_win(self.cards))
 
     def _lessons_message(self, replaced: bool) -> Message:
+        is_original, lessons = self._version is None, {card[:6] for card in self.cards}
+        same = (n for n in SHIPPED_DECKS if lessons == {card[:6] for card in shipped_deck(n)})
         return message(
             "lessons",
-            lessons=self._lesson_views(self.cards),
+            lessons=[lesson_view(card, is_original) for card in self.cards],
             replaced=replaced,
-            ways=self._ways_to_win() if self._version is None else None,
-            all_ways=len(SHIPPED_RULES.ways_to_win()) if self._version is None else None,
+            deck=next(same, None),
+            all_ways=len(SHIPPED_RULES.ways_to_win()) if is_original else None,
+            **self._chances(),
         )
 
     def _punched_message(self) -> Message:
-        ways = self._ways_to_win() if self._version is None else None
-        return message("punched", lesson=self._lesson_views(self.cards[-1:])[0], ways=ways)
+        lesson = lesson_view(self.cards[-1], self._version is None)
+        return message("punched", lesson=lesson, **self._chances())
 
-    def _lesson_views(self, cards: list[str]) -> list[Message]:
+    def _chances(self) -> Message:
+        """How many ways to win its cards allow, and whether any play can reach one."""
         if self._version is not None:
-            return [_lesson_view(card, "", "") for card in cards]
-        return [
-            _lesson_view(card, narration.describe_lesson(card), narration.describe_code(card))
-            for card in cards
-        ]
+            return {"ways": None, "beatable": None}
+        beatable = bool(self._training) or self._guide.can_be_beaten(self.cards)
+        return {"ways": self._ways_to_win(), "beatable": beatable}
 
 
 def _checked_lessons(lessons: list[str], name: str) -> list[str]:
@@ -234,11 +257,6 @@ def _checked_lessons(lessons: list[str], name: str) -> list[str]:
     if len(cards) > CAPACITY:
         raise MediaError(name, f"it has {len(cards):,} lessons, and core holds {CAPACITY:,}")
     return cards
-
-
-def _lesson_view(card: str, meaning: str, code: str) -> Message:
-    text = write_text_deck([card]).rstrip()
-    return card_view(card) | {"card": text, "meaning": meaning, "code": code}
 
 
 def _typed_message(text: str, fresh: bool = False) -> Message:

@@ -14,6 +14,7 @@ from ibm1620.web.console_room import ConsoleRoom
 from ibm1620.web.drives import OwnPack
 from ibm1620.web.panel import Panel
 from ibm1620.web.protocol import Handler, Replies, message, source_in, uploaded
+from ibm1620.web.works import opened
 from ibm1620.web.workshop_room import WorkshopRoom
 from programs.game import GAMES, shipped_program
 from programs.jotto.vocabulary import shipped_words
@@ -41,6 +42,8 @@ class Uploads(Panel):
         if file.data and file.medium_type is DiskPack:
             own = OwnPack(name, file.medium_of(DiskPack))
             return [message("notice", text=console.drives.mount(own))]
+        if file.kind is Kind.WORK:
+            return [opened(file)]
         awaited = None if console.runner.supervisor.is_over else console.machine.awaited_device
         reader = awaited if isinstance(awaited, InputDevice) else None
         if to == "start" or (to == "any" and not (reader and self._may_be_data(file))):

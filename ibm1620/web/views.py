@@ -6,13 +6,16 @@ from typing import Final
 
 from cards.errors import UserError
 from cards.media import Tape
+from cards.pictures import face
+from cards.tape_files import frame_text
 from ibm1620.console.runner import Runner
 from ibm1620.debug import reports
 from ibm1620.debug.debugger import Debugger
 from ibm1620.debug.source_map import Field, Line
 from ibm1620.debug.values import Values
 from ibm1620.web.advice import advice_for_wait, words_for
-from ibm1620.web.protocol import Message, Replies, card_view, message
+from ibm1620.web.lesson_views import any_card_view
+from ibm1620.web.protocol import Message, Replies, message
 from simulator.devices.device import InputDevice
 from simulator.isa import INSTRUCTION_LENGTH, MEMORY_SIZES
 from simulator.log import Log
@@ -25,6 +28,7 @@ FIELDS_SHOWN: Final = 500
 _FASTEST_WATCHED = 0.004  # Seconds for a character. A slower record is sent from its start.
 _LONGEST_RECORD = 125_000  # Characters: the largest core, with an overbar on every digit.
 _FRAMES_SHOWN = 40
+_PUNCHED_SHOWN = 200  # Cards, or records of tape.
 _VALUE_SHOWN = 40
 
 
@@ -51,7 +55,8 @@ class Views:
             self._source, self._program_view = source, self._program()
         machine, console = self._machine, self._console(self._runner.busy)
         core = message("core", digits=b64encode(bytes(machine.core)).decode())
-        return self._program_view, console, _media(machine), _devices(machine), self._fields(), core
+        media = _media(machine), _punched(machine), _devices(machine)
+        return self._program_view, console, *media, self._fields(), core
 
     def _new_paper(self, sheet: str, log: Log, keystroke: float) -> list[Message]:
         """The new text of a sheet; or, after going back or a flood of typing, its end afresh."""
@@ -205,13 +210,26 @@ def _media(machine: Machine) -> Message:
     return message(
         "media",
         hopper=reader.waiting,
-        next_card=card_view(reader.deck[reader.position]) if reader.waiting else None,
+        next_card=any_card_view(reader.deck[reader.position]) if reader.waiting else None,
         stacker=punch.stacked,
-        last_card=card_view(punch.log.since(punch.log.end - 1)[0]) if punch.stacked else None,
+        last_card=any_card_view(punch.log.since(punch.log.end - 1)[0]) if punch.stacked else None,
         tape_left=len(tape.tape) - tape.position,
         tape_ahead=list(tape.tape[tape.position : tape.position + _FRAMES_SHOWN]),
         tape_punched=tape_log.size,
         tape_behind=list(punched.frames[-_FRAMES_SHOWN:]),
+    )
+
+
+def _punched(machine: Machine) -> Message:
+    """The latest cards and tape that have been punched, as text."""
+    punch, tape_log = machine.punch, machine.tape_punch.log
+    cards = punch.log.since(punch.log.end - min(punch.stacked, _PUNCHED_SHOWN))
+    frames = Tape.from_output(tape_log.since(tape_log.end - _PUNCHED_SHOWN)).frames
+    return message(
+        "punched-text",
+        cards="".join("".join(map(face, card.rstrip(" "))) + "\n" for card in cards),
+        tape="".join(map(frame_text, frames[-PAPER_SHOWN:])).replace("¶", "\n"),
+        whole=max(punch.stacked, tape_log.end) <= _PUNCHED_SHOWN and len(frames) <= PAPER_SHOWN,
     )
 
 

@@ -1,5 +1,6 @@
 """The workshop's requests: sources come as text, and are loaded on the console's machine."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
@@ -28,8 +29,6 @@ from ibm1620.web.protocol import (
     checked,
     download,
     message,
-    source_in,
-    uploaded,
 )
 from programs.game import GAMES, SOURCES
 from simulator.isa import INSTRUCTION_LENGTH
@@ -59,7 +58,6 @@ class WorkshopRoom(Panel):
     def handlers(self) -> dict[str, Handler]:
         """The method for each type of request."""
         return {
-            "open": self.open,
             "check": self.check,
             "data-cards": self.set_data_cards,
             "assemble": self.assemble,
@@ -68,10 +66,6 @@ class WorkshopRoom(Panel):
             "inspect": self.inspect,
             "download-object": self.download,
         }
-
-    def open(self, name: str, data: str) -> Replies:
-        """Send back an uploaded file as text, for the editor."""
-        return [message("source", name=name, text=source_in(uploaded(name, data)), loaded=False)]
 
     def set_data_cards(self, text: str) -> None:
         """Take the text whose lines are the data cards of later FORTRAN programs."""
@@ -108,14 +102,20 @@ class WorkshopRoom(Panel):
         """The diagnostics again, once the compiler has added to them."""
         return [] if self._compilers_errors() == self._errors_sent else [self._checked_fortran()]
 
-    def run_fortran(self, file: InputFile, run: bool = True, lines: Sequence[int] = ()) -> Replies:
+    def run_fortran(
+        self,
+        file: InputFile,
+        run: bool = True,
+        lines: Sequence[int] = (),
+        cards: str = "",
+        switches: str = "",
+    ) -> Replies:
         """Compile a source, with breakpoints at these lines, and run it or stop at its start."""
         self._in_editor, self._job = file, None
         yield self._checked_fortran()
-        data = InputFile.of_text("data cards", self._data_cards)
-        file.kind, data.kind = Kind.FORTRAN, Kind.DATA
+        file.kind, data = Kind.FORTRAN, InputFile.of_cards(cards or self._data_cards)
         try:
-            self._job = self._console.run([file, data])
+            self._job = self._console.run([file, *data], switches=switches)
         except JobError as error:
             if not error.diagnostics:
                 raise
@@ -130,14 +130,19 @@ class WorkshopRoom(Panel):
         breakpoints: list[int],
         edition: int = 0,
         memory: int = 0,
+        cards: str = "",
+        switches: str = "",
     ) -> Replies:
         """Load a source on a new machine, with breakpoints at these lines, and perhaps run it.
 
         With `memory`, this machine and later ones have that many digits of core.
+        Each line of `cards` is a card of data. `switches` are such as "1000".
         """
+        if not re.fullmatch("([01]{4})?", switches):
+            raise UserError("the switches must be four digits, each 0 or 1")
         if (file := InputFile.of_text(name, text, Kind.SPS)).kind is Kind.FORTRAN:
             self._edition = edition
-            yield from self.run_fortran(file, run, breakpoints)
+            yield from self.run_fortran(file, run, breakpoints, cards, switches)
             return
         program, report = _assembled(name, text, edition)
         yield report
@@ -148,7 +153,8 @@ class WorkshopRoom(Panel):
             file.kind = Kind.SPS
         if memory:
             self._console.build(old.machine.model, memory, now=False)
-        if (runner := self._console.run([file])).plan.route == "monitor":
+        runner = self._console.run([file, *InputFile.of_cards(cards)], switches=switches)
+        if runner.plan.route == "monitor":
             return
         runner.pause()
         debugger = runner.debugger
@@ -156,7 +162,7 @@ class WorkshopRoom(Panel):
         debugger.run_to_entry()
         if old.program and old.program.name == name:
             yield from (message("notice", text=note) for note in debugger.keep_from(old))
-        _set_breakpoints(debugger, program, set(breakpoints))
+        yield from _set_breakpoints(debugger, program, set(breakpoints))
         if run:
             debugger.running = True  # Unlike START, this heeds a breakpoint at the entry.
 
@@ -170,6 +176,8 @@ class WorkshopRoom(Panel):
         from ibm1620.editing.languages import document_of
 
         document, row, lines = document_of(text, name), line - 1, []
+        problems = [one for one in document.diagnostics if one.line == line]
+        problems = [one for one in problems if 0 <= column - one.column <= one.width] or problems
         if row in range(len(document.rows)):
             characters = range(len(document.rows[row]) + 1)
             at = bisect_left(characters, column, key=lambda n: document.column_at(row, n)) - 1
@@ -178,7 +186,10 @@ class WorkshopRoom(Panel):
                     hover.text,
                     self._value_now(text, document.name_at(row, hover.place.start)),
                 ]
-        return [message("hover", line=line, column=column, text="\n".join(filter(None, lines)))]
+        words = [*(f"{one.severity.capitalize()}: {one.advice}" for one in problems[:1]), *lines]
+        manual = document.manual_page(row, has_problem=bool(problems))
+        text = "\n".join(filter(None, words))
+        return [message("hover", line=line, column=column, text=text, manual=manual)]
 
     def _value_now(self, text: str, symbol: str) -> str:
         """A line with a field's value, if the machine holds this source; or else nothing."""
@@ -223,17 +234,20 @@ class WorkshopRoom(Panel):
         return [download(f"{stem}.txt", formats.encode(Deck(program.deck()), name, "cards"))]
 
 
-def _set_breakpoints(debugger: Debugger, program: Program, lines: set[int]) -> None:
-    """Leave breakpoints at just these lines. One that is there already keeps its condition."""
+def _set_breakpoints(debugger: Debugger, program: Program, lines: set[int]) -> Replies:
+    """Leave breakpoints at just these lines, or at the first instruction after each.
+
+    One that is there already keeps its condition.
+    """
     old = {s.line for s in debugger.breakpoint_statements if s.file == program.name}
-    for statement in program.statements:
-        if not statement.is_instruction or statement.is_subroutine:
-            continue
-        with suppress(UserError):  # It is where no instruction can run.
-            if statement.line in old - lines:
-                debugger.remove_breakpoint(f"line {statement.line}")
-            elif statement.line in lines - old:
-                debugger.add_breakpoint(f"line {statement.line}")
+    for line in old - lines:
+        with suppress(UserError):  # Another line's was at the same address.
+            debugger.remove_breakpoint(f"line {line}")
+    for line in sorted(lines - old):
+        try:
+            debugger.add_breakpoint(f"line {line}")
+        except UserError as error:
+            yield message("notice", text=f"The breakpoint at line {line} is removed: {error}.")
 
 
 def _begin(debugger: Debugger, run: bool, lines: set[int]) -> None:

@@ -30,6 +30,7 @@ class Guide:
         self._last_win, self._random_before_win = "", _FIRST_RANDOM_NUMBER
         self._last_result = ""
         self._detour = ""  # The person's keys in a game that only moves the random number on.
+        self._promised = ""  # The keys of a win that the person has been told to play.
 
     def play(self, keys: str) -> Turn:
         """Play a square on the 1620."""
@@ -39,13 +40,13 @@ class Guide:
 
     def forget_game(self) -> None:
         """Drop what applies only to the game that was on the board."""
-        self._last_result = self._detour = ""
+        self._last_result = self._detour = self._promised = ""
 
     def describe(self, turn: Turn, forbidden: dict[str, int]) -> str:
         """Say what happened in the turn that was just played, and what to try next."""
         last_result, self._last_result = self._last_result, turn.result
         if turn.result:
-            self._detour = ""
+            self._detour = self._promised = ""
         if turn.result != "YOU WIN":
             return narration.describe_turn(turn, forbidden, last_result)
         same_squares = turn.moves[::2] == self._last_win[::2]
@@ -68,19 +69,36 @@ class Guide:
         self._random_number = self._random_before_win
         if not (win and self._would_begin(win)):
             win, self._random_number = _FIRST_WIN, _FIRST_RANDOM_NUMBER
-        return win[::2]
+        self._promised = win[::2]
+        return self._promised
+
+    def can_be_beaten(self, cards: Sequence[str]) -> bool:
+        """Whether any series of games from now on ends in a win. Ask only between games."""
+        return bool(self._plan(cards))
+
+    def skip_to_winnable_game(self, cards: Sequence[str]) -> None:
+        """Move the random number on, past the games that must be played before one can be won."""
+        twin = port.TicTacToe(cards, random=self._random_number)
+        for key in "".join(self._plan(cards)[:-1]):
+            twin.type(key)
+        self._random_number = twin.random
+
+    def _plan(self, cards: Sequence[str]) -> list[str]:
+        ways = SHIPPED_RULES.ways_to_win(cards)
+        return plan_to_win(port.TicTacToe(cards, random=self._random_number), ways) if ways else []
 
     def hint(self, cards: Sequence[str]) -> Hint:
         """Suggest a square, or say why there is none to suggest."""
         ways = SHIPPED_RULES.ways_to_win(cards)
-        if square := self._winning_square(sorted(map(to_typed, ways), key=len)):
-            return Hint(f"Try {square}.", square)
+        best_first = sorted(map(to_typed, ways), key=lambda w: (w[::2] != self._promised, len(w)))
+        if square := self._winning_square(best_first):
+            opening = "To win the next game, open with" if self._last_result else "Try"
+            return Hint(f"{opening} {square}.", square)
         if not ways:
             return Hint(narration.UNBEATABLE)
         played = self._game.moves[::2]
         if not played:
-            plan = plan_to_win(port.TicTacToe(cards, random=self._random_number), ways)
-            if not plan:
+            if not (plan := self._plan(cards)):
                 fresh_load_loses = bool(plan_to_win(port.TicTacToe(cards), ways))
                 return Hint(narration.describe_hidden_ways(len(ways), fresh_load_loses))
             self._detour = plan[0]

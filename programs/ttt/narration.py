@@ -13,6 +13,7 @@ YOUR_MOVE: Final = "You are X, and you open. Choose a square."
 NOT_FREE: Final = "That is not a free square. Choose another."
 TRAINING: Final = "A trainer is beating it, over and over. Stop the training to play."
 TRAINING_STOPPED: Final = f"Training has stopped. {YOUR_MOVE}"
+DEMONSTRATING: Final = "It is playing by itself. Touch anywhere to take it on."
 UNBEATABLE: Final = "Its cards leave no way to beat it."
 NO_WIN_LEFT: Final = "There is no win left in this game. Try a new one."
 

@@ -1,5 +1,6 @@
 """The kinds of file that can be told apart, and the result of recognising one."""
 
+import re
 from enum import StrEnum
 from typing import Final, NamedTuple
 
@@ -18,6 +19,7 @@ class Kind(StrEnum):
     PACK = "pack"
     CORE_IMAGE = "core image"
     SAVED_MACHINE = "saved machine"
+    WORK = "work"
     CARRIAGE_TAPE = "carriage tape"
     SCRIPT = "script"
     PLOT = "plot"
@@ -34,6 +36,9 @@ class Kind(StrEnum):
 
 #: The name that a saved machine gives its format.
 SAVED_MACHINE: Final = "ibm1620-machine"
+#: The same for a piece of work from the Workshop, and the end of a link that holds one.
+WORK: Final = "ibm1620-work"
+LINK: Final = re.compile(r"#share/\d+/\w+/[^/\s]*/?[\w-]*")
 
 SOURCES: Final = (Kind.SPS, Kind.FORTRAN, Kind.GOTRAN, Kind.IPL_V)
 #: What can be started as it stands.

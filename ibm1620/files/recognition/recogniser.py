@@ -11,7 +11,7 @@ from cards.errors import MediaError
 from cards.media import CoreImage, Deck, DiskPack, Medium, Tape
 from cards.text import SIGNATURES, count, decode_text, split_lines, upper
 from ibm1620.files.recognition import decks, texts
-from ibm1620.files.recognition.kinds import SAVED_MACHINE, SOURCES, Kind, Recognition
+from ibm1620.files.recognition.kinds import LINK, SAVED_MACHINE, SOURCES, WORK, Kind, Recognition
 from ibm1620.files.recognition.tapes import tape_holding
 
 _Wanted = TypeVar("_Wanted", bound=Medium)
@@ -38,6 +38,8 @@ def recognise(data: bytes, name: str = _NO_NAME) -> Recognition:
     """
     if b"{" in data[:100] and f'"{SAVED_MACHINE}"'.encode() in data.replace(b"\0", b""):
         return Recognition(Kind.SAVED_MACHINE, "a saved machine")
+    if b"{" in data[:100] and f'"{WORK}"'.encode() in data.replace(b"\0", b""):
+        return Recognition(Kind.WORK, "a piece of work from the page's Workshop")
     try:
         form = formats.detect_format(data, _NO_NAME)
     except MediaError:
@@ -112,6 +114,8 @@ def _text_holding(data: bytes, form: str, name: str) -> Recognition | None:
     if program := decks.program_in(deck):
         return program._replace(faults=faults, medium=None) if faults else program
     found = texts.printout_in(text) or decks.job_in(lines) or texts.language_of(lines)
+    if not found and LINK.search(text):  # In a source, it would be only a remark.
+        return Recognition(Kind.WORK, "text with a link from the page")
     if found := found or texts.script_in(lines):
         return found
     if _is_prose(text) or (faults and not _is_mostly_digits(text)):

@@ -35,6 +35,7 @@ export function enter() {
 /** Go back to the first sum, with sound tables. */
 export function startAfresh() {
   $("sum-form").reset();
+  $("cycle-pace").selectedIndex = 0;
   $("mend-tables").click();
 }
 

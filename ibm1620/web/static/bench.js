@@ -2,20 +2,21 @@
 
 import { $, all, element } from "./dom.js";
 import { on, send } from "./link.js";
+import { notify, withdraw } from "./notices.js";
 
 let hasWork = false;
+let offered = 0; // The number of what the latest Undo would bring back.
 
-/**
- * The button for a notice that brings back what was set aside.
- * @param {number} number
- */
-export const undoButton = (number) => ({
-  label: "Undo",
-  action: () => send("bring-back", { number }),
+on("notice", ({ text, undo: number }) => {
+  if (!number) return notify(text);
+  offered = number;
+  withdraw("set aside");
+  notify(text, { label: "Undo", action: () => send("bring-back", { number }), cause: "set aside" });
 });
-
 on("bench", ({ set_aside, has_work, lacks_tables }) => {
   hasWork = has_work;
+  $("not-kept").hidden = !has_work; // Safari on a phone never asks before leaving.
+  if (!set_aside.some(([number]) => number === offered)) withdraw("set aside");
   $("set-aside-row").hidden = !set_aside.length;
   $("set-aside").replaceChildren(
     ...set_aside.map(([value, description]) => element("option", { value }, description)),

@@ -1,7 +1,19 @@
 // The console room, and the typewriter that it shares with the workshop.
 
-import { $, all, count, element, find, fiveDigits, isShown, onSubmit, setText } from "./dom.js";
+import {
+  $,
+  all,
+  count,
+  element,
+  find,
+  fiveDigits,
+  isShown,
+  onSubmit,
+  reveal,
+  setText,
+} from "./dom.js";
 import { acceptDrops, chooseFiles, upload } from "./files.js";
+import { lessonBoard } from "./lesson-board.js";
 import { showLights } from "./lights.js";
 import { on, send } from "./link.js";
 import { showStack, showTape } from "./media.js";
@@ -43,7 +55,7 @@ function pressKey(name) {
   paper.finishTyping();
   sentKeys = "";
   send("key", { name, keys: name === "release" ? takeKeys() : "" });
-  if (!["sce", "sie", "save"].includes(name)) showKeysAndPaper("nearest"); // Those are for the lamps.
+  if (!["sce", "sie", "save"].includes(name)) showKeysAndPaper(); // Those are for the lamps.
 }
 
 /** Send the text in the box under the paper to the typewriter, and press RELEASE and START. */
@@ -59,14 +71,9 @@ function takeKeys() {
   return sentKeys;
 }
 
-/**
- * On a small screen, scroll to show both the console's keys and the paper.
- * @param {"nearest" | "end"} block With "end" they go to the foot of the screen, below any notices.
- */
-function showKeysAndPaper(block) {
-  if (!isShown("console")) return;
-  $("bench-typewriter").scrollIntoView({ block });
-  $("console-keys").scrollIntoView({ block: "nearest" });
+/** On a small screen, scroll to show both the console's keys and the paper. */
+function showKeysAndPaper() {
+  if (isShown("console")) reveal($("bench-typewriter"), $("console-keys"));
 }
 
 /**
@@ -97,12 +104,12 @@ on("refused", ({ request }) => {
 });
 
 // A "program" message comes with each machine that is put on the console.
-on("program", () => state && showKeysAndPaper("end"));
+on("program", () => state && showKeysAndPaper());
 
 /** In the workshop, bring the printer into view as it begins. Elsewhere, say that it has begun. */
 function announcePrinter() {
   if (isShown("workshop")) {
-    requestAnimationFrame(() => $("printer").scrollIntoView({ block: "nearest" }));
+    reveal($("printer"));
     return;
   }
   const action = () => {
@@ -166,6 +173,9 @@ on("typed", ({ sheet, text, fresh, keystroke = 0 }) => {
 on("media", (media) => {
   showStack($("hopper"), media.next_card, media.hopper);
   showStack($("stacker"), media.last_card, media.stacker);
+  $("hopper-lesson").replaceChildren(...lessonBoard(media.next_card));
+  $("stacker-lesson").replaceChildren(...lessonBoard(media.last_card));
+  $("punched-lesson").replaceChildren(...lessonBoard(media.last_card));
   showTape($("tape-ahead"), media.tape_ahead);
   showTape($("tape-behind"), media.tape_behind);
   $("hopper-count").textContent = count(media.hopper, "card");

@@ -3,7 +3,7 @@
 import { $, all, count, element, find, setText } from "./dom.js";
 import { chooseFiles, upload } from "./files.js";
 import { on, send } from "./link.js";
-import { ask } from "./notices.js";
+import { ask } from "./questions.js";
 import "./packs.js";
 
 /** @type {Replies["disks"]["drives"]} */

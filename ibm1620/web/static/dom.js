@@ -99,3 +99,14 @@ export const prefersReducedMotion = () => matchMedia("(prefers-reduced-motion: r
  * @param {Room} room
  */
 export const isShown = (room) => !$(`room-${room}`).hidden;
+
+/**
+ * Scroll just enough to show these elements. If they do not all fit, the last wins.
+ * @param {HTMLElement[]} nodes
+ */
+export function reveal(...nodes) {
+  // It waits for the next picture, since what comes with it may move them.
+  requestAnimationFrame(() => {
+    for (const node of nodes) node.scrollIntoView({ block: "nearest" });
+  });
+}

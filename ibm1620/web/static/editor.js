@@ -16,7 +16,7 @@ const CARET_KEY = /^(Arrow|Page|Home|End)/;
 /** A textarea that knows the columns of a card. Call `draw()` after changing a property. */
 export class Editor {
   language = SPS;
-  inColumns = true; // False for SPS in free form.
+  inColumns = true; // False for a source in free form.
   /** @type {Diagnostic[]} */
   diagnostics = [];
   /** @type {Set<number>} */
@@ -182,11 +182,7 @@ export class Editor {
     this.ruler.style.translate = `${-scrollLeft}px 0`;
     this.backdrop.replaceChildren(sheet);
     this.gutter.replaceChildren(margin);
-    this.node.classList.toggle("in-columns", this.#hasColumns);
-  }
-
-  get #hasColumns() {
-    return this.inColumns || this.language === FORTRAN;
+    this.node.classList.toggle("in-columns", this.inColumns);
   }
 
   get #columnWidth() {
@@ -217,8 +213,9 @@ export class Editor {
    */
   #drawLine(text, line) {
     const row = element("div", { class: line === this.currentLine ? "line current" : "line" });
-    if (this.language.remark.test(text)) row.append(element("span", { class: "remark" }, text));
-    else if (!this.#hasColumns) row.append(text);
+    if (this.language.remark.test(text) && (this.inColumns || !/^C\S/i.test(text)))
+      row.append(element("span", { class: "remark" }, text));
+    else if (!this.inColumns) row.append(text);
     else {
       const { parts: pattern, styles } = this.language;
       const parts = pattern.exec(text)?.slice(1) ?? [];
@@ -355,7 +352,7 @@ export class Editor {
     const from = this.caret.column - 1;
     const text = this.#lines[this.caret.line - 1];
     // A first label such as A or S, alone on its line, makes a source look like free form.
-    const hasColumns = this.#hasColumns || LABEL_IN_COLUMN_6.test(text);
+    const hasColumns = this.inColumns || this.language === FORTRAN || LABEL_IN_COLUMN_6.test(text);
     const stops = hasColumns ? [...fieldStops, ...remarkStops] : [];
     const index = indexOfColumn(text, from);
     const filledField =

@@ -2,7 +2,8 @@
 
 import { element, targetOf } from "./dom.js";
 import { on, send } from "./link.js";
-import { showError } from "./notices.js";
+import { isKiosk } from "./mode.js";
+import { showError, withdraw } from "./notices.js";
 
 let maxUploadBytes = 0;
 on("hello", (hello) => (maxUploadBytes = hello.largest_upload));
@@ -53,12 +54,13 @@ export async function upload(type, file, members = {}) {
   if (file.size > maxUploadBytes) {
     return showError(
       `${file.name}: an upload may have at most ${maxUploadBytes.toLocaleString("en")} bytes`,
+      "file",
     );
   }
   try {
     send(type, { name: file.name, data: await base64Of(file), ...members });
   } catch {
-    showError(`${file.name}: cannot be read. Is it a folder?`);
+    showError(`${file.name}: cannot be read. Is it a folder?`, "file");
   }
 }
 
@@ -69,7 +71,10 @@ export async function upload(type, file, members = {}) {
 export function chooseFiles(action, multiple = false) {
   const input = element("input", { type: "file" });
   input.multiple = multiple;
-  input.addEventListener("change", () => input.files?.length && action([...input.files]));
+  input.addEventListener("change", () => {
+    withdraw("file");
+    if (input.files?.length) action([...input.files]);
+  });
   input.click();
 }
 
@@ -79,12 +84,14 @@ export function chooseFiles(action, multiple = false) {
  * @param {(files: File[], target: Element) => void} action
  */
 export function acceptDrops(zone, action) {
+  if (isKiosk) return;
   zone.addEventListener("dragover", (event) => {
     if (event.dataTransfer?.types.includes("Files")) zone.classList.add("dropping");
   });
   zone.addEventListener("dragleave", () => zone.classList.remove("dropping"));
   zone.addEventListener("drop", (event) => {
     zone.classList.remove("dropping");
+    withdraw("file");
     if (event.dataTransfer?.files.length) action([...event.dataTransfer.files], targetOf(event));
   });
 }

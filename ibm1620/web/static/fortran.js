@@ -2,8 +2,7 @@
 
 import { $, all, setText } from "./dom.js";
 import { FORTRAN, languageOf } from "./languages.js";
-import { on, send } from "./link.js";
-import { load, store } from "./store.js";
+import { on } from "./link.js";
 
 const SPS_RUN_LABEL = $("run").textContent;
 
@@ -25,16 +24,9 @@ export function showControlsFor(name) {
     const [command] = (button.dataset.command ?? "").split(" ");
     button.dataset.command = isFortran(name) ? `${command} line` : command;
   }
-  if (isFortran(name)) $("object").value = "source";
+  if (isFortran(name) && $("object").value !== "work") $("object").value = "source";
 }
 
-const sendDataCards = () => send("data-cards", { text: $("data-cards").value });
-
-on("hello", () => {
-  $("data-cards").value = load("data-cards") ?? "";
-  $("data").open = $("data-cards").value !== "";
-  sendDataCards();
-});
 on("job", ({ state, text }) => {
   setText($("job-report"), text);
   $("job-report").hidden = !text;
@@ -47,9 +39,4 @@ on("monitor", ({ lines, listing }) => {
   setText($("monitor-listing"), listing);
   $("monitor").hidden = !lines;
   $("monitor-printout").hidden = !listing;
-});
-
-$("data-cards").addEventListener("input", () => {
-  store("data-cards", $("data-cards").value);
-  sendDataCards();
 });

@@ -1,10 +1,10 @@
 // The rooms of Forty-Four and JOTTO. Each game has a typewriter, and is loaded on the first visit.
 
-import { $, all, find, onSubmit, setText } from "./dom.js";
+import { $, all, find, isShown, onSubmit, reveal, setText } from "./dom.js";
 import { on, send } from "./link.js";
-import { speak } from "./notices.js";
+import { notify, speak } from "./notices.js";
 import { Paper } from "./paper.js";
-import { load, loadShared, store } from "./store.js";
+import { addedWords, changeWords } from "./words.js";
 
 const KEYSTROKE = 0.015; // Seconds.
 /** @type {GuessingGame[]} */
@@ -12,13 +12,7 @@ const GAMES = ["fortyfour", "jotto"];
 /** @type {Record<string, Paper>} */
 const papers = { fortyfour: new Paper($("sheet-fortyfour")), jotto: new Paper($("sheet-jotto")) };
 const loaded = new Set();
-const ADDED_WORDS_KEY = "jotto-words";
-
-/** @param {string | null} text */
-const wordsIn = (text) => [...(text?.match(/[A-Z]{5}/g) ?? [])];
-
-/** The words that the visitor has added to JOTTO's vocabulary. */
-let addedWords = wordsIn(load(ADDED_WORDS_KEY));
+let isJottoBegun = false; // Whether the visitor has answered since JOTTO was loaded.
 let keptWord = "";
 let unknownWord = "";
 
@@ -31,7 +25,7 @@ const inputOf = (game) => find(keyboardOf(game), "input");
 /** The members of the request that loads JOTTO. */
 const jottoSettings = () => ({
   strategy: $("strategy").value,
-  add_words: addedWords,
+  add_words: addedWords(),
   word: $("word").validity.valid ? $("word").value : "",
 });
 
@@ -46,6 +40,16 @@ export function enter(game) {
   inputOf(game).focus({ preventScroll: true });
 }
 
+/** Take away all that a visitor typed, and load each game afresh when it is next shown. */
+export function startAfresh() {
+  loaded.clear();
+  changeWords([], addedWords());
+  for (const game of GAMES) papers[game].type("", 0, true);
+  for (const id of ["advice", "add-word", "fortyfour-time", "jotto-time"]) setText($(id), "");
+  [keptWord, unknownWord, $("add-word").hidden] = ["", "", true];
+  for (const game of GAMES) if (isShown(game)) enter(game);
+}
+
 /**
  * Send a request about a game, and go back to its answer box.
  * @param {GuessingGame} game
@@ -57,7 +61,7 @@ function sendAndFocus(game, type, members) {
   papers[game].scrollToEnd();
   send(type, members);
   inputOf(game).focus({ preventScroll: true });
-  keyboardOf(game).scrollIntoView({ block: "nearest" });
+  reveal(keyboardOf(game));
 }
 
 for (const game of GAMES) {
@@ -65,6 +69,7 @@ for (const game of GAMES) {
   onSubmit(keyboard, () => {
     sendAndFocus(game, "answer", { game, keys: inputOf(game).value.trim() });
     keyboard.reset();
+    isJottoBegun ||= game === "jotto";
   });
 }
 for (const button of all("[data-answer]")) {
@@ -74,28 +79,26 @@ for (const button of all("[data-answer]")) {
 }
 onSubmit($("my-word"), () => sendAndFocus("jotto", "my-word", { word: $("word").value }));
 onSubmit($("jotto-again"), () => sendAndFocus("jotto", "jotto", jottoSettings()));
-$("add-word").addEventListener("click", () =>
-  sendAndFocus("jotto", "jotto", { ...jottoSettings(), add_words: [...addedWords, unknownWord] }),
-);
+$("add-word").addEventListener("click", () => {
+  changeWords([unknownWord]);
+  $("add-word").hidden = true;
+  if (!isJottoBegun) sendAndFocus("jotto", "jotto", jottoSettings());
+  else notify(`This game goes on without ${unknownWord}. It will know the word after Start again.`);
+});
 
 on("typed", ({ sheet, text, fresh }) => {
   if (!(sheet in papers)) return;
   papers[sheet].type(text, KEYSTROKE, fresh);
   speak(text);
-});
-on("words-added", ({ words }) => {
-  addedWords = words;
-  const shared = new Set([...wordsIn(loadShared(ADDED_WORDS_KEY)), ...words]);
-  store(ADDED_WORDS_KEY, words.join("\n"), [...shared].join("\n"));
-  setText($("added-words"), `You have added ${words.join(", ")}.`);
+  if (fresh && sheet === "jotto") isJottoBegun = false;
 });
 on("advice", ({ text, word, unknown }) => {
   if (word !== keptWord && !unknown) $("word").value = word;
   [keptWord, unknownWord] = [word, unknown];
   $("add-word").hidden = !unknown;
-  $("add-word").textContent = `Add ${unknown} to its words, and start again`;
+  $("add-word").textContent = `Add ${unknown} to its words`;
   papers.jotto.afterTyping(() => {
     setText($("advice"), text);
-    if (text) $(unknown ? "add-word" : "advice").scrollIntoView({ block: "nearest" });
+    if (text) reveal($(unknown ? "add-word" : "advice"));
   });
 });

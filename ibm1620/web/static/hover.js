@@ -53,8 +53,12 @@ export function explainWords(editor, sourceName) {
   on("checked", () => askSoon("caret", editor.caret));
   on("fields", () => $("meaning").textContent && askSoon("caret", editor.caret));
 
-  on("hover", ({ text, ...position }) => {
-    if (isSame(position, editor.caret)) setText($("meaning"), text.replaceAll("\n", " · "));
+  on("hover", ({ text, manual, ...position }) => {
+    if (isSame(position, editor.caret)) {
+      const [page, section] = manual.split("#");
+      setText($("meaning"), text.replaceAll("\n", " · "));
+      $("manual-link").setAttribute("href", `manual/docs/${page}.html#${section}`);
+    }
     if (!pointer || !isSame(position, pointer) || !text) return;
     const tooltip = $("tooltip");
     [tooltip.textContent, tooltip.hidden] = [text, false];

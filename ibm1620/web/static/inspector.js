@@ -66,7 +66,7 @@ const isTyping = () => document.activeElement?.closest("#command-form");
 
 /** Whether the newest entry of the Debugger box is on the screen. */
 const areRepliesInView = () =>
-  isShown("workshop") && $("replies").getBoundingClientRect().bottom <= innerHeight;
+  isShown("workshop") && $("replies").getBoundingClientRect().bottom <= $("page").clientHeight;
 
 on("reply", ({ line, text }) => {
   if (!text && !isShown("workshop")) return;

@@ -1,31 +1,31 @@
 // The tic-tac-toe room. The board and the cards change only when the typewriter has caught up.
 
 import { Board } from "./board.js";
-import { $, count, element, isShown, setText, targetOf } from "./dom.js";
+import { chosenDeck, listDecks } from "./deck-list.js";
+import { cardsOf, setAside, textOf } from "./decks.js";
+import { $, count, element, isShown, reveal, setText, targetOf } from "./dom.js";
 import { acceptDrops, chooseFiles, upload } from "./files.js";
+import { LessonStack } from "./lesson-stack.js";
 import {
-  LessonStack,
+  otherTabsLessons,
   replaceCards,
-  setAside,
-  setAsideDeck,
-  setAsideOptions,
   storeCard,
   storeCardsForThisTab,
   storedCards,
-  textOf,
 } from "./lessons.js";
 import { on, send } from "./link.js";
-import { ask, notify } from "./notices.js";
+import { isKiosk } from "./mode.js";
+import { notify, withdraw } from "./notices.js";
 import { Paper } from "./paper.js";
-import { onShared, shareLink } from "./share.js";
+import { ask } from "./questions.js";
+import { shareLink } from "./share.js";
 
 const KEYSTROKE = 0.03; // Seconds: about three times as fast as the real typewriter.
 
 export const paper = new Paper($("sheet-ttt"));
 const stack = new LessonStack();
-/** @type {string[]} */
-let shippedDecks = [];
-let isGameOver = false;
+/** @type {string | null} The shipped deck that has just these lessons, if one has. */
+let shippedDeck = null;
 let training = false;
 let isOwnVersion = false; // Whether a visitor's own program is playing. Its cards are not stored.
 
@@ -40,16 +40,8 @@ function play(square) {
   else finishTypingAndSend("square", { keys: square });
 }
 
-/**
- * Scroll just enough to show an element, which on a phone may be off the screen.
- * @param {HTMLElement} node
- */
-function reveal(node) {
-  node.scrollIntoView({ block: "nearest" });
-}
-
 /** Whether the cards may be replaced. The original's are set aside, so that needs no question. */
-async function mayReplaceCards() {
+export async function mayReplaceCards() {
   if (!isOwnVersion || !stack.cards.length) return true;
   return ask(`Discard your version’s ${count(stack.cards.length, "card")}?`, "Discard");
 }
@@ -79,30 +71,48 @@ async function brainwash(deck) {
 }
 
 /**
+ * Replace the program's lessons with those of a text.
+ * @param {string} text
+ * @param {string} name
+ */
+export const feedText = (text, name) => (text ? feed([new File([text], name)]) : brainwash(""));
+
+/** Load the program afresh, with the lessons that are stored. */
+export function load() {
+  finishTypingAndSend("ttt", { lessons: storedCards(), winnable: isKiosk });
+}
+
+/** Bring the list of decks up to date. */
+export const showDecks = () => listDecks(textOf(stack.cards), shippedDeck);
+
+/**
  * Store the cards that have replaced the old ones, and offer to bring those back.
  * @param {string[]} cards
  */
 function setAsideFor(cards) {
   const old = stack.cards;
-  replaceCards(cards);
-  if (!old.length || textOf(old) === textOf(cards)) return;
+  replaceCards(cards, shippedDeck !== null);
+  withdraw("lessons");
+  if (!old.length || shippedDeck || textOf(old) === textOf(cards)) return;
   notify(`Set aside in the list of decks: ${count(old.length, "card")}.`, {
     label: "Undo",
-    action: () => feed([new File([textOf(old)], "the cards set aside")]),
+    action: () => feedText(textOf(old), "the cards set aside"),
+    cause: "lessons",
   });
 }
 
-function listDecks() {
-  const chosen = $("deck").value;
-  $("deck").replaceChildren(
-    ...shippedDecks.map((name) => element("option", {}, name)),
-    ...setAsideOptions(),
-  );
-  if (chosen) $("deck").value = chosen;
+function offerOtherTabsLessons() {
+  const text = otherTabsLessons();
+  if (text === null || isKiosk) return;
+  notify(`Another tab has left different lessons: ${count(cardsOf(text).length, "card")}.`, {
+    label: "Use those",
+    action: () => feedText(text, "the other tab’s cards"),
+    cause: "lessons",
+  });
 }
 
 function askForHint() {
-  if ($("hints").checked && !isGameOver) send("hint");
+  if ($("hints").checked && !training) send("hint");
   else showHint({ square: null, detour: null, say: "" });
 }
 
@@ -110,26 +120,27 @@ function askForHint() {
 function showHint({ square, detour, say }) {
   board.suggest(square ?? detour);
   $("say").querySelector(".hint")?.remove();
-  if (say) $("say").append(element("span", { class: "hint" }, ` ${say}`));
+  if (!$("say").textContent?.includes(say))
+    $("say").append(element("span", { class: "hint" }, ` ${say}`));
 }
 
 /** @param {Replies["board"]} state */
 function showBoard(state) {
-  isGameOver = Boolean(state.result);
+  const isGameOver = Boolean(state.result);
   board.show(state);
   if (state.say) setText($("say"), state.say);
   $("say").setAttribute("aria-busy", String(training));
-  $("new-game").textContent = isGameOver && !training ? "Play again" : "New game";
-  $("new-game").classList.toggle("green", isGameOver && !training);
+  $("new-game").textContent = isGameOver ? "Play again" : "New game";
+  $("new-game").classList.toggle("green", isGameOver);
   for (const card of Object.values(state.forbidden).slice(0, 1)) stack.turnTo(card);
-  if (state.say && !training) askForHint();
+  if (state.say) askForHint();
 }
 
 /** @param {Replies["training"]} message */
 function showTraining(message) {
   training = message.on;
-  $("train").textContent = training ? "Stop training" : "Train it";
-  $("new-game").toggleAttribute("disabled", training);
+  $("train").toggleAttribute("disabled", training);
+  [$("new-game").hidden, $("stop-training").hidden] = [training, !training];
 }
 
 /** @param {Replies["version"]} version */
@@ -141,41 +152,43 @@ function showVersion({ name }) {
   if (isOwnVersion) location.hash = "ttt";
 }
 
-on("hello", ({ decks }) => {
-  shippedDecks = decks;
-  listDecks();
-  send("ttt", { lessons: storedCards() });
+on("hello", () => {
+  offerOtherTabsLessons();
+  load();
 });
 on("refused", (refusal) => {
   if (refusal.request !== "ttt" || !storedCards().length) return;
   replaceCards([]);
-  listDecks();
-  send("ttt", { lessons: [] });
+  load();
 });
 on("lessons", (message) => {
   paper.finishTyping();
   const cards = message.lessons.map((lesson) => lesson.card);
   if (!isOwnVersion) (message.replaced ? setAsideFor : storeCardsForThisTab)(cards);
-  listDecks();
+  shippedDeck = message.deck;
   showTraining({ on: false });
   stack.replace(message);
-  if (message.replaced) reveal($("board"));
+  showDecks();
+  if (message.replaced) reveal($("board"), $("say"));
 });
 on("punched", (message) => {
   if (!isOwnVersion) storeCard(message.lesson.card);
   paper.afterTyping(() => {
+    shippedDeck = null;
     stack.add(message, !training);
-    if (!training) reveal($("stack"));
+    showDecks();
+    withdraw("lessons");
+    if (!training) reveal($("stack"), $("lesson"));
   });
 });
 on("typed", ({ sheet, text, fresh }) => {
   if (sheet === "ttt") paper.type(text, training ? 0 : KEYSTROKE / (fresh ? 2 : 1), fresh);
 });
 on("board", (state) => paper.afterTyping(() => showBoard(state)));
-on("hint", (hint) => $("hints").checked && !isGameOver && showHint(hint));
+on("hint", (hint) => $("hints").checked && showHint(hint));
 on("training", (message) => {
   showTraining(message);
-  paper.afterTyping(() => reveal($(message.on ? "say" : "board")));
+  paper.afterTyping(() => reveal($("board"), $("say"), $("game-buttons")));
 });
 on("version", showVersion);
 
@@ -193,11 +206,13 @@ addEventListener("keydown", (event) => {
 $("new-game").addEventListener("click", () => finishTypingAndSend("new-game"));
 $("hints").addEventListener("change", askForHint);
 $("brainwash").addEventListener("click", () => brainwash(""));
-$("train").addEventListener("click", () => finishTypingAndSend("train", { on: !training }));
+$("train").addEventListener("click", () => finishTypingAndSend("train", { on: true }));
+$("stop-training").addEventListener("click", () => finishTypingAndSend("train", { on: false }));
 $("feed").addEventListener("click", () => {
-  const [deck, aside] = $("deck").value.split("/");
-  if (aside) feed([new File([setAsideDeck(aside) ?? ""], `set aside ${aside}`)]);
-  else brainwash(deck);
+  const deck = chosenDeck();
+  if (typeof deck !== "string") feedText(deck.text, deck.name);
+  else if (deck) brainwash(deck);
+  else notify("Choose a deck from the list first.");
 });
 $("play-original").addEventListener("click", async () => {
   paper.finishTyping();
@@ -210,13 +225,14 @@ $("share-lessons").addEventListener("click", () => {
   if (stack.cards.length) shareLink("lessons", "ttt-lessons.txt", textOf(stack.cards));
   else notify("There are no cards to share yet. Beat it first.");
 });
-onShared("lessons", (name, text) => {
-  const choice = setAside(text);
-  listDecks();
-  $("deck").value = choice;
+on("shared-lessons", ({ name, text }) => {
+  setAside(text, `From a link, ${new Date().toLocaleDateString("en-GB", { dateStyle: "medium" })}`);
+  showDecks();
+  location.hash = "ttt";
   notify("The cards from this link are now in the list of decks. Your own are unchanged.", {
     label: "Feed them",
-    action: () => feed([new File([text], name)]),
+    action: () => feedText(text, name),
+    cause: "lessons",
   });
 });
 acceptDrops($("room-ttt"), feed);

@@ -3,7 +3,8 @@
 
 import { base64Of } from "./files.js";
 import { on, send } from "./link.js";
-import { ask, notify, showError } from "./notices.js";
+import { notify, showError } from "./notices.js";
+import { ask } from "./questions.js";
 
 const PATIENCE = 60_000; // Milliseconds for one download.
 /** The addresses that the user has agreed to download from. */
@@ -16,7 +17,7 @@ let wasRefused = false;
  * @param {LibraryFile[]} files
  */
 export const describeFiles = (files) =>
-  `${files.map(({ name }) => name).join(", ")} from ${new URL(files[0].address).host}`;
+  `${files.map(({ name }) => name).join(", ")} from ${new URL(files[0].address, location.href).host}`;
 
 /**
  * Record that the user clicked on something which said that it would download these files.
@@ -25,6 +26,9 @@ export const describeFiles = (files) =>
 export function allowDownloads(files) {
   for (const { address } of files) allowed.add(address);
 }
+
+/** @param {string} address */
+const isOnThisSite = (address) => new URL(address, location.href).origin === location.origin;
 
 /** The browser's cache of the library's files, if the browser allows one. */
 const openCache = async () => globalThis.caches?.open("library of ibm1620").catch(() => undefined);
@@ -69,7 +73,7 @@ async function download({ name, address, sha256 }) {
 async function supply(files) {
   const copies = await Promise.all(files.map(keptCopy));
   const lacking = files.filter((_, at) => !copies[at]);
-  if (lacking.some(({ address }) => !allowed.has(address))) {
+  if (lacking.some(({ address }) => !allowed.has(address) && !isOnThisSite(address))) {
     const question = `This needs ${describeFiles(lacking)}. Download from there?`;
     if (!(await ask(question, "Download"))) return false;
   }
@@ -90,6 +94,6 @@ on("wanted", async ({ files, request: { type, ...members } }) => {
   try {
     if (await supply(files)) send(type, members);
   } catch (error) {
-    showError(/** @type {Error} */ (error).message);
+    showError(/** @type {Error} */ (error).message, "machine");
   }
 });

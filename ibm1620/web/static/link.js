@@ -8,6 +8,18 @@ import * as socket from "./socket.js";
 const listeners = new Map();
 /** @type {(request: Message) => void} */
 let transmit = () => {};
+/** @type {((type: RequestType) => void)[]} */
+const sendingListeners = [];
+
+export const isStaticSite = Boolean(document.querySelector('meta[name="transport"]'));
+
+/**
+ * Call `listener` with the type of each request, as it is sent.
+ * @param {(type: RequestType) => void} listener
+ */
+export function onSending(listener) {
+  sendingListeners.push(listener);
+}
 
 /**
  * Call `listener` with every reply of this type.
@@ -38,12 +50,12 @@ function deliver(replies) {
  * @param {object} members
  */
 export function send(type, members = {}) {
+  for (const listener of sendingListeners) listener(type);
   transmit({ type, ...members });
 }
 
 /** Open the connection. When it ends, a "closed" reply says why. */
 export function connect() {
-  const isStaticSite = document.querySelector('meta[name="transport"][content="worker"]');
   transmit = (isStaticSite ? inBrowser : socket).open(deliver);
 }
 

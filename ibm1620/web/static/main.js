@@ -1,18 +1,24 @@
 // Starts the page, and shows the room that the URL names. Each room's own file handles its replies.
 
 import * as adding from "./adding.js";
-import { undoButton } from "./bench.js";
+import "./assignment.js";
+import "./belongings.js";
+import "./bench.js";
 import { placeTypewriter } from "./console.js";
 import { drawCore } from "./coremap.js";
 import "./devices.js";
 import "./disks.js";
-import { $, all } from "./dom.js";
+import { $, all, setText } from "./dom.js";
 import * as guessing from "./guessing.js";
 import "./lamps.js";
 import * as learner from "./learner.js";
 import "./library-files.js";
+import { startKiosk } from "./kiosk.js";
 import { connect, on, send } from "./link.js";
-import { notify, showError } from "./notices.js";
+import { isKiosk } from "./mode.js";
+import { notify } from "./notices.js";
+import "./outputs.js";
+import "./refusals.js";
 import "./plotter.js";
 import * as shelf from "./shelf.js";
 import * as workshop from "./workshop.js";
@@ -34,7 +40,11 @@ const ON_ENTERING = {
 let connected = false;
 
 function showRoom() {
-  const room = Object.keys(ON_ENTERING).find((name) => `#${name}` === location.hash) ?? "ttt";
+  const links = all(isKiosk ? "nav a:not(.not-kiosk)" : "nav a");
+  const room = links.some((link) => link.getAttribute("href") === location.hash)
+    ? location.hash.slice(1)
+    : "ttt";
+  if ($(`room-${room}`).hidden) $("page").scrollTo(0, 0);
   for (const section of all(".room")) section.hidden = section.id !== `room-${room}`;
   for (const link of all("nav a")) {
     link.setAttribute("aria-current", link.hash === `#${room}` ? "page" : "false");
@@ -48,8 +58,7 @@ on("hello", ({ compiled }) => {
   showRoom();
   if (!compiled) notify("The processor is interpreted, so the 1620 will think slowly.");
 });
-on("notice", ({ text, undo }) => notify(text, undo ? undoButton(undo) : undefined));
-on("refused", ({ request, text }) => request === "sum" || showError(text));
+on("real-time", ({ game, text }) => setText($(`${game}-time`), text));
 on("inside", () => {
   workshop.showProgram();
   location.hash = "workshop";
@@ -68,5 +77,7 @@ for (const button of all(".look-inside")) {
 $("reconnect").addEventListener("click", () => location.reload());
 addEventListener("hashchange", showRoom);
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+if (isKiosk) startKiosk();
 showRoom();
+$("page").focus(); // So that the keyboard can scroll it.
 connect();

@@ -1,11 +1,13 @@
-// Messages and questions to the user: on the screen, and to a screen reader.
+// Messages to the user. They have a strip of their own under the page, so they cover nothing.
 
-import { $, all, element, targetOf } from "./dom.js";
+import { $, all, element } from "./dom.js";
 
 const MAX_SPOKEN_LENGTH = 400;
-const NOTICE_SECONDS = 6;
-const OFFER_SECONDS = 30; // For a notice with a button.
-const MOST_OF_A_KIND = { news: 1, offer: 2, refusal: 3 };
+const SECONDS_SHOWN = { news: 12, offer: 45, refusal: Number.POSITIVE_INFINITY };
+const MOST_OF_A_KIND = { news: 2, offer: 2, refusal: 3 };
+const GUARD = 600; // Milliseconds. A tap so soon was aimed at what the notice has pushed away.
+
+/** @typedef {{label: string, action: () => void, cause?: string}} Offer */
 
 /**
  * Have a screen reader say the text, or its end if it is long.
@@ -18,79 +20,84 @@ export function speak(text) {
 }
 
 /**
- * Add a notice to the screen. It pushes out only older notices of its own kind.
+ * Add a notice. It pushes out only older notices of its own kind.
  * @param {keyof typeof MOST_OF_A_KIND} kind
  * @param {string} text
- * @param {HTMLElement[]} buttons
+ * @param {string} cause
+ * @param {Offer} [offer]
  */
-function show(kind, text, ...buttons) {
+function show(kind, text, cause, offer) {
+  // Text of several lines may point at a place with carets, so its columns must line up.
+  const words = element(text.includes("\n") ? "pre" : "p", { tabindex: 0 }, text);
   const close = element("button", { "aria-label": "Dismiss" }, "×");
-  const words = element("p", {}, text);
-  const notice = element("div", { class: `notice ${kind}` }, words, ...buttons, close);
-  for (const button of [...buttons, close]) button.addEventListener("click", () => notice.remove());
-  for (const old of all(`.notice.${kind} p`))
-    if (old.textContent === text) old.parentElement?.remove();
+  const buttons = offer ? [element("button", {}, offer.label), close] : [close];
+  const notice = element("div", { class: `notice ${kind}` }, words, ...buttons);
+  Object.assign(notice.dataset, { cause, room: location.hash });
+  for (const button of buttons) {
+    button.addEventListener("click", () => {
+      notice.remove();
+      if (button !== close) offer?.action();
+    });
+  }
+  notice.classList.add("new");
+  setTimeout(() => notice.classList.remove("new"), GUARD);
+  for (const old of all(".notice")) if (old.firstChild?.textContent === text) old.remove();
   $("notice").append(notice);
   for (const old of all(`.notice.${kind}`).slice(0, -MOST_OF_A_KIND[kind])) old.remove();
-  return notice;
+  $("notice").scrollTop = notice.offsetTop;
+  if (kind !== "refusal") removeLater(notice, SECONDS_SHOWN[kind]);
 }
 
 /**
- * Show a message for a few seconds, or for longer if it has a button.
+ * Take a notice away after a time, unless it is being read or used.
+ * @param {HTMLElement} notice
+ * @param {number} seconds
+ */
+function removeLater(notice, seconds) {
+  setTimeout(() => {
+    if (notice.matches(":focus-within")) removeLater(notice, seconds);
+    else notice.remove();
+  }, 1000 * seconds);
+}
+
+/**
+ * Show news for a while, or for longer if it has a button.
  * @param {string} text
- * @param {{label: string, action: () => void}} [offer] A button, such as Undo.
+ * @param {Offer} [offer] A button, such as Undo. With its `cause`, `withdraw` takes it away.
  */
 export function notify(text, offer) {
-  const button = offer && element("button", {}, offer.label);
-  const notice = button ? show("offer", text, button) : show("news", text);
-  button?.addEventListener("click", () => offer?.action());
-  setTimeout(() => notice.remove(), 1000 * (offer ? OFFER_SECONDS : NOTICE_SECONDS));
+  show(offer ? "offer" : "news", text, offer?.cause ?? "", offer);
   speak(text);
 }
 
 /**
- * Show an error until the user dismisses it or does something else.
+ * Show an error until it is dismissed, its cause is withdrawn, or the user leaves the room.
  * @param {string} text
+ * @param {string} cause
  */
-export function showError(text) {
-  show("refusal", text);
+export function showError(text, cause) {
+  show("refusal", text, cause);
   $("alerted").replaceChildren(element("p", {}, text));
 }
 
 /**
- * Ask before doing something. The answer is false after Cancel or Escape.
- * @param {string} question
- * @param {string} yesLabel The words on the button that agrees.
- * @returns {Promise<boolean>}
+ * Take away the notices whose cause has gone.
+ * @param {string} cause
  */
-export function ask(question, yesLabel) {
-  const buttons = element(
-    "form",
-    { method: "dialog", class: "row" },
-    element("button", { autofocus: "" }, "Cancel"),
-    element("button", { value: "yes", class: "blue" }, yesLabel),
-  );
-  const words = element("p", {}, question);
-  const dialog = element("dialog", { class: "question", "aria-label": question }, words, buttons);
-  document.body.append(dialog);
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => {
-      dialog.remove();
-      resolve(dialog.returnValue === "yes");
-    });
-  });
+export function withdraw(cause) {
+  for (const notice of all(".notice")) if (notice.dataset.cause === cause) notice.remove();
 }
 
-/**
- * Take the notices away when the user goes on to something else. Those with a button stay.
- * @param {Event} event
- */
-function dismiss(event) {
-  if (targetOf(event).closest(".notice")) return;
-  for (const notice of all(".notice:not(.offer)")) notice.remove();
+/** Take away all that has been shown or said. */
+export function clearNotices() {
+  for (const id of ["notice", "spoken", "alerted"]) $(id).replaceChildren();
 }
 
-addEventListener("click", (event) => targetOf(event).closest("button, a") && dismiss(event), true);
-addEventListener("drop", dismiss, true);
-addEventListener("keydown", (event) => /^(Escape|Enter)$/.test(event.key) && dismiss(event), true);
+addEventListener("hashchange", () => {
+  const here = location.hash || "#ttt";
+  for (const notice of all(".notice")) {
+    const { room, cause } = notice.dataset;
+    const isForAnyRoom = cause?.startsWith("storage") || room?.startsWith("#share/");
+    if ((room || "#ttt") !== here && !isForAnyRoom) notice.remove();
+  }
+});

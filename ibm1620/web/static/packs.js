@@ -1,21 +1,30 @@
 // Keeps the visitor's packs in the browser, and mounts them again after a reload.
 
 import { on, send } from "./link.js";
-import { showError } from "./notices.js";
-import { load, loadShared, namesIn, store, storeInTab } from "./store.js";
+import { isKiosk } from "./mode.js";
+import { notify, showError } from "./notices.js";
+import { load, loadShared, namesIn, parsed, store, storeInTab } from "./store.js";
 
 const FOLDER = "pack/"; // A key for each drive holds JSON: name, data and changed.
 
 /** @type {Map<number, string | null>} What this tab last read or stored, by drive. */
 const known = new Map();
 
+/** @returns {Replies["pack"][]} The packs that this tab keeps. */
+export const storedPacks = () =>
+  namesIn(FOLDER).map((drive) => {
+    const { name = "", data = null, changed = false } = parsed(load(FOLDER + drive));
+    return { drive: Number(drive), name, data, changed };
+  });
+
 on("hello", () => {
-  for (const drive of namesIn(FOLDER).map(Number)) {
+  for (const pack of isKiosk ? [] : storedPacks()) {
+    const { drive } = pack;
     known.set(drive, load(FOLDER + drive));
-    try {
-      send("mount", { ...JSON.parse(known.get(drive) ?? ""), drive });
-    } catch {
-      showError(`What the browser kept of the pack on drive ${drive} is damaged.`);
+    if (pack.data !== null) send("mount", pack);
+    else showError(`What the browser kept of the pack on drive ${drive} is damaged.`, "file");
+    if (![null, known.get(drive)].includes(loadShared(FOLDER + drive))) {
+      notify(`Another tab has changed the pack on drive ${drive}. A new tab will have that pack.`);
     }
   }
 });
@@ -31,6 +40,7 @@ on("pack", ({ drive, name, data, changed }) => {
     storeInTab(key, text);
     showError(
       `Another tab has changed drive ${drive}, so this tab’s pack lasts only until it closes. Download it to keep it.`,
+      `storage ${key}`,
     );
   }
 });

@@ -1,6 +1,6 @@
 // The plotter's drawing. It is shown, in the console or the workshop, once there is a stroke.
 
-import { $, isShown } from "./dom.js";
+import { $, isShown, reveal } from "./dom.js";
 import { on, send } from "./link.js";
 
 const INCH = 100; // Steps. The paper that is shown grows by whole inches.
@@ -57,12 +57,6 @@ function draw(strokes) {
   else redraw();
 }
 
-/** Move the one drawing, and the printout with it, into the room that is shown. */
-function placeDrawing() {
-  if (location.hash === "#workshop") $("workshop-typewriter").after($("printer"), $("plotter"));
-  else $("more-units").before($("printer"), $("plotter"));
-}
-
 on("plotted", ({ connected, fresh, strokes, whole }) => {
   const wasHidden = $("plotter").hidden;
   if (fresh) [drawing, edges] = [new Path2D(), NOTHING];
@@ -71,7 +65,7 @@ on("plotted", ({ connected, fresh, strokes, whole }) => {
   $("plot-cut").hidden = whole;
   $("plotter").hidden = edges === NOTHING;
   if (wasHidden && !$("plotter").hidden && (isShown("console") || isShown("workshop")))
-    $("plotter").scrollIntoView({ block: "nearest" });
+    reveal($("plotter"));
 });
 
 $("plotter-connected").addEventListener("change", () =>
@@ -79,5 +73,3 @@ $("plotter-connected").addEventListener("change", () =>
 );
 $("download-plot").addEventListener("click", () => send("download", { what: "plot" }));
 new ResizeObserver(redraw).observe(canvas);
-addEventListener("hashchange", placeDrawing);
-placeDrawing();

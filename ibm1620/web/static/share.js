@@ -1,56 +1,36 @@
-// Links that carry a text, such as a source, in the address itself. No server sees or keeps it.
+// Links that carry a text, such as a piece of work, in the address itself. No server keeps it.
 // The fragment is `share/VERSION/KIND/NAME/DATA`, where DATA is the text, gzipped, in base64url.
 
 import { $ } from "./dom.js";
-import { base64Of, bytesOf } from "./files.js";
-import { on } from "./link.js";
-import { showError } from "./notices.js";
-
-/** @typedef {keyof typeof ROOMS} Kind */
-/** @typedef {(name: string, text: string) => void} Handler */
+import { base64Of } from "./files.js";
+import { isStaticSite, on, send } from "./link.js";
+import { isKiosk } from "./mode.js";
+import { showError, withdraw } from "./notices.js";
 
 const START = "#share/";
-const VERSION = "1";
-const ROOMS = { source: "workshop", lessons: "ttt" }; // The room in which each kind opens.
+const VERSIONS = { lessons: 1, work: 2 };
 const MAX_LINK_LENGTH = 200_000;
 const MAX_TEXT_BYTES = 1_000_000;
-const MAX_NAME_LENGTH = 300;
-const DAMAGED = "This link is damaged or cut short. Ask for it again, and copy all of it.";
-const TOO_NEW = "This link was made by a newer version of the page, so it cannot be opened here.";
-const TOO_LARGE = "This link holds more than the page can open. Ask for the file instead.";
-
-/** @type {Map<string, Handler>} */
-const handlers = new Map();
 let ready = false;
-
-/** A link that cannot be opened, for the reason that the message gives. */
-class LinkError extends Error {}
-
-/**
- * Call `handler` with the name and the text when a link of this kind is opened.
- * @param {Kind} kind
- * @param {Handler} handler
- */
-export function onShared(kind, handler) {
-  handlers.set(kind, handler);
-}
 
 /**
  * Make a link that holds the text, copy it, and show it.
- * @param {Kind} kind
+ * @param {keyof typeof VERSIONS} kind
  * @param {string} name
  * @param {string} text
  */
 export async function shareLink(kind, name, text) {
-  const content = new Blob([text]);
-  const parts = [VERSION, kind, encodeURIComponent(name), await compress(content)];
-  const link = location.href.split("#")[0] + START + parts.join("/");
-  if (content.size > MAX_TEXT_BYTES || link.length > MAX_LINK_LENGTH) {
-    return showError(`${name} is too long for a link. Download it, and send the file.`);
+  withdraw("share");
+  const making = linkTo(kind, name, new Blob([text]));
+  const copying = copy(making); // Safari allows this only before the first `await`.
+  const link = await making.catch(() => "");
+  if (!link) {
+    return showError(`${name} is too long for a link. Download it, and send the file.`, "share");
   }
   $("share-link").value = link;
   $("share-local").hidden = !["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
-  $("share-status").textContent = (await copy(link))
+  $("share-server").hidden = isStaticSite;
+  $("share-status").textContent = (await copying)
     ? `The link is copied. It holds ${name} as it is now.`
     : `Copy this link. It holds ${name} as it is now.`;
   $("share").showModal();
@@ -58,72 +38,43 @@ export async function shareLink(kind, name, text) {
 }
 
 /**
- * Put text on the clipboard, and return whether the browser allowed it.
- * @param {string} text
+ * @param {keyof typeof VERSIONS} kind
+ * @param {string} name
+ * @param {Blob} content
+ */
+async function linkTo(kind, name, content) {
+  const stream = content.stream().pipeThrough(new CompressionStream("gzip"));
+  const base64 = await base64Of(await new Response(stream).blob());
+  const data = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  const parts = [VERSIONS[kind], kind, encodeURIComponent(name), data];
+  const link = location.origin + location.pathname + START + parts.join("/");
+  if (content.size > MAX_TEXT_BYTES || link.length > MAX_LINK_LENGTH) throw new RangeError();
+  return link;
+}
+
+/**
+ * Put text on the clipboard when it is ready, and return whether the browser allowed it.
+ * @param {Promise<string>} text
  */
 async function copy(text) {
   try {
-    await navigator.clipboard.writeText(text);
+    const content = text.then((ready) => new Blob([ready], { type: "text/plain" }));
+    content.catch(() => {}); // The caller reports it.
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": content })]);
     return true;
   } catch {
     return false;
   }
 }
 
-/** @param {Blob} content */
-async function compress(content) {
-  const stream = content.stream().pipeThrough(new CompressionStream("gzip"));
-  const base64 = await base64Of(await new Response(stream).blob());
-  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-}
-
 /**
- * The text that `compress` was given. Gzip's checksum fails if the data is damaged or cut.
- * @param {string} data
- */
-async function expand(data) {
-  const bytes = bytesOf(data.replaceAll("-", "+").replaceAll("_", "/"));
-  let size = 0;
-  const limit = new TransformStream({
-    transform(chunk, output) {
-      size += chunk.length;
-      if (size > MAX_TEXT_BYTES) throw new LinkError(TOO_LARGE);
-      output.enqueue(chunk);
-    },
-  });
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const reader = stream.pipeThrough(limit).pipeThrough(new TextDecoderStream()).getReader();
-  let text = "";
-  for (let part = await reader.read(); !part.done; part = await reader.read()) text += part.value;
-  return text;
-}
-
-/**
- * What a link holds. Throws an error if it cannot be opened.
- * @param {string} fragment
- */
-async function read(fragment) {
-  if (fragment.length > MAX_LINK_LENGTH) throw new LinkError(TOO_LARGE);
-  const [version, kind, encodedName, data] = fragment.slice(START.length).split("/");
-  if (+version > +VERSION) throw new LinkError(TOO_NEW);
-  const handler = handlers.get(kind);
-  if (version !== VERSION || !handler || !encodedName || !data) throw new LinkError(DAMAGED);
-  const name = decodeURIComponent(encodedName);
-  if (name.length > MAX_NAME_LENGTH) throw new LinkError(DAMAGED);
-  return { room: ROOMS[/** @type {Kind} */ (kind)], handler, name, text: await expand(data) };
-}
-
-/**
- * If the address is a shared link, open what it holds, and leave only a room in the address.
+ * If the address is a shared link, have it opened, and leave only a room in the address.
  * @param {string} lastRoom The room to stay in if the link cannot be opened.
  */
-async function openLink(lastRoom = "") {
+function openLink(lastRoom = "") {
   if (!ready || !location.hash.startsWith(START)) return;
-  const shared = await read(location.hash).catch((error) =>
-    showError(error instanceof LinkError ? error.message : DAMAGED),
-  );
-  location.replace(`#${shared?.room ?? lastRoom}`);
-  shared?.handler(shared.name, shared.text);
+  if (!isKiosk) send("open-link", { text: location.hash });
+  location.replace(`#${lastRoom}`);
 }
 
 on("hello", () => {

@@ -44,7 +44,10 @@ export class Sheet {
    */
   add(text, fresh = false) {
     if (fresh && text.length < KEPT) this.#following = true; // A new sheet, and not a flood.
+    // A flood comes as a new sheet, with as much of its end as is kept.
+    if (fresh) this.#node.classList.toggle("cut", text.length >= KEPT);
     this.#undrawn = (fresh ? "" : this.#undrawn) + text.replaceAll("\r", "\n");
+    if (this.#undrawn.length > KEPT) this.#node.classList.add("cut");
     this.#mustClear ||= fresh || this.#undrawn.length > KEPT;
     this.#undrawn = this.#undrawn.slice(-KEPT);
     // Lines that the user has scrolled back to are never taken away: the new text waits.
@@ -74,6 +77,7 @@ export class Sheet {
       else this.#plainBlocks.observe(block);
       this.#lengthOfBlocks += text.length;
     }
+    if (lines.join("\n").length > KEPT) this.#node.classList.add("cut");
     this.#lastText = lines.join("\n").slice(-KEPT);
     this.#lastLines.replaceChildren(...drawText(this.#lastText));
     this.#undrawn = "";
@@ -94,6 +98,7 @@ export class Sheet {
       if (lengthWithout < KEPT) return;
       this.#plainBlocks.unobserve(block);
       block.remove();
+      this.#node.classList.add("cut");
       this.#lengthOfBlocks = lengthWithout;
     }
   }

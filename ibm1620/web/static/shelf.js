@@ -1,6 +1,6 @@
 // The library's shelves, and the guide on the console to the program that was picked.
 
-import { $, element, onSubmit, setText } from "./dom.js";
+import { $, element, onSubmit, reveal, setText } from "./dom.js";
 import { base64Of } from "./files.js";
 import { allowDownloads, describeFiles } from "./library-files.js";
 import { on, send } from "./link.js";
@@ -23,13 +23,16 @@ export const enter = () => send("shelf");
  */
 async function pick(entry, files) {
   if (files.reduce((bytes, file) => bytes + file.size, 0) > maxUploadBytes) {
-    return showError(`Your files may have at most ${maxUploadBytes.toLocaleString("en")} bytes.`);
+    return showError(
+      `Your files may have at most ${maxUploadBytes.toLocaleString("en")} bytes.`,
+      "machine",
+    );
   }
   try {
     const data = await Promise.all(files.map(base64Of));
     send("pick", { entry, names: files.map(({ name }) => name), data });
   } catch {
-    showError("Your file cannot be read. If it has changed, choose it again.");
+    showError("Your file cannot be read. If it has changed, choose it again.", "machine");
   }
 }
 
@@ -61,7 +64,7 @@ function runForm(entry) {
   });
   onSubmit(form, () => {
     if (cards.value && !source.value) {
-      return showError("Data cards are for a source of your own. Choose that too.");
+      return showError("Data cards are for a source of your own. Choose that too.", "machine");
     }
     allowDownloads(downloads);
     pick(entry.name, [...(source.files ?? []), ...(cards.files ?? [])]);
@@ -100,7 +103,7 @@ on("shelf", ({ entries }) => {
 on("refused", ({ request }) => request === "pick" && enter()); // Its files may have come.
 on("picked", () => {
   const focusKeys = () => {
-    scrollTo(0, 0);
+    reveal($("bench-typewriter"), $("guide"));
     $("keys").focus({ preventScroll: true });
   };
   if (location.hash !== "#console") addEventListener("hashchange", focusKeys, { once: true });

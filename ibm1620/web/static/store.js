@@ -1,11 +1,13 @@
 // Stores text in the browser, so that it survives a reload. Each tab has its own copy of a key, in
 // sessionStorage. A new tab starts from the copy that all tabs share, in localStorage.
 
-import { showError } from "./notices.js";
+import { isKiosk } from "./mode.js";
+import { notify, showError, withdraw } from "./notices.js";
 
 /** @typedef {"sessionStorage" | "localStorage"} Area */
 
 const PREFIX = "ibm1620/1/"; // The number is the version of this format.
+let hasAskedToKeep = false;
 
 /**
  * @param {Area} area
@@ -62,9 +64,35 @@ export function store(key, text, sharedText = text) {
   } else if (!isOwnStored || !isSharedStored) {
     showError(
       "The browser will not store this: its storage is full or turned off. Download it to keep it.",
+      `storage ${key}`,
     );
+  } else {
+    withdraw(`storage ${key}`);
   }
+  if (sharedText && key !== "open") askToKeepStorage();
   return isSharedStored;
+}
+
+/** Ask the browser not to clear what is stored. Safari does that after a week, so say if it may. */
+async function askToKeepStorage() {
+  if (hasAskedToKeep) return;
+  hasAskedToKeep = true;
+  const isKept = await navigator.storage?.persist?.();
+  if (isKept || !navigator.vendor.startsWith("Apple") || isKiosk) return;
+  notify("Safari clears this page’s storage after a week away. My things has Download all.");
+}
+
+/**
+ * The members of a stored JSON object, or none if it is damaged.
+ * @param {string | null} text
+ * @returns {Record<string, any>}
+ */
+export function parsed(text) {
+  try {
+    return { ...JSON.parse(text ?? "{}") };
+  } catch {
+    return {};
+  }
 }
 
 /**

@@ -1,21 +1,26 @@
 // The workshop. It checks and assembles the editor's text, and marks the machine's place in it.
 
 import { sendCommand, uploadAll } from "./console.js";
-import { $, all, count, element, isShown, setText } from "./dom.js";
+import { $, all, count, element, isShown, reveal, setText } from "./dom.js";
 import { Editor } from "./editor.js";
 import { acceptDrops, chooseFiles, download, upload } from "./files.js";
 import { isFortran, showControlsFor } from "./fortran.js";
 import { explainWords } from "./hover.js";
 import "./inspector.js";
 import { checkedLanguages, FORTRAN, languageOf, SPS } from "./languages.js";
+import { mayReplaceCards } from "./learner.js";
 import { on, send } from "./link.js";
-import { askName } from "./naming.js";
-import { ask, notify, showError } from "./notices.js";
+import { isKiosk } from "./mode.js";
+import { notify, showError, withdraw } from "./notices.js";
+import { ask, askName, choose } from "./questions.js";
 import { offerRemedies } from "./remedies.js";
-import { onShared, shareLink } from "./share.js";
-import * as sources from "./sources.js";
 import { load, store } from "./store.js";
+import { showVerdict } from "./verdict.js";
+import { fileOf, workOf } from "./work.js";
+import { onPartsChanged, partsInBoxes, showParts } from "./work-parts.js";
+import * as works from "./works.js";
 
+const EXTENSION = /\.\w+$/;
 const CHECK_DELAY = 250; // Milliseconds without a key before the source is checked.
 /** @type {Record<string, string>} */
 const COMMAND_KEYS = { F7: "back", F8: "step" };
@@ -29,12 +34,14 @@ let maxSourceLength = 0;
 let program = { name: "", text: null, statements: [] };
 /** @type {Partial<Replies["console"]>} */
 let machine = {};
-/** @type {Map<string, Set<number>>} The breakpoints of each source that has been open. */
-const breakpointsByName = new Map();
+let loadedName = ""; // The work that was last assembled; or nothing, if the program came another way.
+let requestedName = "";
+let onChange = () => {};
 
 const editor = new Editor($("editor"), {
   onEdit() {
-    save(name, editor.text);
+    sendBreakpoints(); // An undo may have brought back the text that the machine holds.
+    save();
     edition++;
     clearTimeout(checkTimer);
     checkTimer = setTimeout(() => sendSource("check", { edition }), CHECK_DELAY);
@@ -44,8 +51,22 @@ const editor = new Editor($("editor"), {
   onCaret: ({ line, column }) => setText($("caret"), `Line ${line}, column ${column}`),
 });
 
-/** Whether the machine's program was assembled from the text that is now in the editor. */
-const isLoaded = () => program.text === editor.text;
+/** The open work, and its name. */
+export function current() {
+  const breakpoints = [...editor.breakpoints].sort((a, b) => a - b);
+  return { name, work: workOf({ text: editor.text, breakpoints, ...partsInBoxes() }) };
+}
+
+/**
+ * Call `listener` whenever the open work is changed, or another is opened.
+ * @param {() => void} listener
+ */
+export function onWorkChanged(listener) {
+  onChange = listener;
+}
+
+/** Whether the machine's program was assembled from the work that is now in the editor. */
+const isLoaded = () => program.text === editor.text && [name, ""].includes(loadedName);
 
 /**
  * Send the editor's text in a request.
@@ -54,77 +75,105 @@ const isLoaded = () => program.text === editor.text;
  */
 function sendSource(type, members) {
   if (editor.text.length <= maxSourceLength) send(type, { name, text: editor.text, ...members });
-  else showError(`A source may have at most ${maxSourceLength.toLocaleString("en")} characters.`);
+  else showError(`A source may have at most ${count(maxSourceLength, "character")}.`, "source");
 }
 
 /**
- * Store a source's text, and say so if that saved another tab's version from being replaced.
- * @param {string} sourceName
- * @param {string | null} text Null deletes or reverts the source.
+ * Store a work, and say so if that saved another tab's version from being replaced.
+ * @param {string} workName
+ * @param {import("./work.js").Work | null} work Null deletes or reverts it.
  */
-function save(sourceName, text) {
-  const copy = sources.edit(sourceName, text);
+function save(workName = name, work = current().work) {
+  const copy = works.edit(workName, work);
+  onChange();
   if (!copy) return;
-  listSources();
-  notify(`Another tab had changed ${sourceName}. Its version is kept as ${copy}.`);
+  listWorks();
+  withdraw("other tab");
+  notify(`Another tab had changed ${workName}. Its version is kept as ${copy}.`);
 }
 
 /**
- * Give the open source a name that no source has. A shipped source is copied.
- * @param {string} newName
+ * Ask for a name that no work has, and give it to a work. A shipped one is copied.
+ * @param {string} oldName
  */
-function rename(newName) {
-  const isBlank = editor.text === editor.language.newSource;
-  if (!sources.write(newName, isBlank ? languageOf(newName).newSource : editor.text)) {
-    sources.write(newName, null); // Storage is full, so the source stays under its old name.
-    return;
-  }
-  const oldName = name;
-  const isMoved = !sources.isShipped(oldName);
-  if (isMoved) {
-    save(oldName, null);
-    editor.forget(oldName, newName);
-  }
-  breakpointsByName.set(newName, new Set(editor.breakpoints));
-  open(newName);
-  if (isMoved) breakpointsByName.delete(oldName);
+export function renameWork(oldName) {
+  const isCopied = works.isShipped(oldName);
+  askName(oldName, isCopied ? "Copy" : "Rename", (typed) => {
+    const newName = EXTENSION.test(typed) ? typed : typed + (EXTENSION.exec(oldName)?.[0] ?? "");
+    if (!newName.replace(EXTENSION, "")) return "Type a name.";
+    if (/[/\\]/.test(newName)) return "A name cannot have / or \\ in it.";
+    if (works.names().includes(newName)) return `There is already a source called ${newName}.`;
+    const work = { ...works.open(oldName) };
+    if (work.text === languageOf(oldName).newSource) work.text = languageOf(newName).newSource;
+    if (!works.write(newName, work)) {
+      works.write(newName, null);
+      return "The browser’s storage is full, so it keeps its old name.";
+    }
+    if (!isCopied) save(oldName, null);
+    if (!isCopied) editor.forget(oldName, newName);
+    if (loadedName === oldName) loadedName = newName;
+    open(oldName === name ? newName : name);
+  });
 }
 
-/** Delete the open source, or revert a shipped one, if the user agrees. */
-async function discard() {
-  const [oldName, isShipped] = [name, sources.isShipped(name)];
-  const question = isShipped ? `Lose your changes to ${name}?` : `Delete ${name}?`;
+/**
+ * Delete a work, or revert a shipped one, if the user agrees.
+ * @param {string} oldName
+ */
+export async function discardWork(oldName) {
+  const isShipped = works.isShipped(oldName);
+  const question = isShipped ? `Lose your changes to ${oldName}?` : `Delete ${oldName}?`;
   if (!(await ask(question, isShipped ? "Revert" : "Delete"))) return;
   save(oldName, null);
-  open(isShipped ? oldName : sources.names()[0]);
-  if (isShipped) return;
-  editor.forget(oldName);
-  breakpointsByName.delete(oldName);
+  open(isShipped || oldName !== name ? name : works.names()[0]);
+  if (!isShipped) editor.forget(oldName);
 }
 
-function listSources() {
+function listWorks() {
   $("sources").replaceChildren(
-    ...sources.names().map((each) => element("option", { value: each }, each)),
+    ...works.names().map((each) => element("option", { value: each }, each)),
   );
   $("sources").value = name;
 }
 
+/** Show the works as they are now stored. */
+export const refreshWorks = () => open(name);
+
 /**
- * Show a source in the editor.
+ * Show a work.
  * @param {string} newName
  */
 function open(newName) {
-  breakpointsByName.set(name, editor.breakpoints);
   name = newName;
+  const work = works.open(name);
   store("open", name);
-  listSources();
-  $("discard-source").textContent = sources.isShipped(name) ? "Revert" : "Delete";
-  $("rename-source").textContent = sources.isShipped(name) ? "Copy…" : "Rename…";
-  editor.show(name, sources.open(name));
-  editor.breakpoints = breakpointsByName.get(name) ?? new Set();
+  listWorks();
+  $("discard-source").textContent = works.isShipped(name) ? "Revert" : "Delete";
+  $("rename-source").textContent = works.isShipped(name) ? "Copy…" : "Rename…";
+  editor.show(name, work.text);
+  editor.breakpoints = new Set(work.breakpoints);
+  showParts(work);
   showLanguage();
   sendSource("check", { edition: ++edition });
+  sendBreakpoints();
   showMachine();
+  onChange();
+  withdraw("source");
+  offerOtherTabsVersion();
+}
+
+function offerOtherTabsVersion() {
+  const [ourName, theirs] = [name, works.otherTabsVersion(name)];
+  withdraw("other tab");
+  if (!theirs || !isShown("workshop")) return;
+  const action = () => {
+    const copy = works.add(works.freeName(ourName), works.open(ourName));
+    works.write(ourName, theirs);
+    open(ourName);
+    notify(`This tab’s version is kept as ${copy}.`);
+  };
+  const offer = { label: "Open that", action, cause: "other tab" };
+  notify(`Another tab has left a newer version of ${name}.`, offer);
 }
 
 /** Give the editor and the toolbar the layout of the open source's language. */
@@ -141,7 +190,6 @@ function showMachine() {
   editor.addresses = new Map(
     loaded ? program.statements.map(([number, address]) => [number, address]) : [],
   );
-  if (loaded && machine.breakpoints) editor.breakpoints = new Set(machine.breakpoints);
   if (line && line !== editor.currentLine) editor.reveal(line);
   editor.currentLine = line;
   editor.draw();
@@ -156,11 +204,14 @@ function showMachine() {
 export function enter() {
   editor.currentLine = null;
   showMachine();
+  offerOtherTabsVersion();
 }
 
 /** Open the source of the program that is in the machine. */
 export function showProgram() {
-  if (!isLoaded() && program.text !== null) open(sources.add(program.name, program.text));
+  if (isLoaded() || program.text === null) return;
+  loadedName = works.add(loadedName || program.name, program.text);
+  open(loadedName);
 }
 
 /**
@@ -168,40 +219,57 @@ export function showProgram() {
  * @param {number} [memory] The digits of core, if they are to change.
  */
 function assemble(run, memory) {
-  sendSource("assemble", { run, breakpoints: [...editor.breakpoints], edition, memory });
+  const { breakpoints, cards, switches } = current().work;
+  requestedName = name;
+  sendSource("assemble", { run, breakpoints, cards, switches, edition, memory });
 }
 
 /** Bring the typewriter into view, or the errors if there are any, on a screen too small for all. */
 function showResult() {
   const hasErrors = editor.area.getAttribute("aria-invalid") === "true";
-  $(hasErrors ? "diagnostics" : "workshop-typewriter").scrollIntoView({ block: "nearest" });
+  reveal($(hasErrors ? "diagnostics" : "workshop-typewriter"));
 }
 
 /** @param {number} line */
 function toggleBreakpoint(line) {
-  const wanted = !editor.breakpoints.delete(line);
+  const wanted = !editor.breakpoints.has(line);
   if (isLoaded()) return send("breakpoint", { line, on: wanted });
-  if (wanted) editor.breakpoints.add(line);
+  editor.breakpoints[wanted ? "add" : "delete"](line);
   editor.draw();
+  save();
 }
 
-/** @param {Diagnostic} diagnostic */
-function diagnosticItem({ line, column, severity, message, hint }) {
-  const button = element(
-    "button",
-    { class: severity },
-    element("b", {}, `Line ${line}, column ${column}`),
-    ` ${severity}: ${message}`,
-    hint ? ` — ${hint}` : "",
+/** Give the machine the editor's breakpoints, if it holds this work. */
+function sendBreakpoints() {
+  if (!isLoaded() || !machine.breakpoints) return;
+  for (const line of new Set([...machine.breakpoints, ...editor.breakpoints])) {
+    const on = editor.breakpoints.has(line);
+    if (on !== machine.breakpoints.includes(line)) send("breakpoint", { line, on });
+  }
+}
+
+/**
+ * Keep in the work any change to the breakpoints or the switches of the machine that holds it.
+ * @param {Partial<Replies["console"]>} before
+ */
+function followMachine(before) {
+  if (!isLoaded()) return;
+  const [old, now] = [before, machine].map(({ indicators = [] }) =>
+    [1, 2, 3, 4].map((number) => Number(indicators.includes(number))).join(""),
   );
-  button.addEventListener("click", () => editor.goTo(line, column));
-  return element("li", {}, button);
+  const hasNewSwitches = before.indicators && old !== now;
+  const hasNewBreakpoints = `${before.breakpoints ?? ""}` !== `${machine.breakpoints}`;
+  if (hasNewSwitches) showParts({ ...partsInBoxes(), switches: now });
+  if (hasNewBreakpoints) editor.breakpoints = new Set(machine.breakpoints);
+  if (hasNewSwitches || hasNewBreakpoints) save();
 }
 
 on("hello", (hello) => {
   maxSourceLength = hello.longest_source;
-  sources.setShipped(hello.sources);
-  open(sources.names().find((each) => each === load("open")) ?? sources.names()[0]);
+  if (isKiosk) return;
+  works.setShipped(hello.sources);
+  works.shareOutOldDataCards(isFortran);
+  open(works.names().find((each) => each === load("open")) ?? works.names()[0]);
 });
 on("checked", ({ diagnostics, errors, ...checked }) => {
   if (checked.edition !== edition) return;
@@ -209,57 +277,66 @@ on("checked", ({ diagnostics, errors, ...checked }) => {
   if (languageOf(name) !== editor.language) showLanguage();
   [editor.diagnostics, editor.inColumns] = [diagnostics, checked.in_columns];
   editor.draw();
-  const warnings = diagnostics.filter(({ severity }) => severity === "warning").length;
-  const verdict = errors ? count(errors, "error") : "No errors";
-  setText($("verdict"), warnings ? `${verdict}, ${count(warnings, "warning")}.` : `${verdict}.`);
-  editor.area.setAttribute("aria-invalid", String(errors > 0));
+  showVerdict(diagnostics, errors, editor);
   $("play-version").hidden = !checked.playable;
-  $("diagnostics").replaceChildren(...diagnostics.map(diagnosticItem));
 });
 on("program", (message) => {
   program = message;
+  loadedName = message.name === requestedName ? requestedName : "";
   machine = {};
   showMachine();
 });
 on("console", (message) => {
+  const before = machine;
+  machine = message;
+  followMachine(before);
   // During a run, only a change of breakpoints shows in the editor.
   const isSame =
-    machine.running && message.running && `${machine.breakpoints}` === `${message.breakpoints}`;
-  machine = message;
+    before.running && machine.running && `${before.breakpoints}` === `${machine.breakpoints}`;
   if (isShown("workshop") && !isSame) showMachine();
 });
 on("source", (source) => {
-  open(sources.add(source.name, source.text));
+  open(works.add(source.name, source.text));
   if (source.loaded) notify(`Assembled ${source.name}.`);
   else location.hash = "workshop";
 });
+on("work", ({ student, ...work }) => {
+  location.hash = "workshop";
+  open(works.add(work.name, workOf(work)));
+  notify(`${student ? `What ${student} handed in` : "The work"} is open as ${name}.`);
+});
 
 $("sources").addEventListener("change", () => open($("sources").value));
-$("new-source").addEventListener("click", () => {
-  open(sources.add(sources.freeName("new.sps"), SPS.newSource));
-  editor.goTo(1, 12);
+$("new-source").addEventListener("click", async () => {
+  const choice = await choose("Which language is the new program in?", SPS.name, FORTRAN.name);
+  if (!choice) return;
+  const newName = works.freeName(choice === SPS.name ? "new.sps" : "new.f");
+  open(works.add(newName, languageOf(newName).newSource));
+  editor.goTo(1, choice === SPS.name ? 12 : 7);
 });
 $("open-source").addEventListener("click", () => chooseFiles(([file]) => upload("open", file)));
-$("discard-source").addEventListener("click", discard);
-$("rename-source").addEventListener("click", () => {
-  askName(name, sources.isShipped(name) ? "Copy" : "Rename", rename);
-});
+$("discard-source").addEventListener("click", () => discardWork(name));
+$("rename-source").addEventListener("click", () => renameWork(name));
 addEventListener("storage", ({ oldValue, newValue }) => {
-  if (oldValue === null || newValue === null) listSources(); // Another tab added or deleted one.
-});
-$("share-source").addEventListener("click", () => shareLink("source", name, editor.text));
-onShared("source", (sharedName, text) => {
-  open(sources.add(sharedName, text));
-  notify(`The link’s source is open as ${name}.`);
+  if (oldValue === null || newValue === null) listWorks(); // Another tab added or deleted one.
 });
 $("download-object").addEventListener("click", () => {
   if ($("object").value === "source") download(name, editor.text);
+  else if ($("object").value === "work") download(`${name}.json`, fileOf(name, current().work));
   else sendSource("download-object", { what: $("object").value });
 });
 $("run").addEventListener("click", () => assemble(true));
 $("assemble").addEventListener("click", () => assemble(false));
 $("toggle-breakpoint").addEventListener("click", () => toggleBreakpoint(editor.caret.line));
-$("play-version").addEventListener("click", () => sendSource("ttt-source", {}));
+$("play-version").addEventListener("click", async () => {
+  if (await mayReplaceCards()) sendSource("ttt-source", {});
+});
+onPartsChanged(() => save());
+for (const [at, input] of all("input.work-switch").entries()) {
+  input.addEventListener("change", () => {
+    if (isLoaded()) sendCommand(`switch ${at + 1} ${input.checked ? "on" : "off"}`);
+  });
+}
 for (const button of all("#run, #assemble, .toolbar .joined button, #remedies"))
   button.addEventListener("click", showResult);
 explainWords(editor, () => (editor.text.length <= maxSourceLength ? name : null));
@@ -268,7 +345,7 @@ $("show-program").addEventListener("click", showProgram);
 acceptDrops($("room-workshop"), (files) => uploadAll(files, "any"));
 
 addEventListener("keydown", (event) => {
-  if (!isShown("workshop")) return;
+  if (!isShown("workshop") || document.querySelector("dialog[open]")) return;
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) assemble(true);
   else if (event.key === "F9") toggleBreakpoint(editor.caret.line);
   else if (event.key in COMMAND_KEYS)

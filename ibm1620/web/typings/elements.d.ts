@@ -6,7 +6,18 @@ type Children = (Node | string)[];
 /** The elements whose class matters to the scripts, by id. */
 interface ElementsById {
   core: HTMLCanvasElement;
-  data: HTMLDetailsElement;
+  "instructions-box": HTMLTextAreaElement;
+  "cases-box": HTMLTextAreaElement;
+  "assignment-boxes": HTMLDialogElement;
+  "handing-in": HTMLDialogElement;
+  belongings: HTMLDialogElement;
+  docent: HTMLDialogElement;
+  invitation: HTMLDialogElement;
+  "still-there": HTMLDialogElement;
+  student: HTMLInputElement;
+  "docent-code": HTMLInputElement;
+  "idle-time": HTMLSelectElement;
+  forgets: HTMLSelectElement;
   "data-cards": HTMLTextAreaElement;
   plot: HTMLCanvasElement;
   "more-units": HTMLDetailsElement;

@@ -10,7 +10,13 @@ type Message = { type: string; [member: string]: unknown };
 type Card = { print: string[]; holes: number[] };
 
 /** A card that tic-tac-toe has punched, with its text and what it means. */
-type Lesson = Card & { card: string; meaning: string; code: string };
+type Lesson = Card & {
+  card: string;
+  meaning: string;
+  code: string;
+  marks?: Record<string, string>;
+  mistake?: string;
+};
 
 /** An error or warning in a source. Lines and columns count from 1. */
 type Diagnostic = {
@@ -76,6 +82,9 @@ type RequestType =
   | "download-pack"
   | "plotter"
   | "open"
+  | "open-link"
+  | "grade"
+  | "demonstrate"
   | "check"
   | "assemble"
   | "breakpoint"
@@ -95,7 +104,7 @@ interface Replies {
     decks: string[];
     sources: Record<string, string>;
   };
-  refused: { request: string; text: string };
+  refused: { request: string; text: string; stopped?: boolean };
   closed: { text: string };
   notice: { text: string; undo?: number };
   bench: {
@@ -112,8 +121,15 @@ interface Replies {
     line: string;
     forbidden: Record<string, number>;
   };
-  lessons: { lessons: Lesson[]; replaced: boolean; ways: number | null; all_ways: number | null };
-  punched: { lesson: Lesson; ways: number | null };
+  lessons: {
+    lessons: Lesson[];
+    replaced: boolean;
+    ways: number | null;
+    all_ways: number | null;
+    beatable: boolean | null;
+    deck: string | null;
+  };
+  punched: { lesson: Lesson; ways: number | null; beatable: boolean | null };
   hint: { square: string | null; detour: string | null; say: string };
   version: { name: string | null };
   training: { on: boolean };
@@ -127,6 +143,20 @@ interface Replies {
   wanted: { files: LibraryFile[]; request: { type: RequestType } };
   reply: { line: string; text: string };
   source: { name: string; text: string; loaded: boolean };
+  work: {
+    name: string;
+    text: string;
+    cards: string;
+    switches: string;
+    breakpoints: number[];
+    instructions: string;
+    cases: string;
+    student: string;
+  };
+  "shared-lessons": { name: string; text: string };
+  graded: { passed: boolean; text: string };
+  "real-time": { game: string; text: string };
+  "punched-text": { cards: string; tape: string; whole: boolean };
   job: { state: "none" | "monitor" | "running" | "ended" | "failed"; text: string };
   monitor: { lines: string; listing: string };
   pack: { drive: number; name: string; data: string | null; changed: boolean };
@@ -150,7 +180,7 @@ interface Replies {
     errors: number;
     diagnostics: Diagnostic[];
   };
-  hover: { line: number; column: number; text: string };
+  hover: { line: number; column: number; text: string; manual: string };
   place: { text: string };
   program: { name: string; text: string | null; statements: Statement[] };
   console: {
