@@ -19,11 +19,14 @@ COMPILED_FROM := pyproject.toml setup.py cards/code.py simulator/isa.py \
 play: .venv/installed
 	@$(BIN)/ibm1620 play
 
-web: .venv/installed .venv/extra-web
+web: .venv/installed .venv/extra-web site/manual/index.html
 	@$(BIN)/ibm1620 web
 
-site: .venv/installed .venv/extra-site
-	$(BIN)/python -m tools.site
+site: .venv/installed .venv/extra-site .venv/extra-manual
+	$(BIN)/python -m tools.site $(if $(LIBRARY),--library "$(LIBRARY)") $(if $(MIRROR),--mirror "$(MIRROR)")
+
+site/manual/index.html: $(wildcard *.md docs/*.md) | .venv/installed .venv/extra-manual
+	$(BIN)/python -m tools.site.manual
 
 test: .venv/installed .venv/extra-test
 	$(BIN)/python -m pytest -q -n auto -m "not page and not installs and not slow"
@@ -31,7 +34,7 @@ test: .venv/installed .venv/extra-test
 test-slow: .venv/installed .venv/extra-test
 	$(BIN)/python -m pytest -q -n auto -m slow
 
-test-page: site .venv/extra-test
+test-page: site .venv/extra-test node_modules/.installed
 	$(BIN)/python -m pytest -q -m page
 
 test-installs: .venv/installed .venv/extra-test
@@ -49,7 +52,7 @@ coverage: .venv/installed .venv/extra-test
 	$(BIN)/coverage report
 	$(BIN)/coverage html
 
-lint: .venv/installed .venv/extra-test .venv/extra-lint node_modules/.installed
+lint: .venv/installed .venv/extra-test .venv/extra-lint .venv/extra-manual node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
@@ -69,7 +72,7 @@ hooks: .venv/installed .venv/extra-test .venv/extra-lint node_modules/.installed
 # Pin the newest version of everything. Use Python 3.11, so that the pins suit the oldest.
 constraints:
 	$(PYTHON) -m venv --clear build/pins
-	build/pins/bin/python $(PIP_INSTALL) --upgrade ".[web,site,test,lint]" Cython setuptools
+	build/pins/bin/python $(PIP_INSTALL) --upgrade ".[web,manual,site,test,lint]" Cython setuptools
 	head -n 1 constraints.txt > build/pins/constraints.txt
 	build/pins/bin/pip freeze --all --exclude ibm1620 --exclude pip >> build/pins/constraints.txt
 	mv build/pins/constraints.txt constraints.txt

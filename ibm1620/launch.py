@@ -144,6 +144,7 @@ def _under_saved_supervisor(run: Plan, saved: SavedValue) -> Plan:
 def _monitor_plan(files: Sequence[InputFile], choices: Choices, library: "Library") -> Plan:
     """The plan for a job of Monitor I, on the user's pack or else on the library's."""
     from ibm1620.files.stored_programs import holds_monitor
+    from ibm1620.library.catalogue import find_entry
     from ibm1620.monitor.job import MONITOR_BUILD, JobOptions, program_name
     from ibm1620.monitor.planning import job_plan
 
@@ -161,12 +162,14 @@ def _monitor_plan(files: Sequence[InputFile], choices: Choices, library: "Librar
     if call and not own_pack:
         problem = f"to call {call}, name the pack that it is stored on"
         raise UserError(problem).with_remedy(Remedy("give-pack"))
+    key = "no-floating-point-pack" if "floating" in choices.without else "pack"
+    if not own_pack:
+        library.expect(find_entry("monitor-i").files[key])
     options = JobOptions(
         library, choices.build(MONITOR_BUILD), own_pack, choices.with_listing, store
     )
     job = job_plan(on_cards, options, choices.setup, call, choices.entry_address)
     if not mounted:
-        key = "no-floating-point-pack" if "floating" in choices.without else "pack"
         media.append(own_pack or library.open_pack("monitor-i", key))
     return job._replace(
         media=media, program=choices.symbols.program if choices.symbols else job.program

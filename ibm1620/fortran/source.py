@@ -70,6 +70,8 @@ class Source:
         self.data: list[JobCard] = []
         #: Errors that keep it from the compiler, warnings, and notes on what has been adapted.
         self.diagnostics: list[Diagnostic] = []
+        #: False if any of the files is typed in free form.
+        self.in_columns = True
         for file in files:
             self._read(file)
         defined = {*stored, *(unit.name for unit in self.units)}
@@ -92,6 +94,7 @@ class Source:
         if not layout.statements and not layout.diagnostics:
             raise JobError(f"{file.name}: the file has no FORTRAN statements")
         found += layout.diagnostics
+        self.in_columns &= not layout.is_free
         for unit in adapting.units_in(layout, found):
             found += filter(None, map(_error_in, unit.statements))
             if twin := next((other for other in self.units if other.name == unit.name), None):

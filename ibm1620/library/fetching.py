@@ -32,7 +32,12 @@ def base_address() -> str:
 
 def address_of(file: LibraryFile) -> str:
     """The address that a file is downloaded from."""
-    return f"{base_address()}/{file.repository}/{file.commit}/{file.path}"
+    return f"{base_address()}/{path_on_mirror(file)}"
+
+
+def path_on_mirror(file: LibraryFile) -> str:
+    """The part of a file's address that is the same on GitHub and on any mirror."""
+    return f"{file.repository}/{file.commit}/{file.path}"
 
 
 def cache_path(file: LibraryFile) -> Path:
@@ -51,6 +56,12 @@ def local_copy(file: LibraryFile, notify: Callable[[str], None]) -> Path | None:
             return path
         notify(f"{path} is not used: its SHA-256 is not the one in the catalogue.")
     return None
+
+
+def content_in(path: Path, file: LibraryFile) -> bytes | None:
+    """The bytes of a file of the library, if this path holds a true copy of it."""
+    content = read_raw_bytes(path) if path.is_file() else b""
+    return content if _is_copy_of(file, content) else None
 
 
 def _is_copy_of(file: LibraryFile, content: bytes) -> bool:
@@ -73,6 +84,11 @@ class Library:
         downloads: bool = True,
     ) -> None:
         self._notify, self._read, self._downloads = notify, read, downloads
+        self._expected: list[LibraryFile] = []
+
+    def expect(self, *files: LibraryFile) -> None:
+        """Note that these files will be needed, so that the page asks for all of them at once."""
+        self._expected += files
 
     def fetch(self, *files: LibraryFile) -> list[Path]:
         """The path of each different file."""
@@ -81,7 +97,8 @@ class Library:
         if missing and os.environ.get("IBM1620_NO_DOWNLOADS", "") not in ("", "0"):
             raise _not_here_error(missing[0], "IBM1620_NO_DOWNLOADS forbids downloads")
         if missing and not self._downloads:
-            raise MissingFilesError(missing)
+            later = (file for file in self._expected if not local_copy(file, lambda _: None))
+            raise MissingFilesError([*dict.fromkeys([*missing, *later])])
         for file in missing:
             self._notify(f"Downloading {file.name} from {address_of(file)}, to keep in the cache.")
             _download(file)

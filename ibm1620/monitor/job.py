@@ -17,6 +17,7 @@ from ibm1620.fortran.functions import PLOTTER_CALLS
 from ibm1620.fortran.source import Checks, Refusal, Source
 from ibm1620.fortran.statements import statements_on
 from ibm1620.fortran.unit import Unit
+from ibm1620.library.catalogue import find_entry
 from ibm1620.library.fetching import Library
 from ibm1620.monitor.job_deck import read_job_deck
 from ibm1620.monitor.object_program import ObjectProgram
@@ -222,6 +223,7 @@ def _plotter_calls(units: Iterable[Unit]) -> list[str]:
 
 def _adding_subroutines(names: Sequence[str], options: JobOptions) -> list[JobCard]:
     keys = [name.lower() for name in names if name not in options.stored_names]
+    options.library.expect(*(find_entry("plotter-subroutines").files[key] for key in keys))
     return [card for key in keys for card in _library_job("plotter-subroutines", key, options)]
 
 

@@ -23,6 +23,8 @@ LOOPBACK: Final = "127.0.0.1"
 MOST_TABS: Final = 16
 
 _STATIC = Path(__file__).with_name("static")
+_MANUAL = Path(__file__).parents[2] / "site" / "manual"  # Where a checkout's `make web` builds it.
+_NO_MANUAL = "The manual is not installed. In a checkout it is docs/, and `make web` shows it here."
 _CONTENT_TYPES = {
     ".html": "text/html",
     ".css": "text/css",
@@ -56,6 +58,10 @@ class Server:
         """Answer requests until Ctrl-C. `when_ready` is called when the server has started."""
         app = web.Application(middlewares=[self._refuse_other_sites])
         app.router.add_get("/machine", self._serve_tab)
+        if _MANUAL.is_dir():
+            app.router.add_static("/manual", _MANUAL)
+        else:
+            app.router.add_get("/manual/{page:.*}", _explain_missing_manual)
         app.router.add_get("/{name:[^/]*}", self._serve_file)
         app.on_shutdown.append(self._close_tabs)
         web.run_app(app, sock=self._socket, print=lambda _: when_ready(), shutdown_timeout=1)
@@ -96,6 +102,10 @@ class Server:
 
     async def _close_tabs(self, _: web.Application) -> None:
         await asyncio.gather(*(tab.close(code=WSCloseCode.GOING_AWAY) for tab in self._tabs))
+
+
+async def _explain_missing_manual(_: web.Request) -> web.Response:
+    return web.Response(text=_NO_MANUAL, status=404)
 
 
 async def _connect(tab: web.WebSocketResponse) -> None:

@@ -82,14 +82,15 @@ class WorkshopRoom(Panel):
         from ibm1620.fortran.source import Source
 
         try:
-            diagnostics = Source([self._in_editor]).for_editor()
+            source = Source([self._in_editor])
+            diagnostics, in_columns = source.for_editor(), source.in_columns
         except JobError as error:
-            diagnostics = list(error.diagnostics)
+            diagnostics, in_columns = list(error.diagnostics), True
         self._errors_sent = self._compilers_errors()
         known = {(one.line, one.code) for one in diagnostics}
         diagnostics += (one for one in self._errors_sent if (one.line, one.code) not in known)
         diagnostics.sort(key=lambda one: one.line)
-        return checked(diagnostics, self._edition, "FORTRAN", in_columns=False)
+        return checked(diagnostics, self._edition, "FORTRAN", in_columns)
 
     def _compilers_errors(self) -> list[Diagnostic]:
         """What the compiler found, if it has been given the very text that is in the editor."""

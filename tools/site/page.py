@@ -17,10 +17,13 @@ _LOADING = """
   <label>Switching on the 1620… <progress id="loading-progress"></progress></label>
 </div>"""
 _FOOTER = """
-<footer class="licences"><a href="licences.txt">Licences</a></footer>"""
+<footer class="licences">
+  <a href="manual/index.html">Manual</a> <a href="licences.txt">Licences</a>
+</footer>"""
+_FETCHED_ON_DEMAND = ("manual", "library")
 
 
-def write(site: Path) -> None:
+def write(site: Path, mirror: str = "") -> None:
     """Write the page. It must be the last step, as the service worker lists every other file."""
     shutil.copytree(ROOT / "ibm1620/web/static", site, dirs_exist_ok=True)
     for script in HERE.glob("browser/*.js"):
@@ -31,13 +34,21 @@ def write(site: Path) -> None:
     downloads = [site / "python.zip", *site.glob("pyodide/*")]
     total = sum(path.stat().st_size for path in downloads if path.suffix != ".mjs")
     _define("DOWNLOAD_BYTES", total, site / "python-worker.js")
+    _define("ARCHIVE_BYTES", (site / "python.zip").stat().st_size, site / "python-worker.js")
+    _define("MIRROR", mirror, site / "python-worker.js")
     write_service_worker(site)
+
+
+def first_visit(site: Path) -> list[Path]:
+    """Return the files that a browser fetches at once, and keeps for use offline."""
+    files = (path for path in sorted(site.rglob("*")) if path.is_file())
+    return [path for path in files if path.relative_to(site).parts[0] not in _FETCHED_ON_DEMAND]
 
 
 def write_service_worker(site: Path) -> None:
     """Write the service worker, with a digest of each file, so that any change makes it new."""
     script = site / "service-worker.js"
-    paths = sorted(path for path in site.rglob("*") if path.is_file() and path != script)
+    paths = [path for path in first_visit(site) if path != script]
     digests = {path.relative_to(site).as_posix(): _digest(path.read_bytes()) for path in paths}
     shutil.copyfile(HERE / "browser" / script.name, script)
     _define("DIGESTS", digests, script)

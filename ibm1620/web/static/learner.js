@@ -203,7 +203,10 @@ addEventListener("keydown", (event) => {
     play(event.key);
   }
 });
-$("new-game").addEventListener("click", () => finishTypingAndSend("new-game"));
+$("new-game").addEventListener("click", () => {
+  finishTypingAndSend("new-game");
+  reveal($("board"));
+});
 $("hints").addEventListener("change", askForHint);
 $("brainwash").addEventListener("click", () => brainwash(""));
 $("train").addEventListener("click", () => finishTypingAndSend("train", { on: true }));

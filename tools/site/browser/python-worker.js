@@ -42,8 +42,13 @@ async function startPython() {
   const archive = watchedFetch("python.zip").then((response) => response.arrayBuffer());
   const { loadPyodide } = await import(new URL("pyodide/pyodide.mjs", location.href).href);
   const pyodide = await loadPyodide({
-    env: { IBM1620_CACHE_DIR: "/python/cache", IBM1620_DATA_DIR: "/data" },
+    env: { IBM1620_CACHE_DIR: "/python/cache", IBM1620_DATA_DIR: "/data", IBM1620_MIRROR: MIRROR },
   });
+  if ((await archive).byteLength !== ARCHIVE_BYTES) {
+    throw new Error(
+      "the file python.zip is cut short, or is from another build. Reload to try again",
+    );
+  }
   pyodide.unpackArchive(await archive, "zip", { extractDir: "/python" });
   globalThis.fetch = plainFetch;
   pyodide.runPython("import sys; sys.path.insert(0, '/python')");

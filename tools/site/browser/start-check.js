@@ -10,6 +10,8 @@
     if (!obstacle || !banner) return;
     banner.className = "closed";
     banner.textContent = `The 1620 cannot start: ${obstacle}`;
+    const isKiosk = new URLSearchParams(location.search).has("kiosk");
+    if (isKiosk && location.protocol !== "file:") setTimeout(() => location.reload(), 10_000);
   };
 
   if (location.protocol === "file:") {

@@ -2,6 +2,8 @@
 
 /** The size of the files that Python needs to start. */
 declare const DOWNLOAD_BYTES: number;
+declare const ARCHIVE_BYTES: number;
+declare const MIRROR: string;
 /** The digest of each of the site's files, by name. */
 declare const DIGESTS: Record<string, string>;
 /** A digest of the whole site. */
