@@ -35,7 +35,7 @@ test-slow: .venv/installed .venv/extra-test
 	$(BIN)/python -m pytest -q -n auto -m slow
 
 test-page: site .venv/extra-test node_modules/.installed
-	$(BIN)/python -m pytest -q -m page
+	$(BIN)/python -m pytest -q -n auto -m page
 
 test-installs: .venv/installed .venv/extra-test
 	$(BIN)/python -m pytest -q -n auto -m installs

@@ -479,7 +479,8 @@ class Debugger:
 
     def take_history(self, starts: Iterable[Snapshot]) -> None:
         """Let steps back reach the runs before this debugger's, given the start of each."""
-        self._history.begin_with(starts)
+        supervisor = self.machine.snapshot().supervisor
+        self._history.begin_with(start._replace(supervisor=supervisor) for start in starts)
 
     def step_back(self, count: int = 1) -> bool:
         """Undo `count` steps, and return whether the history reached that far.

@@ -16,7 +16,8 @@ function keep(day) {
   store(KEY, JSON.stringify(day));
   setText(
     $("beaten"),
-    day.wins ? `Beaten ${count(day.wins, "time")} today` : "Not beaten yet today",
+    ["Not beaten yet today", "Beaten once today"][day.wins] ??
+      `Beaten ${count(day.wins, "time")} today`,
   );
 }
 

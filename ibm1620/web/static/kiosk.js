@@ -58,8 +58,12 @@ function eachSecond() {
   }
 }
 
-/** The touch that answers the question, or ends its own play, does nothing else. */
-function onTouch() {
+/**
+ * The touch that answers the question, or ends its own play, does nothing else.
+ * @param {Event} event
+ */
+function onTouch({ isTrusted }) {
+  if (!isTrusted) return; // The page has pressed one of its own buttons.
   if (state === "playing") makeReady();
   $("still-there").close();
   [state, secondsAlone] = ["visited", 0];
@@ -82,9 +86,9 @@ export function startKiosk() {
   on("lessons", ({ beatable }) => (isBeatable = beatable !== false));
   on("punched", ({ lesson, beatable }) => {
     isBeatable = beatable !== false;
-    learner.paper.afterTyping(() => countDefeat(lesson.card));
+    countDefeat(lesson.card);
   });
-  addEventListener("pointerdown", () => state === "visited" && onTouch(), true);
+  addEventListener("pointerdown", (event) => state === "visited" && onTouch(event), true);
   for (const type of ["click", "keydown"]) addEventListener(type, onTouch, true);
   for (const type of ["contextmenu", "dragstart"]) addEventListener(type, refuse);
   addEventListener("click", (event) => {

@@ -47,6 +47,13 @@ def drop(page, selector, name, content):
     page.dispatch_event(selector, "drop", {"dataTransfer": transfer})
 
 
+def new_work(page, language="SPS"):
+    button(page, "New").click()
+    button(page, language).click()
+    expect(page.locator("#sources")).to_have_value(re.compile("^new"))
+    expect(page.locator("#source")).to_be_focused()
+
+
 def downloaded(page, label):
     with page.expect_download() as download:
         button(page, label).click()
@@ -76,7 +83,7 @@ def test_it_loses_punches_remembers_and_is_brainwashed(visit):
     play(page, "91")
     expect(square(page, 3)).to_have_attribute("data-mark", "O")
 
-    page.select_option("#deck", label="Set aside 1: 1 card")
+    page.select_option("#deck", "aside/1")
     button(page, "Feed").click()
     expect(card).to_be_visible()
 
@@ -128,7 +135,7 @@ def test_damaged_kept_lessons_are_set_aside(visit):
     page.evaluate("sessionStorage['ibm1620/1/lessons'] = 'Q5246J|\\nOOPS\\n'")
     page.reload()
     expect(page.locator("#notice")).to_contain_text("card 2, column 2")
-    expect(page.locator("#deck")).to_contain_text("Set aside 1: 2 cards")
+    expect(page.locator("#deck")).to_contain_text(": 2 cards")
     play(page, "5")
 
 
@@ -138,6 +145,8 @@ def test_what_version_1_stored_opens(visit):
         "lessons": "Q5246J|\n",
         "aside/1": "K56983|\n",
         "source/mine.sps": ENDLESS,
+        "source/old.f": "      STOP\n      END\n",
+        "data-cards": "12\n",
         "open": "mine.sps",
     }
     for key, text in stored.items():
@@ -146,6 +155,10 @@ def test_what_version_1_stored_opens(visit):
     expect(page.locator("#lesson-count")).to_have_text("1 lesson")
     expect(page.locator("#deck")).to_contain_text("Set aside 1: 1 card")
     expect(page.locator("#source")).to_have_value(ENDLESS)
+    page.get_by_role("link", name="Workshop").click()
+    expect(page.locator("#data-cards")).to_have_value("")
+    page.select_option("#sources", "old.f")
+    expect(page.locator("#data-cards")).to_have_value("12\n")
 
 
 def test_two_tabs_keep_their_own_lessons_and_a_third_gets_both(visit):
@@ -156,6 +169,7 @@ def test_two_tabs_keep_their_own_lessons_and_a_third_gets_both(visit):
     first.reload()
     expect(first.get_by_role("img", name="Q5246J")).to_be_visible()
     expect(first.locator("#lesson-count")).to_have_text("1 lesson")
+    expect(first.locator("#notice")).to_contain_text("Another tab has left different lessons: 2")
     third = visit()
     expect(third.locator("#lesson-count")).to_have_text("2 lessons")
     button(first, "Brainwash").click()
@@ -340,7 +354,7 @@ def test_every_room_fits_a_tablet_and_names_its_controls(visit, width):
     for room in ROOMS:
         page.click(f'nav [href="#{room}"]')
         expect(page.locator(f"#room-{room}")).to_be_visible()
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, room
+        assert page.evaluate("document.querySelector('#page').scrollWidth") <= width, room
         tree = page.locator("body").aria_snapshot()
         assert not re.findall(r"- (?:button|textbox|combobox|switch|checkbox|img)\b(?! \").*", tree)
 
@@ -359,7 +373,7 @@ def test_no_part_slides_under_another_as_a_room_scrolls(visit, width):
     for room in ROOMS:
         page.click(f'nav [href="#{room}"]')
         expect(page.locator(f"#room-{room}")).to_be_visible()
-        page.evaluate("scrollTo(0, document.documentElement.scrollHeight)")
+        page.evaluate("document.querySelector('#page').scrollTo(0, 9999)")
         parts = page.locator(":is(.unit, .typewriter, .panel, .table):visible")
         boxes = [part.bounding_box() for part in parts.all()]
         assert len(boxes) > 1, room

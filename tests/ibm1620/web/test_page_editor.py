@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.ibm1620.web.test_page import button, choose_file
+from tests.ibm1620.web.test_page import button, choose_file, new_work
 from tests.support import DATA
 
 pytestmark = pytest.mark.page
@@ -41,7 +41,7 @@ def press(page, *keys):
 
 
 def start_empty(page):
-    button(page, "New").click()
+    new_work(page)
     press(page, "Control+a", "Delete")
 
 
@@ -70,7 +70,7 @@ def test_each_source_has_its_own_history(visit):
     first = source(page).input_value()
     source(page).click()
     press(page, "Control+a", "Delete")
-    button(page, "New").click()
+    new_work(page)
     new = source(page).input_value()
     page.keyboard.type("NOP")
     press(page, "Control+z", "Control+z", "Control+z")
@@ -164,7 +164,7 @@ def test_renaming_keeps_the_history_and_can_make_fortran(visit):
 def test_discarding_keeps_what_another_tab_wrote(visit, name, label):
     first = visit("workshop")
     if name == "new":
-        button(first, "New").click()
+        new_work(first)
     second = visit("workshop")
     second.fill("#source", "* SECOND")
     first.wait_for_function(f"() => localStorage['ibm1620/1/source/{name}.sps'] == '* SECOND'")
@@ -176,7 +176,7 @@ def test_discarding_keeps_what_another_tab_wrote(visit, name, label):
 
 def test_full_storage_is_not_blamed_on_another_tab(visit):
     page = visit("workshop")
-    button(page, "New").click()
+    new_work(page)
     page.evaluate(FILL_STORAGE)
     page.keyboard.type("NOP" * 10)
     expect(page.locator("#notice")).to_contain_text("storage is full")
@@ -228,7 +228,7 @@ def test_a_bad_link_is_explained(visit):
     good = link_to("bad.sps", "* A REMARK\n" * 9)
     for fragment, words in [
         (good[:-6], "damaged or cut short"),
-        (good.replace("/1/", "/2/", 1), "newer version"),
+        (good.replace("/1/", "/3/", 1), "newer version"),
         (good[:-9] + "!" + good[-8:], "damaged or cut short"),
         (link_to("bad.sps", " " * 2_000_000), "more than the page can open"),
         ("#share/1/sou", "damaged or cut short"),

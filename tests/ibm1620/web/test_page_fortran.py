@@ -34,11 +34,9 @@ def test_a_drawing_appears_and_a_pack_stays_mounted(visit):
 
 def test_fortran_has_its_own_controls(visit):
     page = visit("workshop")
-    expect(page.locator("#data")).to_be_hidden()
     page.select_option("#sources", "flower.f")
     expect(page.locator("#run")).to_have_text("Compile and run")
     expect(page.locator("#core")).to_be_hidden()
-    expect(page.locator("#data")).to_be_visible()
 
 
 def test_fortran_is_known_by_its_content_under_any_name(visit):

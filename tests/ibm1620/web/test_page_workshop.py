@@ -24,7 +24,7 @@ def test_everything_is_in_view_at_a_halt_and_step_prints(visit):
     expect(page.locator(".line.current")).to_have_text("H")
     for part in "#editor", "#report", "#field-form", "#sheet-typewriter", "#command":
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
-    assert page.evaluate("document.documentElement.scrollHeight") <= 800
+    assert page.evaluate("document.querySelector('#page').scrollHeight") <= 800
     press(page, "Step")
     expect(page.locator("#replies")).to_contain_text("first.sps:4 | START")
 
