@@ -85,7 +85,7 @@ export function showEntry(tables, address, isInUse) {
       setText(cell, `${isAdding ? digits[at - MULTIPLY_TABLE] & 15 : value}`);
       cell.setAttribute(
         "aria-label",
-        `${row} ${isAdding ? "plus" : "times"} ${column} is ${value}`,
+        `${row} ${isAdding ? "plus" : "times"} ${column} is ${value}${isAdding && value > 9 ? `: ${value % 10}, carry 1` : ""}`,
       );
       cell.classList.toggle("flagged", isAdding && value > 9);
       cell.classList.toggle("altered", value !== (isAdding ? row + column : row * column));

@@ -1,7 +1,7 @@
 // The rooms of Forty-Four and JOTTO. Each game has a typewriter, and is loaded on the first visit.
 
 import { $, all, find, isShown, onSubmit, reveal, setText } from "./dom.js";
-import { on, send } from "./link.js";
+import { on, onSending, send } from "./link.js";
 import { notify, speak } from "./notices.js";
 import { Paper } from "./paper.js";
 import { addedWords, changeWords } from "./words.js";
@@ -86,11 +86,11 @@ $("add-word").addEventListener("click", () => {
   else notify(`This game goes on without ${unknownWord}. It will know the word after Start again.`);
 });
 
+onSending((request) => (isJottoBegun &&= request !== "jotto"));
 on("typed", ({ sheet, text, fresh }) => {
   if (!(sheet in papers)) return;
   papers[sheet].type(text, KEYSTROKE, fresh);
   speak(text);
-  if (fresh && sheet === "jotto") isJottoBegun = false;
 });
 on("advice", ({ text, word, unknown }) => {
   if (word !== keptWord && !unknown) $("word").value = word;

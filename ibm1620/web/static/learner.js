@@ -27,6 +27,7 @@ const stack = new LessonStack();
 /** @type {string | null} The shipped deck that has just these lessons, if one has. */
 let shippedDeck = null;
 let training = false;
+let hasJustPunched = false;
 let isOwnVersion = false; // Whether a visitor's own program is playing. Its cards are not stored.
 
 const board = new Board(play);
@@ -122,11 +123,17 @@ function showHint({ square, detour, say }) {
   $("say").querySelector(".hint")?.remove();
   if (!$("say").textContent?.includes(say))
     $("say").append(element("span", { class: "hint" }, ` ${say}`));
+  revealNewCard(); // The longer text may have pushed it away.
+}
+
+function revealNewCard() {
+  if (hasJustPunched) reveal($("stack"), $("lesson"));
 }
 
 /** @param {Replies["board"]} state */
 function showBoard(state) {
   const isGameOver = Boolean(state.result);
+  hasJustPunched = false;
   board.show(state);
   if (state.say) setText($("say"), state.say);
   $("say").setAttribute("aria-busy", String(training));
@@ -178,7 +185,8 @@ on("punched", (message) => {
     stack.add(message, !training);
     showDecks();
     withdraw("lessons");
-    if (!training) reveal($("stack"), $("lesson"));
+    hasJustPunched = !training;
+    revealNewCard();
   });
 });
 on("typed", ({ sheet, text, fresh }) => {

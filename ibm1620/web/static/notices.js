@@ -95,7 +95,7 @@ export function clearNotices() {
 
 addEventListener("hashchange", () => {
   const here = location.hash || "#ttt";
-  for (const notice of all(".notice")) {
+  for (const notice of all(".notice:not(.offer)")) {
     const { room, cause } = notice.dataset;
     const isForAnyRoom = cause?.startsWith("storage") || room?.startsWith("#share/");
     if ((room || "#ttt") !== here && !isForAnyRoom) notice.remove();

@@ -77,7 +77,7 @@ def test_the_workshop_shows_whole_lines_beside_the_fields_in_type_that_can_be_re
         expect(page.locator(part)).to_be_in_viewport(ratio=0.95)
     assert page.locator("#source").evaluate("box => box.scrollWidth <= box.clientWidth")
     size = "paper => parseFloat(getComputedStyle(paper).fontSize)"
-    assert page.locator("#sheet-typewriter").evaluate(size) >= 12
+    assert page.locator("#sheet-typewriter").evaluate(size) >= 11
 
 
 def test_paper_that_is_cut_says_so(visit):

@@ -57,7 +57,7 @@ def test_the_main_paths_in_firefox(page_url, firefox):
     having("check", "Check").click()
     having("check-result", "2 of 2 points")
     wait_for("//*[@id='run']").click()
-    having("sheet-typewriter", "42")
+    having("sheet-typewriter", "4̅2")
     wait_for("//*[@id='share-source']").click()
     having("share-status", "It holds double.sps")
     assert "#share/2/work/" in wait_for("//*[@id='share-link']").get_property("value")

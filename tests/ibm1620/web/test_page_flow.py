@@ -25,7 +25,8 @@ def insert(page, digits, speed="full"):
 
 
 def notices(page, script):
-    page.evaluate(f"import('./notices.js').then(({{notify, showError, ask}}) => {{ {script} }})")
+    modules = "Promise.all([import('./notices.js'), import('./questions.js')])"
+    page.evaluate(f"{modules}.then(([{{notify, showError}}, {{ask}}]) => {{ {script} }})")
 
 
 def wait_until_at_end(paper):
@@ -117,8 +118,8 @@ def test_a_refusal_outlasts_later_notices_and_is_in_view(visit):
     page = visit("console")
     page.set_viewport_size(PHONE)
     page.locator("#download").scroll_into_view_if_needed()
-    notices(page, "showError('Bad card.'); notify('One.'); notify('Two.')")
-    expect(page.locator(".notice p")).to_have_text(["Bad card.", "Two."])
+    notices(page, "showError('Bad card.'); ['One.', 'Two.', 'Three.'].map((n) => notify(n))")
+    expect(page.locator(".notice p")).to_have_text(["Bad card.", "Two.", "Three."])
     expect(page.locator(".notice.refusal")).to_be_in_viewport(ratio=1)
     page.locator("#closed").evaluate("banner => banner.hidden = false")
     expect(page.locator("#closed")).to_be_in_viewport(ratio=1)

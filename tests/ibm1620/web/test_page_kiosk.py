@@ -28,10 +28,10 @@ def test_the_next_visitor_finds_the_lessons_and_nothing_else(tablet, page_url):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.95)
     page.get_by_role("link", name="JOTTO").tap()
     page.locator("#word").tap()
-    tap_keys(page, "#room-jotto", "QWERT")
+    tap_keys(page, "#room-jotto", "ZORKS")
     button(page, "Keep").tap()
-    button(page, "Add QWERT to its words").tap()
-    expect(page.locator("#advice")).to_contain_text("counted against QWERT")
+    button(page, "Add ZORKS to its words").tap()
+    expect(page.locator("#advice")).to_contain_text("counted against ZORKS")
     tap_keys(page, "#room-jotto", "RUDE")
     button(page, "Enter").tap()
     expect(page.locator("#sheet-jotto")).to_contain_text("RUDE")
@@ -56,7 +56,7 @@ def test_the_next_visitor_finds_the_lessons_and_nothing_else(tablet, page_url):
     expect(page.locator("#sheet-jotto")).to_contain_text("WORDS KNOWN 3426")
     boxes = "[...document.querySelectorAll('input')].map((box) => box.value)"
     traces = page.evaluate(f"JSON.stringify([document.body.textContent, localStorage, {boxes}])")
-    assert not [word for word in ("QWERT", "RUDE", "HALF") if word in traces]
+    assert not [word for word in ("ZORKS", "RUDE", "HALF") if word in traces]
 
 
 def test_there_is_no_way_out(tablet, page_url):
