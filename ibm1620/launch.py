@@ -186,6 +186,7 @@ def _entry_plan(
         raise UserError(f"{entry.name} does not run under Monitor I, and is not kept on its pack")
     choices, notices = _with_entrys_machine(entry, choices, library), []
     keys = entry.source if entry.system else entry.load
+    has_own_source = bool(files and not keys)
     files = [*(library.open(entry.files[key]) for key in keys), *files]
     if not files and choices.call is None:
         files = [library.open(sample := entry.files["sample"])]
@@ -206,7 +207,8 @@ def _entry_plan(
         name=files[0].name, route="library", entry_name=entry.name, media=media, notices=notices
     )
     parts = [library.open(entry.files[key]).medium_of(Deck) for key in system.parts]
-    return system.plan(files[0], parts, run)
+    # Nobody can mend the library's own source, so warnings about it would only hide its result.
+    return system.plan(files[0], parts, run, warns=has_own_source)
 
 
 def _with_entrys_machine(entry: "Entry", choices: Choices, library: "Library") -> Choices:

@@ -80,10 +80,11 @@ class Translator(PassSupervisor):
         return read_source(file), []
 
     @classmethod
-    def plan(cls, file: InputFile, parts: Sequence[Deck], program_run: Plan) -> Plan:
+    def plan(cls, file: InputFile, parts: Sequence[Deck], program_run: Plan, warns: bool) -> Plan:
         """The plan of the passes that come before a program's run."""
         source, warnings = cls.cards_of(file)
-        notices = [*program_run.notices, *(Notice(str(w), kind="warnings") for w in warnings)]
+        notices = [*program_run.notices]
+        notices += (Notice(str(warning), kind="warnings") for warning in warnings if warns)
         supervisor = cls(
             source=source,
             compiler=parts[0].cards,

@@ -77,8 +77,11 @@ def test_a_request_whose_click_named_no_download_asks_first(shelf):
 
 def test_baseball_is_downloaded_once_and_played(shelf, tmp_path):
     page, _ = shelf(path=corpus_file(BASEBALL.repository, BASEBALL.path))
+    page.set_viewport_size({"width": 390, "height": 720})
     run(page)
     expect(page.locator("#guide")).to_contain_text("Then type nine names")
+    expect(page.locator("#guide")).to_be_in_viewport(ratio=0.95)
+    expect(page.locator("#keys")).to_be_in_viewport()
     expect(page.locator("#keyboard")).not_to_have_class("keyboard locked")
     expect(page.locator("#keys")).to_be_focused()
     page.keyboard.type("OCT 21\n")
