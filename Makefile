@@ -6,9 +6,9 @@ PYTHON ?= $(shell for name in python3 python3.15 python3.14 python3.13 python3.1
 	do $$name $(NEW_ENOUGH) && echo $$name && exit; done; echo python3)
 BIN := .venv/bin
 NODE_BIN := node_modules/.bin
-PIP_INSTALL := -m pip install --quiet --disable-pip-version-check
-# Newer pips take the versions of Cython and setuptools from the second of these variables.
-PINNED := PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt
+SET_UP = $(PYTHON) $(NEW_ENOUGH) || { \
+	echo "error: Python 3.11 or later is needed. Install it, or name it: make PYTHON=PATH" >&2; \
+	exit 1; }; $(PYTHON) tools/set_up.py
 TESTS ?= tests
 PROCESSOR_TESTS ?= tests/simulator
 COMPILED_FROM := pyproject.toml setup.py cards/code.py simulator/isa.py \
@@ -16,8 +16,10 @@ COMPILED_FROM := pyproject.toml setup.py cards/code.py simulator/isa.py \
 
 .PHONY: play web site test test-slow test-page test-installs test-windows coverage lint format hooks constraints clean
 
-play: .venv/installed
-	@$(BIN)/ibm1620 play
+# Tic-tac-toe is quick enough without the compiled processor, so it does not wait for that.
+play: .venv/playable
+	@$(MAKE) --question --no-print-directory .venv/installed || { $(SET_UP) installed --behind; }
+	@$(BIN)/python -m ibm1620 play
 
 web: .venv/installed .venv/extra-web site/manual/index.html
 	@$(BIN)/ibm1620 web
@@ -72,31 +74,23 @@ hooks: .venv/installed .venv/extra-test .venv/extra-lint node_modules/.installed
 # Pin the newest version of everything. Use Python 3.11, so that the pins suit the oldest.
 constraints:
 	$(PYTHON) -m venv --clear build/pins
-	build/pins/bin/python $(PIP_INSTALL) --upgrade ".[web,manual,site,test,lint]" Cython setuptools
+	build/pins/bin/python -m pip install --quiet --upgrade ".[web,manual,site,test,lint]" Cython setuptools
 	head -n 1 constraints.txt > build/pins/constraints.txt
 	build/pins/bin/pip freeze --all --exclude ibm1620 --exclude pip >> build/pins/constraints.txt
 	mv build/pins/constraints.txt constraints.txt
 
-# Make .venv, unless its Python is there and is new enough.
+# Each stamp in .venv stands for a step of tools/set_up.py. All are out of date if its Python has gone.
 $(BIN)/python: ;
-.venv/made: $(BIN)/python
-	@$(BIN)/python $(NEW_ENOUGH) || $(PYTHON) $(NEW_ENOUGH) || { \
-		echo "error: Python 3.11 or later is needed. Install it, or name it: make PYTHON=PATH" >&2; \
-		exit 1; }
-	@$(BIN)/python $(NEW_ENOUGH) || $(PYTHON) -m venv --clear .venv
-	@touch $@
+.PRECIOUS: .venv/playable .venv/installed .venv/extra-%
 
-.venv/installed: $(COMPILED_FROM) constraints.txt .venv/made
-	@echo "Installing, and compiling the processor. This takes about a minute." >&2
-	@$(PINNED) $(BIN)/python $(PIP_INSTALL) --editable . >&2
-	@touch $@
+.venv/playable: pyproject.toml constraints.txt $(BIN)/python
+	@$(SET_UP) playable
 
-# The tools that one extra of pyproject.toml lists, without compiling the processor again.
-.venv/extra-%: pyproject.toml constraints.txt .venv/made
-	$(BIN)/python -c "import tomllib; project = tomllib.load(open('$<', 'rb'))['project']; \
-		print(*project['optional-dependencies']['$*'], sep='\n')" > $@.txt
-	$(PINNED) $(BIN)/python $(PIP_INSTALL) --requirement $@.txt
-	@touch $@
+.venv/installed: $(COMPILED_FROM) constraints.txt .venv/playable
+	@$(SET_UP) installed
+
+.venv/extra-%: .venv/playable
+	@$(SET_UP) extra-$*
 
 # The tools that check the page's JavaScript. Only they and `make site` need Node.
 node_modules/.installed: package.json

@@ -14,6 +14,7 @@ The parts of the package follow. Each imports only those below it:
     assembled     what the passes produce, as plain data: statements, segments and digits
     parse/        from text to lines, fields and operands; patches
     diagnostics   errors and warnings, as values
+    keeping       a cache of our own sources, assembled
 
 The parser, Lark, is slow to import, so it is not imported until a source is assembled.
 """

@@ -14,9 +14,8 @@ from cards.errors import MediaError
 CHANNELS: Final = 12
 LONGEST_FORM: Final = 1000  # Lines. Far more than the 132 of a 22-inch form.
 
-# A length of 0 asks for every skip to go to the top of a page. Channels 9 and 12 are left out,
-# since a hole there would tell the program that each new page is already full.
-_SIMPLE_FORM = (0b0110_1111_1111, *[0] * 65)
+#: The usual form, and that for a length of 0. With it, a skip to any channel goes to the top.
+STANDARD_CARRIAGE_TAPE: Final = (1, *[0] * 65)
 
 
 def read_carriage_tape(text: str, name: str) -> tuple[int, ...]:
@@ -29,7 +28,7 @@ def read_carriage_tape(text: str, name: str) -> tuple[int, ...]:
     except (ValueError, RecursionError):
         raise MediaError(name, "this JSON is too large to be a carriage tape") from None
     if isinstance(form, dict) and str(form.get("formLength")) == "0":
-        return _SIMPLE_FORM
+        return STANDARD_CARRIAGE_TAPE
     if not isinstance(form, dict) or not isinstance(form.get("channelSpecs"), dict):
         raise MediaError(name, "a carriage tape needs channelSpecs, an object from rows to holes")
     rows = [0] * _number(form.get("formLength"), 1, LONGEST_FORM, name, "formLength")

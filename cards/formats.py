@@ -90,7 +90,7 @@ FORMATS: Final = {
         DiskPack,
         (".dp",),
         lambda data, name, _: pack_files.read_simh_pack(data, name),
-        lambda pack, *_: pack.digits,
+        lambda pack, *_: pack_files.write_simh_pack(pack),
     ),
     "svg": Format(Plot, (".svg",), None, lambda plot, *_: plots.plot_svg(plot).encode()),
     "plot-commands": Format(Plot, (".txt",), None, lambda plot, *_: plot.commands.encode()),

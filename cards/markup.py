@@ -27,7 +27,7 @@ _PAPER = (
 
 def note(text: str) -> str:
     """Return a line of ordinary text."""
-    return f'<div style="margin:4px 0">{escape(text)}</div>'
+    return f'<div style="margin:4px 0">{_plain(text)}</div>'
 
 
 def report(text: str) -> str:
@@ -40,7 +40,7 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[object]], most: int =
     """Return a table of the first rows, and a count of the rest."""
 
     def row(tag: str, cells: Sequence[object]) -> str:
-        texts = (escape(_shortened(str(cell))) for cell in cells)
+        texts = (_plain(_shortened(str(cell))) for cell in cells)
         return "<tr>" + "".join(f'<{tag} style="{_CELL}">{t}</{tag}>' for t in texts) + "</tr>"
 
     body = "".join(row("td", cells) for cells in rows[:most])
@@ -95,6 +95,13 @@ class DeckPicture:
 
     def _repr_html_(self) -> str:
         return deck(self._cards) or note("No cards.")
+
+
+def _plain(text: str) -> str:
+    """Jupyter typesets what lies between dollar signs as mathematics, except in code."""
+    style = "font:inherit;color:inherit;background:none;padding:0;white-space:inherit"
+    is_at_risk = "$" in text or "\\" in text
+    return f'<code style="{style}">{escape(text)}</code>' if is_at_risk else escape(text)
 
 
 def _shortened(line: str) -> str:

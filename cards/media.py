@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import ClassVar, Self
 
+from cards.code import VALUE
 from cards.errors import UserError
 
 
@@ -105,6 +106,9 @@ class Paper(Medium):
         return cls("".join(pieces))
 
 
+_WITHOUT_FLAGS = bytes(digit & VALUE for digit in range(256))
+
+
 class DiskPack(Medium):
     """A pack for the 1311: 100 cylinders of 200 sectors. With no cylinders given, it is a new one.
 
@@ -119,6 +123,8 @@ class DiskPack(Medium):
 
     def __init__(self, cylinders: tuple[bytes, ...] | None = None) -> None:
         self.cylinders = cylinders or _new_cylinders()
+        #: The digits that it was made from, if they leave some addresses to suit any drive.
+        self.unnumbered = None if cylinders else b""
 
     def __repr__(self) -> str:
         changed = sum(a != b for a, b in zip(self.cylinders, _new_cylinders(), strict=True))
@@ -129,6 +135,31 @@ class DiskPack(Medium):
         """The pack that holds these 2,100,000 digits."""
         size = cls.CYLINDER_DIGITS
         return cls(tuple(digits[at : at + size] for at in range(0, len(digits), size)))
+
+    @classmethod
+    def from_unnumbered(cls, digits: bytes, drive: int = 0) -> Self:
+        """The pack for a drive, from digits that may end early, as SIMH's files do.
+
+        An address of zeros stands for the usual one: its position, plus 20,000 for each drive.
+        """
+        whole = bytearray(digits.ljust(cls.SECTORS * cls.SECTOR_DIGITS, b"\0"))
+        usual, values = cls().digits, whole.translate(_WITHOUT_FLAGS)
+        starts = range(0, len(whole), cls.SECTOR_DIGITS)
+        blanks = [at for at in starts if values.startswith(bytes(cls.ADDRESS_DIGITS), at)]
+        if blanks == [0]:  # The first sector's own address is 00000.
+            return cls.from_digits(bytes(whole))
+        for start in blanks:
+            for at in range(start, start + cls.ADDRESS_DIGITS):
+                whole[at] |= usual[at]
+            whole[start] += 2 * drive
+        pack = cls.from_digits(bytes(whole))
+        pack.unnumbered = None if drive else digits
+        return pack
+
+    def on_drive(self, drive: int) -> Self:
+        """This pack, with the addresses for a drive where it has none of its own."""
+        is_numbered = self.unnumbered is None or drive == 0
+        return self if is_numbered else self.from_unnumbered(self.unnumbered or b"", drive)
 
     @property
     def digits(self) -> bytes:

@@ -12,13 +12,13 @@ from cards.text import decode_text, show_character, split_lines, upper
 
 PACK_DIGITS: Final = DiskPack.SECTORS * DiskPack.SECTOR_DIGITS
 
-# The character for each digit, and then for each flagged one. Four digits share the ?.
+# The character for each digit, and then for each flagged one. Four digits share the ?, which
+# retro-1620 reads as the last of them.
 _CHARACTERS = '0123456789|=@??}]JKLMNOPQR!$-??"'
 _NO_DIGIT = 0xFF
 _TO_TEXT = _CHARACTERS.encode().ljust(256)
-_TO_DIGITS = bytes(_CHARACTERS.find(chr(code)) % 256 for code in range(256))
+_TO_DIGITS = bytes(_CHARACTERS.rfind(chr(code)) % 256 for code in range(256))
 _ALL_DIGITS = bytes(range((FLAG | VALUE) + 1))
-_WITHOUT_FLAGS = bytes(digit & VALUE for digit in range(256))
 
 
 def is_text_pack(text: str) -> bool:
@@ -65,7 +65,7 @@ def sector_text(sector: bytes) -> str:
 def write_text_pack(pack: DiskPack, name: str) -> str:
     """A pack as retro-1620's text, with a line for every sector."""
     digits, size = pack.digits, DiskPack.SECTOR_DIGITS
-    for digit in (0x0E, 0x1D, 0x1E):  # A ? is read as 0D.
+    for digit in (0x0D, 0x0E, 0x1D):  # A ? is read as 1E.
         if (at := digits.find(digit)) >= 0:
             cause = f"the digit {digit:02X} (hex) has no character; only a .dp file can keep it"
             raise MediaError(name, cause, f"sector {at // size:05}")
@@ -110,12 +110,9 @@ def read_simh_pack(data: bytes, name: str) -> DiskPack:
     if strangers := data.translate(None, _ALL_DIGITS):
         cause = f"the byte {strangers[0]:02X} (hex) is not a digit of a pack"
         raise MediaError(name, cause, f"byte {data.index(strangers[0]) + 1}")
-    digits, usual = bytearray(data.ljust(PACK_DIGITS, b"\0")), DiskPack().digits
-    values, length = digits.translate(_WITHOUT_FLAGS), DiskPack.ADDRESS_DIGITS
-    for at in range(DiskPack.SECTOR_DIGITS, PACK_DIGITS, DiskPack.SECTOR_DIGITS):
-        if values.startswith(b"\0\0\0\0\0", at):
-            address = usual[at : at + length]
-            if any(flags := digits[at : at + length]):
-                address = bytes(map(int.__or__, address, flags))
-            digits[at : at + length] = address
-    return DiskPack.from_digits(bytes(digits))
+    return DiskPack.from_unnumbered(data)
+
+
+def write_simh_pack(pack: DiskPack) -> bytes:
+    """A pack as SIMH's file. One that no drive has numbered keeps its addresses of zeros."""
+    return pack.digits if pack.unnumbered is None else pack.unnumbered.ljust(PACK_DIGITS, b"\0")

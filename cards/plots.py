@@ -1,7 +1,10 @@
 """The 1627's drawings: where its commands take the pen, and the result as SVG."""
 
+import io
 import re
 from collections.abc import Iterator
+from itertools import groupby, islice
+from operator import attrgetter
 from typing import Final, NamedTuple
 
 from cards.media import Plot
@@ -47,23 +50,27 @@ def pen_path(commands: str, pen: Pen) -> Iterator[Pen]:
         yield Pen(x, y, is_down)
 
 
-def strokes(plot: Plot) -> list[list[tuple[int, int]]]:
+def strokes(plot: Plot) -> Iterator[Iterator[tuple[int, int]]]:
     """The corners of each line that was drawn without lifting the pen. A dot has only one."""
-    lines: list[list[tuple[int, int]]] = []
-    was_down = False
-    for x, y, is_down in pen_path(plot.commands, Pen()):
-        if is_down and not was_down:
-            lines.append([(x, y)])
-        elif is_down and lines[-1][-1] != (x, y):
-            lines[-1].append((x, y))
-        was_down = is_down
-    return lines
+    for is_down, pens in groupby(pen_path(plot.commands, Pen()), attrgetter("is_down")):
+        if is_down:
+            yield ((x, y) for (x, y, _), _ in groupby(pens))
 
 
 def plot_svg(plot: Plot) -> str:
     """The drawing at its true size, with X to the right and Y up."""
-    lines = strokes(plot)
-    xs, ys = zip(*([point for line in lines for point in line] or [(0, 0)]), strict=True)
+    paths, xs, ys = io.BytesIO(), list[int](), list[int]()
+    for line in strokes(plot):
+        start, end = b'<path d="M', b'h0"/>\n'
+        # A line may have millions of corners, so only a few are held at once.
+        while corners := list(islice(line, 1000)):
+            paths.write(start + b" ".join([b"%d,%d" % (x, TOP - y) for x, y in corners]))
+            end = b'"/>\n' if len(corners) > 1 else end
+            start, (new_xs, new_ys) = b" ", zip(*corners, strict=True)
+            xs = [min([*xs, *new_xs]), max([*xs, *new_xs])]
+            ys = [min([*ys, *new_ys]), max([*ys, *new_ys])]
+        paths.write(end)
+    xs, ys = xs or [0], ys or [0]
     width, height = max(xs) - min(xs) + 2 * _MARGIN, max(ys) - min(ys) + 2 * _MARGIN
     left, top = min(xs) - _MARGIN, TOP - max(ys) - _MARGIN
     return (
@@ -71,10 +78,5 @@ def plot_svg(plot: Plot) -> str:
         f'width="{width / STEPS_TO_AN_INCH}in" height="{height / STEPS_TO_AN_INCH}in">\n'
         f'<rect x="{left}" y="{top}" width="{width}" height="{height}" fill="#fffdf5"/>\n'
         '<g fill="none" stroke="#14213d" stroke-width="1.5" stroke-linecap="round" '
-        f'stroke-linejoin="round">\n{"".join(map(_path, lines))}</g>\n</svg>\n'
+        f'stroke-linejoin="round">\n{paths.getvalue().decode()}</g>\n</svg>\n'
     )
-
-
-def _path(line: list[tuple[int, int]]) -> str:
-    points = " ".join(f"{x},{TOP - y}" for x, y in line)
-    return f'<path d="M{points}{"" if len(line) > 1 else "h0"}"/>\n'

@@ -57,7 +57,7 @@ if TYPE_CHECKING:
     from simulator.stops import Cause as Cause
     from simulator.stops import Stop as Stop
 
-__version__ = "1.0.0"
+__version__ = "1.2.0"  # The only place that has it.
 
 # Our other packages, each of which needs only those before it.
 _PACKAGES = ("cards", "simulator", "assembler", "programs")

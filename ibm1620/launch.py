@@ -184,6 +184,7 @@ def _entry_plan(
 
     if choices.asks_for_monitor and not entry.is_for_monitor:
         raise UserError(f"{entry.name} does not run under Monitor I, and is not kept on its pack")
+    may_grow = choices.memory is None
     choices, notices = _with_entrys_machine(entry, choices, library), []
     keys = entry.source if entry.system else entry.load
     has_own_source = bool(files and not keys)
@@ -208,7 +209,7 @@ def _entry_plan(
     )
     parts = [library.open(entry.files[key]).medium_of(Deck) for key in system.parts]
     # Nobody can mend the library's own source, so warnings about it would only hide its result.
-    return system.plan(files[0], parts, run, warns=has_own_source)
+    return system.plan(files[0], parts, run, warns=has_own_source, may_grow=may_grow)
 
 
 def _with_entrys_machine(entry: "Entry", choices: Choices, library: "Library") -> Choices:

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Final, TypeAlias
 
 from assembler import assemble
+from assembler.keeping import kept
 from assembler.program import Program
 from cards.errors import MediaError, UserError
 from cards.text import decode_text
@@ -36,9 +37,9 @@ def shipped_program(source: str, patch: str | None = None) -> Program:
     def read(name: str) -> str:
         return (SOURCES / name).read_text(encoding="ascii")
 
-    if patch is None:
-        return assemble(read(source), name=source)
-    return assemble(read(source), patch=read(patch), name=source, patch_name=patch)
+    text, patch_text = read(source), patch and read(patch)
+    make = partial(assemble, text, patch=patch_text, name=source, patch_name=patch or "<patch>")
+    return kept(Path(patch or source).stem, f"{text}{patch_text}", make)
 
 
 def read_file(path: FileName) -> bytes:

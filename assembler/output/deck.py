@@ -76,6 +76,12 @@ def make_deck(program: AssembledCode) -> list[str]:
     return [*program.front_cards, *cards, *map(as_columns, repairs), *program.data_cards]
 
 
+def data_card(address: int, digit: int, core_size: int) -> str:
+    """Return a card in IBM's condensed layout that loads one digit. Its sequence number is 0."""
+    card = _DataCard(address, bytes([digit]), "constants")
+    return _columns_of(card, core_size) + as_columns(_field(0, 5))
+
+
 def _data_cards(segment: Segment) -> list[_DataCard]:
     """Divide a segment's digits among data cards, as IBM's processor does."""
     cards: list[_DataCard] = []

@@ -11,6 +11,7 @@ from typing import Final, NamedTuple
 
 from assembler.assembled import AssembledCode, Segment, Statement, digits_by_address
 from assembler.diagnostics import AssemblyError
+from assembler.keeping import kept
 from assembler.parse.source import read
 from cards.code import BY_DIGIT, RECORD_MARK
 from simulator.isa import MNEMONICS, MULTIPLY_TABLE, TABLES, TABLES_END
@@ -38,11 +39,15 @@ class Loader(NamedTuple):
 @cache
 def assembled_loader() -> Loader:
     """Assemble loader.sps, once, and return its parts."""
+    text = Path(__file__).with_name("loader.sps").read_text(encoding="ascii")
+    return kept("loader", text, lambda: _assemble_loader(text))
+
+
+def _assemble_loader(text: str) -> Loader:
     from assembler.resolve.passes import Assembly  # Here, because it imports Lark, which is slow.
 
-    path = Path(__file__).with_name("loader.sps")
-    source = read(path.read_text(encoding="ascii"), path.name)
-    program = Assembly(None, model=1, memory=None).run(source.lines, path.name).code
+    source = read(text, "loader.sps")
+    program = Assembly(None, model=1, memory=None).run(source.lines, "loader.sps").code
     assert program, "loader.sps has errors"
     loop, end, closing, control, last, start_up = (
         bytes(segment.digits.get(address, 0) for address in range(max(segment.digits) + 1))
@@ -67,19 +72,19 @@ def low_cores(
     loader = assembled_loader()
     enter, finish = loader.symbols["ENTER"], loader.symbols["FINISH"]
     entering, finishing = range(enter + Q_START), range(finish, finish + Q_START)
-    kept = bytearray(loader.start_up.ljust(MULTIPLY_TABLE, b"\0") + TABLES + bytes([RECORD_MARK]))
+    held = bytearray(loader.start_up.ljust(MULTIPLY_TABLE, b"\0") + TABLES + bytes([RECORD_MARK]))
     for number, segment in enumerate(segments, 1):
         start_up = bytearray(loader.start_up)
         if number < len(program.segments):
             start_up[:P_START] = divmod(MNEMONICS["NOP"].code, 10)
         store_address(start_up, enter + P_START, segment.entry)
-        kept[: len(entering)] = start_up[: len(entering)]
+        held[: len(entering)] = start_up[: len(entering)]
 
         statements = [s for s in loaded_statements(segment.statements) if s.address < LOW_CORE]
         defined = {a: digit for a, digit in digits_by_address(statements).items() if a < LOW_CORE}
         for address, digit in defined.items():
-            kept[address] = digit
-        low = kept.copy()
+            held[address] = digit
+        low = held.copy()
         if segment.entry:
             _reserve(entering, statements, "the halt and the branch to the entry")
         if needs_loader:

@@ -20,6 +20,7 @@ _NOT_IN_SYMBOL = re.compile(r"[^A-Z0-9./=@]")
 _WORD = re.compile(r"[^ ]+")
 
 # What programmers of other machines write, and SPS's word for it.
+_FOREIGN_REMARK = re.compile(r"(?:\d{5})?\s*(;|#|//|--|!|'|%)")
 _FOREIGN_MNEMONICS = {
     "JMP": "B",
     "HALT": "H",
@@ -53,6 +54,10 @@ def foreign_character(card: Card, at: int) -> Diagnostic:
 
 def check(card: Card) -> list[Diagnostic]:
     """Return the errors and warnings for a card's fields. An error means it cannot be assembled."""
+    is_faulty = card.operation not in OPERATIONS or (card.label and label_fault(card.label))
+    if is_faulty and (mark := _FOREIGN_REMARK.match(card.line.text)):
+        message, hint = f"{mark[1]} does not start a remark", "a remark starts with *"
+        return [card.line.diagnose("error", *mark.span(1), "bad-character", message, hint)]
     if card.operation not in OPERATIONS or _operation_starts_early(card):
         return [_misplaced_operation(card) or _unknown_operation(card)]
     if card.operation in UNSUPPORTED:
@@ -182,12 +187,18 @@ def _unknown_operation(card: Card) -> Diagnostic:
     for at, character in enumerate(name, start):
         if not character.isascii():
             return foreign_character(card, at)
-    meant = _FOREIGN_MNEMONICS.get(name) or _speller().nearest(name)
+    meant = _FOREIGN_MNEMONICS.get(name) or _nearest_operation(name)
     hint = f"did you mean {meant}?" if meant else ""
     if card.in_columns and meant and name[:-1] == meant and card.line.text[end : end + 1].strip():
         hint = f"if this is {meant}, start its operands in column 16"
     message = f"{name} is not an operation"
     return card.line.diagnose("error", start, end, "unknown-operation", message, hint)
+
+
+def _nearest_operation(name: str) -> str | None:
+    """The operation that a word is a slip for. A word with a first letter of its own is no slip."""
+    meant = _speller().nearest(name)
+    return meant if meant and (meant[0] in name or name[0] in meant) else None
 
 
 @cache

@@ -12,6 +12,7 @@ from assembler.parse.card_checks import foreign_character
 from assembler.parse.syntax import BLANK, Operand, Shape
 from assembler.resolve.expressions import ADDRESS_DIGITS, PARTIAL_DIGITS, Layout, Scope, digits_of
 from assembler.resolve.monitor import MONITOR_DECLARATIVES
+from assembler.resolve.symbols import full_name
 from cards.code import BY_TEXT, FLAG, GROUP_MARK, NUMERIC_BLANK, RECORD_MARK, is_mark
 from cards.errors import UserError
 from cards.floating import encode_float, parse_number
@@ -244,7 +245,9 @@ def _numeric(scope: Scope) -> tuple[bytearray, int | None]:
 def _alphameric(scope: Scope) -> tuple[bytearray, int | None]:
     """Return the digits and the address of a DAC or a DSAC."""
     name, written = scope.card.operation, scope.card.operands.strip()
-    if "," not in written and written.endswith("@"):
+    first = full_name(written.partition(" ")[0], scope.region)
+    is_length = written[:1].isdigit() or first in scope.findings.symbols.defined
+    if "," not in written and (written.endswith("@") or (written and not is_length)):
         message, hint = f"{name} has no length", f"write {name} {len(written)},{written}"
         raise scope.abandon(BLANK, "missing-operand", message, hint)
     size, rest = scope.parse()

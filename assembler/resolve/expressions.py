@@ -17,6 +17,7 @@ from cards.code import FLAG
 ADDRESS_DIGITS: Final = 5
 PARTIAL_DIGITS: Final = 10
 
+_FLOATING_NUMBER = re.compile(r"(\d+\.\d*|\.\d+)(E\d*)?|\d+E\d*")
 _GAP = re.compile(r"  |(?<=[0-9]) [J-R]{2}")
 _LARGEST_PARTIAL = 10**PARTIAL_DIGITS - 1
 _DIGITS = bytes.maketrans(b"0123456789", bytes(range(10)))
@@ -302,6 +303,8 @@ class Scope:
 
     def _hint(self, name: str, term: Term) -> str:
         table = self.findings.symbols
+        if _FLOATING_NUMBER.fullmatch(name.rpartition("$")[2]):
+            return "an operand is an address: define the number with DFC, and use its label"
         if meant := table.nearest(name):
             spelling = meant if symbols.full_name(meant, self.region) == meant else f"${meant}"
             return f"did you mean {spelling} ({table.defined[meant].line.cite(self.card.line)})?"

@@ -4,6 +4,7 @@ A 1620 program rewrites its own addresses all the time, so there is no warning f
 indirect, indexed, zero or stored into.
 """
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from simulator.isa import ADD_TABLE, INDEX_OPERATIONS, MNEMONICS, MULTIPLY_TABLE
 _P = slice(2, 7)
 _ALPHAMERIC = {name for name, m in MNEMONICS.items() if m.code in (37, 39)} - {"RBPT", "WBPT"}
 _WRITE_TO_A_MARK = {"WATY", "WAPT"}
+_CALLS = {MNEMONICS[name].code for name in ("BT", "BTM", "BTA", "BTAM", "BTFL")}
 _STORE_AT_P = {
     MNEMONICS[name].code
     for group in ("A AM S SM FADD FSUB FMUL FDIV", "TD TDM TF TFM TFL TR TRNM MA TNF RN RA")
@@ -55,6 +57,11 @@ def find(program: AssembledCode, model: int | None) -> Iterator[Diagnostic]:
             message = f"{name} needs an odd address, but this one is {p:05}"
             hint = "address the second digit of the first character, as DAC and DAS labels do"
             yield _warn(card, "even-address", message, hint)
+        elif code in _CALLS and (unreached := _argument_before_padding(program, p)):
+            message = f"{name} stores at {p - 1:05}, a digit of padding after {unreached}"
+            hint = f"an instruction starts at an even address; use {card.operands.split(',')[0]}-1"
+            hint += f" in place of {unreached}, or make {unreached} one digit longer"
+            yield _warn(card, "padded-argument", message, hint)
         elif name in _WRITE_TO_A_MARK and (last := texts.unmarked_end(p)):
             where = last.card.line.cite(card.line)
             message = f"no record mark ends this text, so {name} will run on past it"
@@ -93,6 +100,17 @@ class _Texts:
         digits = self._program.digits
         is_marked = any(is_mark(digits.get(address, 0)) for address in range(start, end))
         return is_marked or _any_between(self._stored, start, end)
+
+
+def _argument_before_padding(program: AssembledCode, routine: int) -> str:
+    """Return the label of a field that ends two digits before a routine, if the program uses it."""
+    field = program.statement_at(routine - 2)
+    if not field or field.is_instruction or not field.label or program.statement_at(routine - 1):
+        return ""
+    name = re.compile(rf"(?<![\w.]){re.escape(field.label)}(?![\w.]|\+1)")
+    is_used = any(name.search(",".join(s.card.operands.split(",")[:2])) for s in program.statements)
+    is_handled = any(f"{routine - 1:05}" in s.digits.hex()[1::2] for s in program.statements)
+    return field.label if is_used and not is_handled else ""
 
 
 def _statements_in_tables(statements: list[Statement], tables: range) -> Iterator[Diagnostic]:

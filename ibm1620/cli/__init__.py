@@ -59,7 +59,8 @@ class _Commands(click.Group):
             try:
                 return super().invoke(ctx)
             finally:
-                sys.stdout.flush()
+                if not sys.stdout.closed:  # The language server's library closes it.
+                    sys.stdout.flush()
         except BrokenPipeError:
             status = PIPE_CLOSED
         except KeyboardInterrupt:

@@ -24,6 +24,7 @@ class LiveDisplay:
     ) -> None:
         self._outputs, self._verbose = outputs, verbose
         self._runner, self._machine, self._terminal = runner, runner.machine, terminal
+        outputs.is_watched = terminal.interactive
         self._keyboard = Keyboard(terminal)
         self.seconds_running = 0.0
         self._quiet_since = self._progress_shown_at = 0.0

@@ -1,15 +1,13 @@
-"""Each card system: PDQ FORTRAN, GOTRAN, IBM's SPS and IPL-V."""
+"""Each card system: PDQ FORTRAN, GOTRAN and IBM's SPS. IPL-V has a file of its own."""
 
 import re
 from typing import ClassVar, Final
 
 from assembler.diagnostics import AssemblyError, Diagnostic
+from ibm1620.compilers.ipl_v import IplV
 from ibm1620.compilers.translation import SourceCard, Translator, read_source
 from ibm1620.files.input_file import InputFile
 from simulator.machine import Machine
-
-# Parts of an IPL-V card. An integer's low five digits are in the link, and the rest in the symbol.
-_TYPE, _PQ, _SYMBOL_AND_LINK = slice(40, 41), slice(48, 50), slice(50, 61)
 
 
 class _Fortran(Translator):
@@ -33,6 +31,7 @@ class PdqFortran(_Fortran):
     """Compiles to an object deck, to which the compiler copies its subroutines."""
 
     parts, switches, finished_at = ("compiler", "subroutines"), "0101", 1864
+    full_table_code = "4"
     procedure = (
         "with switches 0101, load the compiler, the source and the subroutines; "
         "then load the deck that is punched, and the data"
@@ -68,6 +67,7 @@ class Gotran(_Fortran):
     """Checks the source. GOTRAN punches no deck, so the last pass translates it again."""
 
     parts, switches, finished_at = ("program",), "1010", 8514
+    full_table_code = "c1"
     procedure = "load GOTRAN; with switch 1 on, start, to read the source; start again, to run it"
     error_pattern = r"ERROR ([AC][0-9])"
     causes: ClassVar = {
@@ -104,6 +104,7 @@ class IbmSps(Translator):
 
     parts, switches, second_pass_at, finished_at = ("assembler",), "1010", 12040, 12664
     wants_subroutines_at = 12992
+    full_table_code = "9"
     procedure = (
         "with switches 1010, load the assembler; start with the source in the hopper, twice; "
         "then load the deck that is punched, and start"
@@ -154,55 +155,6 @@ class IbmSps(Translator):
     def last_pass(self, machine: Machine) -> tuple[list[str], tuple[str, ...]]:
         """The deck that was punched, and the data."""
         return [*machine.punch.stacker, *self.data_cards], ("start",)
-
-
-class IplV(Translator):
-    """Checks that the source loads. It goes between the two halves of the system's deck."""
-
-    parts, switches, finished_at = ("loader", "subroutines", "interpreter"), "0000", 0
-    reads_ahead = 1
-    procedure = "load the first deck, the source, the subroutines and the second deck; start"
-    causes: ClassVar = {
-        "NO TYPE 9": "a program starts with a card that has 9 in column 41",
-        "BAD SYMBOL": "the name or the symbol is wrongly written",
-        "BAD LINK": "the link is wrongly written",
-        "ILLEGAL TYPE": "the card's type, in column 41, is not allowed here",
-        "ILLEGAL LOADING ADDRESS": "nothing can be loaded under this name",
-        "UNDEFINED REGIONAL SYMBOL": "no card of type 2 defines a region that holds this symbol",
-        "ILLEGAL DATA TERM": "the data term is of a kind that this system lacks",
-        "ILLEGAL OP CODE": "P or Q is not allowed",
-        "ILLEGAL P": "P, in column 49, is not allowed",
-        "ILLEGAL Q": "Q, in column 50, is not allowed",
-        "LINKAGE IMPOSSIBLE": "the list does not end, or a cell has nothing to link to",
-        "SYMBOL TABLE FULL": "the list has too many local symbols",
-        "CARDS NOT IN ORDER": "the cards are not in order",
-        "OVERLAP": "the program does not fit in core",
-        "MULTIPLE REGION DEFINITION": "the region is defined twice",
-        "TYPE 2 OR 3 CARD ERROR": "this card of type 2 or 3 is wrongly written",
-    }
-    error_pattern = f"({'|'.join(causes)})$"
-
-    @classmethod
-    def cards_of(cls, file: InputFile) -> tuple[list[SourceCard], list[Diagnostic]]:
-        """The cards, with each integer moved to end in column 61, and a warning for each move."""
-        source, warnings, in_data = read_source(file), [], False
-        for number, (card, line) in enumerate(source):
-            if card[_TYPE] == "5":  # A header, whose Q is odd if data follows.
-                in_data = card[_PQ][1] in "13579"
-            is_integer = in_data and card[_TYPE] in " 0" and card[_PQ] in ("01", " 1")
-            if is_integer and re.fullmatch(" *[0-9]+ +", card[_SYMBOL_AND_LINK]):
-                digits = card[_SYMBOL_AND_LINK].strip()
-                start, stop = _SYMBOL_AND_LINK.start, _SYMBOL_AND_LINK.stop
-                aligned = f"{card[:start]}{digits[:-5]:>5} {digits[-5:]:>5}{card[stop:]}"
-                source[number] = SourceCard(aligned, line)
-                message = f"the integer {digits} was moved to end in column 61"
-                hint = "IPL-V would read the blanks after it as zeros"
-                warnings.append(line.diagnose("moved", message, hint, (start, stop), "warning"))
-        return source, warnings
-
-    def last_pass(self, machine: Machine) -> tuple[list[str], tuple[str, ...]]:
-        """The same cards again."""
-        return [*self.compiler, *self.source_cards, *self.behind], ("start",)
 
 
 #: Each card system, by the name that the catalogue gives it.

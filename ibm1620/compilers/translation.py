@@ -1,7 +1,7 @@
 """What the card compilers share: reading a source, supervising its passes, and placing errors."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Final, NamedTuple
 
@@ -16,6 +16,7 @@ from ibm1620.console.supervisor import Notice
 from ibm1620.files.input_file import InputFile
 from ibm1620.files.source_lines import SourceLine
 from simulator.devices.device import Device
+from simulator.isa import MEMORY_SIZES
 from simulator.machine import Machine
 
 _LONGEST_PASS: Final = 20_000_000  # Instructions. The largest program that fits takes far fewer.
@@ -62,12 +63,18 @@ class Translator(PassSupervisor):
     second_pass_at: ClassVar[int | None] = None
     #: The number of cards that it reads past the one that it works on.
     reads_ahead: ClassVar[int] = 0
+    #: The code of the error for a full symbol table, after which other errors mean nothing.
+    full_table_code: ClassVar[str] = ""
+    #: The codes of the errors that a larger core may cure.
+    full_core_codes: ClassVar[tuple[str, ...]] = ()
     #: What an operator did to run it, in words.
     procedure: ClassVar[str]
 
     source: Sequence[SourceCard]
     compiler: Sequence[str]
     behind: Sequence[str]
+    #: The plan of these passes on a larger machine, if the user has left its size open.
+    larger: Plan | None = None
     passes_begun: int = 0
     cards_fed: int = 0  # Of the source, in a pass.
     card: int = 0  # The last card of the source that has been read, from 0.
@@ -80,15 +87,27 @@ class Translator(PassSupervisor):
         return read_source(file), []
 
     @classmethod
-    def plan(cls, file: InputFile, parts: Sequence[Deck], program_run: Plan, warns: bool) -> Plan:
+    def mended(cls, card: str) -> str:
+        """A card of the decks that go behind the source, without any known slip."""
+        return card
+
+    @classmethod
+    def plan(
+        cls, file: InputFile, parts: Sequence[Deck], program_run: Plan, warns: bool, may_grow: bool
+    ) -> Plan:
         """The plan of the passes that come before a program's run."""
+        larger, build = None, program_run.build
+        if may_grow and cls.full_core_codes and build.memory < MEMORY_SIZES[-1]:
+            grown = program_run._replace(build=build._replace(memory=MEMORY_SIZES[-1]))
+            larger = cls.plan(file, parts, grown, warns, may_grow=False)
         source, warnings = cls.cards_of(file)
         notices = [*program_run.notices]
         notices += (Notice(str(warning), kind="warnings") for warning in warnings if warns)
         supervisor = cls(
             source=source,
             compiler=parts[0].cards,
-            behind=[card for part in parts[1:] for card in part.cards],
+            larger=larger,
+            behind=[cls.mended(card) for part in parts[1:] for card in part.cards],
             program_run=program_run._replace(notices=notices),
         )
         return Plan(
@@ -145,10 +164,15 @@ class Translator(PassSupervisor):
         self.is_over, self.errors = True, self._errors_typed()
         if not self.errors and not _has_halted_at(machine, self.finished_at):
             self.errors = (self.error_at_stop(machine),)
-        if not self.errors:
+        if full := [error for error in self.errors if error.code == self.full_table_code]:
+            self.errors = (full[0],)
+        if self.larger and any(error.code in self.full_core_codes for error in self.errors):
+            self.errors, self.program_run = (), self.larger
+        elif not self.errors:
             (cards, steps), run = self.last_pass(machine), self.program_run
             routine = Routine(entry_name=run.entry_name, steps=steps, compilers_paper=machine.paper)
-            notices = [*run.notices, Notice(machine.paper.strip("\n"), kind="detail")]
+            warnings = (Notice(str(one), kind="warnings") for one in self.warnings_after(machine))
+            notices = [*run.notices, *warnings, Notice(machine.paper.strip("\n"), kind="detail")]
             self.program_run = run._replace(start=Deck(cards), supervisor=routine, notices=notices)
 
     def _errors_typed(self) -> tuple[Diagnostic, ...]:
@@ -169,6 +193,10 @@ class Translator(PassSupervisor):
         """The error for a compiler that has stopped short, without giving a message."""
         message = "this statement could not be translated"
         return self.source[self.card].diagnose("stopped", message, hint or str(machine.stop))
+
+    def warnings_after(self, machine: Machine) -> Iterable[Diagnostic]:
+        """The warnings that can be given only once the passes have succeeded."""
+        return ()
 
     def last_pass(self, machine: Machine) -> tuple[list[str], tuple[str, ...]]:
         """The deck that runs the program, and the operator's opening steps."""

@@ -53,6 +53,11 @@ class _Connection:
             self._files.write(self.file_name, encode_for(self.device.contents(), self.file_name))
             self._written = self.device.log
 
+    @property
+    def has_grown_little(self) -> bool:
+        """Whether its output is still less than twice what the file was last given."""
+        return self._written is not None and self.device.log.size < 2 * self._written.size
+
     def _add_new_output(self, file: GrowingFile) -> None:
         """What is written a second time, after stepping back, is not added again."""
         old = self._written.since(self.bookmark.position) if self._written else []
@@ -80,6 +85,8 @@ class OutputFiles:
     def __init__(self, runner: Runner, files: UserFiles) -> None:
         self._runner, self._files, machine = runner, files, runner.machine
         self._connections = {one.name: _Connection(one, files) for one in machine.devices.outputs}
+        #: Whether a person may look at the files at any stop.
+        self.is_watched = False
         self._saved: dict[tuple[Device, int], Medium] = {}
         for device in machine.devices.outputs:
             is_taken = device is machine.printer and runner.supervisor.takes_printout
@@ -93,9 +100,14 @@ class OutputFiles:
         connection.flush(is_running=connection.waits_for_end)
 
     def flush(self, *, is_running: bool = False) -> None:
-        """Bring each device's file up to date."""
+        """Bring each device's file up to date.
+
+        A plot is written whole. If nobody is watching, that is done only each time that it has
+        doubled, so that many stops do not make it slow.
+        """
         for connection in self._connections.values():
-            connection.flush(is_running or connection.waits_for_end)
+            can_wait = connection.has_grown_little and not self.is_watched
+            connection.flush(is_running or connection.waits_for_end or can_wait)
 
     def flush_at_end(self) -> None:
         """Bring each device's file up to date, even if another's cannot be written."""

@@ -375,4 +375,4 @@ def after_passes(plan: Plan, seconds: float = math.inf) -> Plan:
     (runner := Runner(plan)).tick(seconds)
     if problems := runner.supervisor.problems:
         raise AssemblyError(one for one in problems if isinstance(one, Diagnostic))
-    return runner.sequel or plan
+    return after_passes(runner.sequel, seconds) if runner.sequel else plan

@@ -300,13 +300,17 @@ def source_report(
 
 def branch_report(debugger: Debugger, count: int) -> str:
     """Return a line for each of the last `count` branches that were taken, oldest first."""
-    name = debugger.names.name
     lines = (
-        f"{source:05d} -> {target:05d}  {name(target):10}"
+        f"{source:05d} -> {target:05d}  {_name_of_target(debugger, source, target):10}"
         + (f"  from line {s.line}" if (s := debugger.names.source.line_at(source)) else "")
         for source, target in debugger.branches(count)
     )
     return "\n".join(lines) or "No branch has been taken recently."
+
+
+def _name_of_target(debugger: Debugger, source: int, target: int) -> str:
+    caller = debugger.statement_at(source)
+    return f"({caller.operation})" if caller and caller.is_macro else debugger.names.name(target)
 
 
 def profile_report(debugger: Debugger, count: int) -> str:

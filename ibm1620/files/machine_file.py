@@ -18,6 +18,7 @@ from assembler.diagnostics import AssemblyError
 from assembler.disasm.decoding import parse_digits, spelled
 from cards.errors import MediaError
 from cards.text import LARGEST_FILE, decode_text
+from ibm1620 import __version__
 from ibm1620.files.recognition.kinds import SAVED_MACHINE
 from ibm1620.files.saved_machine import SavedMachine
 from simulator.cpu.c_types import DESTROYED, EMPTY, MULTIPLYING
@@ -89,6 +90,7 @@ def encode_machine(machine: Machine, program: Program | None, name: str = "machi
     document = {
         "format": SAVED_MACHINE,
         "version": 2,
+        "written_by": f"ibm1620 {__version__}",
         "model": machine.model,
         "memory": machine.memory,
         "features": sorted(machine.features),

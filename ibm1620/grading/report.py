@@ -175,6 +175,6 @@ def _junit_counts(results: list[Result]) -> dict[str, str]:
 
 
 def _without_common_folder(names: list[str]) -> list[str]:
-    shared = os.path.commonprefix(names)  # noqa: RUF071 (it is cut back to a whole folder)
-    start = max(shared.rfind("/"), shared.rfind(os.sep)) + 1
+    folders = (names[0][: at + 1] for at, mark in enumerate(names[0]) if mark in ("/", os.sep))
+    start = max((len(one) for one in folders if all(n.startswith(one) for n in names)), default=0)
     return [name[start:] for name in names]

@@ -1,6 +1,7 @@
 """Getting the library's files: from $IBM1620_CORPUS, from the user's cache, or by one download."""
 
 import os
+import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,6 +16,9 @@ from ibm1620.library.catalogue import LibraryFile, find_entry
 
 _PUBLIC_BASE = "https://raw.githubusercontent.com"
 _PATIENCE = 20  # Seconds to wait for a server that says nothing.
+_LONGEST_DELAY = 60  # Seconds. A busy server that asks for a longer wait is not tried again.
+_TRIES = 3
+_LARGEST_DOWNLOAD = 4_000_000  # Bytes. The library's largest file, a pack, is half of that.
 
 
 class MissingFilesError(Exception):
@@ -52,16 +56,20 @@ def local_copy(file: LibraryFile, notify: Callable[[str], None]) -> Path | None:
     for path in (*places, cache_path(file)):
         if not os.path.isfile(path):  # noqa: PTH113 (it never raises)
             continue
-        if _is_copy_of(file, read_raw_bytes(path)):
+        if content_in(path, file):
             return path
         notify(f"{path} is not used: its SHA-256 is not the one in the catalogue.")
     return None
 
 
 def content_in(path: Path, file: LibraryFile) -> bytes | None:
-    """The bytes of a file of the library, if this path holds a true copy of it."""
+    """The bytes of a file of the library, if this path holds a true copy of it.
+
+    On Windows, git checks text out with CRLF line ends. Those are undone, and read the same.
+    """
     content = read_raw_bytes(path) if path.is_file() else b""
-    return content if _is_copy_of(file, content) else None
+    forms = content, content.replace(b"\r\n", b"\n")
+    return next((form for form in forms if _is_copy_of(file, form)), None)
 
 
 def _is_copy_of(file: LibraryFile, content: bytes) -> bool:
@@ -101,7 +109,7 @@ class Library:
             raise MissingFilesError([*dict.fromkeys([*missing, *later])])
         for file in missing:
             self._notify(f"Downloading {file.name} from {address_of(file)}, to keep in the cache.")
-            _download(file)
+            _download(file, self._notify)
         return [path or cache_path(file) for file, path in paths.items()]
 
     def open(self, file: LibraryFile) -> InputFile:
@@ -144,18 +152,35 @@ def keep_in_cache(file: LibraryFile, content: bytes) -> None:
     write_bytes(target, content)
 
 
-def _download(file: LibraryFile) -> None:
+def _download(file: LibraryFile, notify: Callable[[str], None]) -> None:
     """Put a file in the cache, whole and checked, or not at all."""
+    try:
+        content = _content_at(address_of(file), notify)
+    except OSError as error:  # That includes all the errors of `requests`.
+        raise _not_here_error(file, f"the download failed: {_cause_of(error)}") from None
+    if not _is_copy_of(file, content):
+        raise _not_here_error(file, "what was downloaded has the wrong SHA-256")
+    keep_in_cache(file, content)
+
+
+def _content_at(address: str, notify: Callable[[str], None], tries: int = _TRIES) -> bytes:
+    """Download a file. If the server is busy and names a short wait, try again after that."""
     import requests
 
-    try:
-        response = requests.get(address_of(file), timeout=_PATIENCE)
-        response.raise_for_status()
-    except requests.RequestException as error:
-        raise _not_here_error(file, f"the download failed: {_cause_of(error)}") from None
-    if not _is_copy_of(file, response.content):
-        raise _not_here_error(file, "what was downloaded has the wrong SHA-256")
-    keep_in_cache(file, response.content)
+    with requests.get(address, timeout=_PATIENCE, stream=True) as response:
+        delay = response.headers.get("Retry-After", "")
+        is_busy = response.status_code in (429, 503) and delay.isdecimal()
+        if not (is_busy and tries > 1 and float(delay) <= _LONGEST_DELAY):
+            response.raise_for_status()
+            content = bytearray()
+            for piece in response.iter_content(65_536):
+                content += piece
+                if len(content) > _LARGEST_DOWNLOAD:
+                    raise OSError("the server sent far more than any file of the library holds")
+            return bytes(content)
+    notify(f"The server is busy, and asks for a wait of {delay} s.")
+    time.sleep(int(delay))
+    return _content_at(address, notify, tries - 1)
 
 
 def _cause_of(error: Exception) -> str:
@@ -164,16 +189,22 @@ def _cause_of(error: Exception) -> str:
 
     match error:
         case exceptions.HTTPError(response=response) if response is not None:
-            return f"the server answered {response.status_code} {response.reason}"
+            delay = response.headers.get("Retry-After", "")
+            later = f"; try again in {delay:.10} s" if delay.isdecimal() else ""
+            return f"the server answered {response.status_code} {response.reason}{later}"
         case exceptions.ChunkedEncodingError():
             return "it was cut short"
-        case exceptions.Timeout():
-            return "the server did not answer in time"
         case exceptions.SSLError():
             return "a secure connection could not be made"
+        case exceptions.ProxyError() | exceptions.InvalidProxyURL():
+            return "the proxy that HTTPS_PROXY or ALL_PROXY names could not be used"
+        case exceptions.Timeout() | exceptions.ConnectionError() if "timed out" in str(error):
+            return "the server did not answer in time"  # A stall in mid-file is a ConnectionError.
         case exceptions.ConnectionError():
             return "the server could not be reached"
-        case ValueError():
+        case exceptions.InvalidSchema() if "SOCKS" in str(error):
+            return "a SOCKS proxy is set, and that needs `pip install PySocks`"
+        case exceptions.InvalidSchema() | exceptions.MissingSchema() | exceptions.InvalidURL():
             return "the address is not a web address; check IBM1620_MIRROR"
     return str(error)
 

@@ -1,7 +1,7 @@
 """Changing some of the digits that a deck, a tape or a core image loads, and nothing else.
 
-Nothing here knows the layout of a card. A change is tried on the simulator, and is kept only if the
-program then loads as before but for the wanted digits.
+Nothing here relies on the layout of a card. A change is tried on the simulator, and is kept only if
+the program then loads as before but for the wanted digits.
 """
 
 from collections.abc import Iterator, Mapping
@@ -9,6 +9,7 @@ from itertools import product
 from typing import Final, NamedTuple
 
 from assembler.assembled import as_columns
+from assembler.output.deck import data_card
 from cards.code import BY_COLUMN, BY_DIGIT, BY_FRAME, COLUMNS, END_OF_LINE, VALUE
 from cards.errors import MediaError
 from cards.media import CoreImage, Deck, Medium, Tape
@@ -92,8 +93,8 @@ class _Patcher:
                 cause = f"no card or tape can hold the digit {digit:02X} (hex)"
                 raise MediaError(self._name, cause, f"address {address:05}")
         changes: dict[int, list[int]] = {}
-        unplaced = {}
-        for address, stores in self._stores(wanted).items():
+        unplaced, last_stores = {}, self._stores(wanted)
+        for address, stores in last_stores.items():
             if (index := self._change(address, wanted[address], stores)) is None:
                 unplaced[address] = wanted[address]
             else:
@@ -102,6 +103,12 @@ class _Patcher:
             f"{self._unit} {index + 1}: changed {_addresses(addresses)}"
             for index, addresses in sorted(changes.items())
         ]
+        reloaded = [at for at in unplaced if last_stores[at]]
+        # The latest card is first, so that an added card does not move those still to be found.
+        for address in sorted(reloaded, key=lambda at: last_stores[at][-1], reverse=True):
+            if added := self._add_data_card(address, unplaced[address], last_stores[address][-1]):
+                report.append(added)
+                del unplaced[address]
         if unplaced:
             report.append(self._add(unplaced))
         if wanted and not self._loaded.unread.is_empty:
@@ -166,6 +173,17 @@ class _Patcher:
             machine.run(max(step - machine.instructions, 0), microseconds=self._patience)
             if machine.core[address] == digit:
                 yield piece
+
+    def _add_data_card(self, address: int, digit: int, store: _Store) -> str:
+        """Load a digit again, by a condensed card, if the loader takes those. Say what was done.
+
+        A record mark ends what a card loads, so one cannot be made or unmade where it is punched.
+        """
+        index, card = store.last_read + 1, data_card(address, digit, self._loaded.build.memory)
+        pieces = [*self._pieces[:index], card, *self._pieces[index:]]
+        if self._is_deck and self._keep_if_right(pieces, {address: digit}):
+            return f"added 1 card after card {index}, for {address:05}"
+        return ""
 
     def _add(self, digits: dict[int, int]) -> str:
         """Add cards or records that store these digits, and then start the loader as usual."""

@@ -61,6 +61,7 @@ class Tab:
         hello = message(
             "hello",
             protocol=protocol.VERSION,
+            version=ibm1620.__version__,
             compiled=ibm1620.COMPILED,
             largest_upload=protocol.LARGEST_UPLOAD,
             longest_source=protocol.LONGEST_SOURCE,

@@ -92,7 +92,7 @@ class Disk(InputDevice):
             raise TypeError("a pack is a DiskPack, as read_pack gives it")
         if len(self.drives) == MOST_DRIVES:
             raise OperatorError(f"all {MOST_DRIVES} disk drives already have packs")
-        self.drives = (*self.drives, Drive(pack))
+        self.drives = (*self.drives, Drive(pack.on_drive(len(self.drives))))
 
     def supply(self, medium: DiskPack, indicators: Indicators) -> None:
         """Put a pack on the next drive."""

@@ -1,8 +1,9 @@
 """The 1443 printer. Its paper is text: a line feed for each line moved, a bare CR to overprint."""
 
 from collections.abc import Iterable
-from typing import Any, Final
+from typing import Any
 
+from cards.carriage import STANDARD_CARRIAGE_TAPE
 from cards.code import FLAG, NUMERIC_BLANK
 from cards.errors import UserError
 from cards.media import Paper
@@ -21,10 +22,6 @@ from simulator.devices.transfer import (
 from simulator.devices.typewriter import ALPHA_TYPE, PAPER_KEPT, WIDEST
 from simulator.isa import CARRIAGE_CODES, Indicator
 from simulator.saved_state import SavedValue, saved_log
-
-#: A carriage tape has one row for each line of the form. Bit 0 of a row is channel 1.
-#: With this tape, a skip to any channel goes to the top of the form.
-STANDARD_CARRIAGE_TAPE: Final = (1, *[0] * 65)
 
 _BUFFER = 197
 _TRANSFER_TIME = {1: 8060, 2: 2100}

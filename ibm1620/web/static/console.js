@@ -104,7 +104,7 @@ on("refused", ({ request }) => {
 });
 
 // A "program" message comes with each machine that is put on the console.
-on("program", () => state && requestAnimationFrame(() => $("guide").hidden && showKeysAndPaper()));
+on("program", () => state && showKeysAndPaper());
 
 /** In the workshop, bring the printer into view as it begins. Elsewhere, say that it has begun. */
 function announcePrinter() {

@@ -53,7 +53,8 @@ function showRoom() {
   if (connected) ON_ENTERING[room]();
 }
 
-on("hello", ({ compiled }) => {
+on("hello", ({ version, compiled }) => {
+  setText($("version"), `Simulated by ibm1620 ${version}.`);
   connected = true;
   showRoom();
   if (!compiled) notify("The processor is interpreted, so the 1620 will think slowly.");

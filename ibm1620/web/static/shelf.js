@@ -12,6 +12,7 @@ import { showError } from "./notices.js";
  */
 const updaters = new Map();
 let maxUploadBytes = 0;
+let isNewMachine = false;
 
 /** Ask for the entries, and for what each has yet to download. */
 export const enter = () => send("shelf");
@@ -109,10 +110,14 @@ on("picked", () => {
   if (location.hash !== "#console") addEventListener("hashchange", focusKeys, { once: true });
   location.hash = "console";
 });
+on("program", () => (isNewMachine = true));
 on("guide", ({ title, how, notes }) => {
   $("guide").hidden = !title;
   setText($("guide-title"), title);
   setText($("guide-how"), how);
   setText($("guide-notes"), notes.join("\n"));
+  // This follows each new machine, and so has the last word on what is in view.
+  if (title && isNewMachine) reveal($("bench-typewriter"), $("guide"));
+  isNewMachine = false;
   $("guide-notes").scrollTop = $("guide-notes").scrollHeight;
 });

@@ -98,6 +98,7 @@ type RequestType =
 interface Replies {
   hello: {
     protocol: number;
+    version: string;
     compiled: boolean;
     largest_upload: number;
     longest_source: number;
