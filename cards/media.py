@@ -126,6 +126,9 @@ class DiskPack(Medium):
         #: The digits that it was made from, if they leave some addresses to suit any drive.
         self.unnumbered = None if cylinders else b""
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, DiskPack) and self.cylinders == other.cylinders
+
     def __repr__(self) -> str:
         changed = sum(a != b for a, b in zip(self.cylinders, _new_cylinders(), strict=True))
         return f"<DiskPack: {changed} of {self.CYLINDERS} cylinders written>"

@@ -8,6 +8,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
 
 import aiohttp
 import pytest
@@ -111,3 +112,19 @@ def test_with_no_compiler_and_no_extra(sdist, monkeypatch):
     monkeypatch.setenv("CC", "no-such-compiler")
     run(new_environment(), "install", "--no-cache-dir", sdist)
     check_games("interpreted")
+
+
+def test_make_play_does_not_wait_for_the_compiler_and_a_second_make_joins_it(repository):
+    played = run("make", "-C", repository, "play", keys="9\n1\n7\n4\n")
+    assert "punched lesson Q5246J" in played
+    assert "being compiled meanwhile" in played
+    run("make", "-C", repository, ".venv/installed")
+    assert "(compiled)" in run(repository / ".venv/bin/ibm1620", "--version")
+    assert "meanwhile" not in run("make", "-C", repository, "play")
+
+
+def test_the_sdist_has_what_the_checks_need(sdist):
+    with tarfile.open(sdist) as archive:
+        names = {name.partition("/")[2] for name in archive.getnames()}
+    needed = "package.json biome.json tsconfig.json .gitignore ibm1620/web/typings/protocol.d.ts"
+    assert {*needed.split(), "tools/site/browser/tsconfig.json", "tools/set_up.py"} <= names

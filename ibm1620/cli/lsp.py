@@ -1,4 +1,4 @@
-"""The `ibm1620 lsp` command, which an editor starts as its language server for SPS."""
+"""The `ibm1620 lsp` command, which an editor starts as its language server for SPS and FORTRAN."""
 
 from importlib.util import find_spec
 
@@ -11,7 +11,7 @@ from ibm1620.cli import examples
 @click.command(epilog=examples("ibm1620 lsp"))
 @click.option("--stdio", is_flag=True, expose_value=False, help="Ignored; some editors add it.")
 def lsp() -> None:
-    """Serve an editor as its language server for SPS.
+    """Serve an editor as its language server for SPS and FORTRAN.
 
     The editor starts this command, and talks to it on standard input and output. It gets
     diagnostics, hover, definitions, references, renaming, completion and formatting.

@@ -7,7 +7,7 @@
 >>> game.paper.splitlines()[-2]
 'MY GUESS IS SNARK. MOVES I EXPECT AFTER THIS 0'
 
-docs/jotto.md defines the dialogue, the random numbers and the arithmetic.
+docs/jotto.md has the rules. The dialogue, the random numbers and the arithmetic are defined here.
 """
 
 import re

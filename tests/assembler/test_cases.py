@@ -61,6 +61,8 @@ def test_real_program(name):
     assert program.entry == source["entry"]
     # The printer test reads cards to even addresses on purpose, to make invalid characters.
     expected = [(47, "even-address"), (1060, "even-address")] if name == "dt0043" else []
+    if name == "bottles-916":  # It has this very fault, and stops after its first two words.
+        expected = [(line, "padded-argument") for line in (3, 6, 13)]
     assert [(warning.line, warning.code) for warning in program.warnings] == expected
 
 

@@ -195,3 +195,31 @@ def test_pasted_fortran_has_the_same_statements():
 
     pasted = "```fortran\n\u200b   10 X = A \u2013 B\n\f      END\n```\n".replace(" ", "\xa0")
     assert statements(pasted) == [(10, "X = A - B"), (0, "END")]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("M DAC HELLO THERE", "DAC has no length; write DAC 11,HELLO THERE"),
+        (" FD X,2.0", "define the number with DFC"),
+        ("; my program", "a remark starts with *"),
+        ("  // B GO", "a remark starts with *"),
+        (" WTAY X", "did you mean WATY?"),
+    ],
+)
+def test_a_habit_from_another_language_gets_the_right_advice(line, words):
+    [error] = analyze(f"GO H\n{line}\nX DS 10\n DEND GO\n").diagnostics
+    assert words in error.advice
+
+
+def test_a_word_that_is_like_no_operation_gets_no_guess():
+    [error] = analyze("GO SET GO\n DEND GO\n").diagnostics
+    assert error.advice == "SET is not an operation"
+
+
+@pytest.mark.parametrize(
+    ("length", "back", "codes"), [(5, "RET", ["padded-argument"]), (6, "RET", []), (5, "SUB+1", [])]
+)
+def test_padding_between_a_return_address_and_its_routine_is_pointed_out(length, back, codes):
+    source = f"GO BTM SUB,*+12\n H\nRET DC {length},0\nSUB B -{back}\n DEND GO\n"
+    assert [one.code for one in analyze(source).diagnostics] == codes

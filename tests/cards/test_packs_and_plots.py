@@ -12,6 +12,7 @@ from cards import formats
 from cards.errors import MediaError
 from cards.media import Deck, DiskPack
 from cards.plots import Pen, pen_path
+from simulator.machine import Machine
 from tests.support import DATA, corpus_file
 
 LINE = '    7,00007]JR|!=$@-}"12'.ljust(111, "0")
@@ -59,6 +60,20 @@ def test_simh_may_leave_out_addresses_and_the_end():
     assert pack.sector(1)[:6] == bytes([0, 0, 0, 0, 1, 5])
     assert pack.sector(19_999) == DiskPack().sector(19_999)
     assert formats.read(b"", "empty", text_is=DiskPack) == read(bytes(2_100_000)) == DiskPack()
+
+
+@pytest.mark.parametrize("pack", [DiskPack(), read(bytes(110) + b"\5" + bytes(99))])
+def test_a_pack_with_no_addresses_suits_any_drive_even_after_a_conversion(pack):
+    machine = Machine()
+    for _ in range(3):
+        machine.disk.mount(read(formats.encode(pack, "out", "simh-pack")))
+    addresses = [one.sector(19_999)[:5].hex()[1::2] for one in machine.disk.packs]
+    assert addresses == ["19999", "39999", "59999"]
+    assert machine.disk.packs[2].sector(1)[5:] == pack.sector(1)[5:]
+
+
+def test_a_question_mark_is_a_flagged_e_as_in_retro_1620():
+    assert read(LINE.replace("]", "?")).sector(int(LINE[:5]))[5] == 0x1E
 
 
 def test_data_cards_with_commas_are_not_a_pack():

@@ -4,12 +4,15 @@ import hashlib
 import re
 import socket
 import threading
+import time
+from contextlib import nullcontext, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 
 import ibm1620 as api
-from ibm1620.library import catalogue
+from ibm1620.library import catalogue, fetching
 from ibm1620.library.catalogue import LibraryFile
 from ibm1620.library.fetching import Library, address_of, cache_path
 from tests.commandline import ibm1620, in_a_process
@@ -47,8 +50,12 @@ class Handler(BaseHTTPRequestHandler):
         status, body, length = self.server.answer
         self.send_response(status)
         self.send_header("Content-Length", str(length))
+        if self.server.retry_after:
+            self.send_header("Retry-After", self.server.retry_after)
         self.end_headers()
-        self.wfile.write(body)
+        with suppress(ConnectionError):
+            self.wfile.write(body)
+        time.sleep(self.server.stall)
 
     def log_message(self, *_):
         pass
@@ -70,6 +77,7 @@ def nothing_here(tmp_path, monkeypatch):
 def server(nothing_here, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.asked, server.answer = [], (200, DECK, len(DECK))
+        server.retry_after, server.stall = "", 0
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         monkeypatch.setenv("IBM1620_MIRROR", f"http://127.0.0.1:{server.server_port}/")
         monkeypatch.delenv("IBM1620_NO_DOWNLOADS")
@@ -202,3 +210,51 @@ def test_a_process_that_a_test_starts_may_not_download(server, monkeypatch):
     result = in_a_process("library", "run", "baseball")
     assert (result.returncode, server.asked) == (2, [])
     assert b"/mdoege/Py1620/27eca4e86761d6a9635ad3daa2a13168af32798e/base.txt" in result.stderr
+
+
+def test_a_checkout_with_windows_line_ends_is_used(monkeypatch, tmp_path):
+    monkeypatch.setenv("IBM1620_CORPUS", str(tmp_path))
+    (path := tmp_path / FILE.repository / FILE.path).parent.mkdir(parents=True)
+    path.write_bytes(DECK.replace(b"\n", b"\r\n"))
+    assert fetch(FILE, pytest.fail) == path
+
+
+@pytest.mark.parametrize(("delay", "waits"), [("7", [7]), ("3600", [])])
+def test_a_busy_server_is_tried_again_if_its_wait_is_short(server, monkeypatch, delay, waits):
+    def sleep(seconds):
+        slept.append(seconds)
+        server.answer = 200, DECK, len(DECK)
+
+    slept, notices = [], []
+    server.answer, server.retry_after = (429, b"", 0), delay
+    monkeypatch.setattr(fetching, "time", SimpleNamespace(sleep=sleep))
+    with nullcontext() if waits else pytest.raises(api.UserError, match="try again in 3600 s"):
+        assert fetch(FILE, notices.append).read_bytes() == DECK
+    assert slept == waits
+
+
+def test_a_vast_reply_is_not_taken(server):
+    server.answer = 200, bytes(5_000_000), 100_000_000
+    with pytest.raises(api.UserError, match="far more than any file"):
+        fetch(FILE, print)
+
+
+def test_a_stall_is_called_a_stall(server, monkeypatch):
+    server.answer, server.stall = (200, DECK[:80], len(DECK)), 1
+    monkeypatch.setattr(fetching, "_PATIENCE", 0.2)
+    with pytest.raises(api.UserError, match="did not answer in time"):
+        fetch(FILE, print)
+
+
+def test_a_socks_proxy_and_a_missing_certificate_file_are_named(server, monkeypatch):
+    monkeypatch.setenv("IBM1620_MIRROR", f"https://127.0.0.1:{server.server_port}")
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", "missing.pem")
+    with pytest.raises(api.UserError, match=r"certificate bundle.*missing\.pem"):
+        fetch(FILE, print)
+    monkeypatch.delenv("REQUESTS_CA_BUNDLE")
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("NO_PROXY", "")
+    monkeypatch.setenv("https_proxy", f"socks5://127.0.0.1:{server.server_port}")
+    with pytest.raises(api.UserError, match="a SOCKS proxy is set"):
+        fetch(FILE, print)
+    assert server.asked == []

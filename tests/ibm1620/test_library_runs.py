@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import ibm1620 as api
-from ibm1620.compilers.systems import IplV
+from ibm1620.compilers.ipl_v import IplV
 from ibm1620.files.input_file import InputFile
 from ibm1620.library.catalogue import files_needed, find_entry
 from tests.commandline import ibm1620
@@ -230,3 +230,47 @@ def test_python_runs_an_entry_with_no_terminal():
     result = api.run_library("ackermann")
     assert (result.punched[0].split(), result.failure) == (["N", "01", "61"], "")
     assert "2**8 = 256" in api.run_library("power-of-2", script=["type 8"]).paper
+
+
+def ipl_v(*instructions):
+    """A program whose list L1 holds L2 and L3. Each instruction is its P and Q, and its symbol."""
+    rows = [("9",), ("2", "A0", "", "", "    2"), ("2", "L0", "", "", "   10")]
+    rows += [("2", "N0", "", "", "    2"), ("5", "", "00"), ("", "A0", "", "J0")]
+    rows += [("", "", *one.rpartition(" ")[::2]) for one in instructions]
+    rows += [("", "", "", "J0", "0"), ("5", "", "01"), ("", "L1", "", "0"), ("", "", "", "L2")]
+    rows += [("", "", "", "L3", "0"), ("", "N1", "01", "", "    3"), ("5", "", "", "A0")]
+    return "".join(" " * 40 + "{:2}{:6}{:2}{:6}{}\n".format(*row, *[""] * 4) for row in rows)
+
+
+def test_ipl_v_subroutines_run_without_the_slips_of_their_transcription():
+    source = ipl_v("10 L1", "10 N1", "10 L7", "J11", "10 L1", "J16", "J152")
+    assert run_source("ipl-v", source).stdout.split()[-1] == "L7"
+
+
+@pytest.mark.parametrize(
+    ("routine", "words"),
+    [("J81", "J81 calls J80"), ("J104", "this system has no J104"), ("J66", "J66 adds")],
+)
+def test_an_ipl_v_routine_that_cannot_work_is_named_at_its_line(routine, words):
+    result = run_source("ipl-v", ipl_v("10 L1", "10 L1", routine))
+    assert f"mine:9:51: warning[routine]: {words}" in result.stderr
+
+
+def test_an_ipl_v_routine_works_once_what_it_calls_is_named():
+    result = run_source("ipl-v", ipl_v("10 J80", "10 L1", "J81", "J152"))
+    assert (result.stdout.split()[-1], result.stderr) == ("L2", "")
+
+
+def test_core_grows_for_a_large_ipl_v_program_unless_its_size_is_given():
+    assert run_source("ipl-v", ipl_v(*["J0"] * 600)).exit_code == 0
+    assert "20,000 digits are full" in run("ipl-v", "mine", "--memory", 20_000).stderr
+
+
+def test_a_full_symbol_table_is_the_only_error():
+    lines = [f"     L{n:<5}B   L{(n + 30) % 200}\n" for n in range(200)]
+    result = run_source("ibm-sps", "".join(lines) + "           DENDL0\n")
+    assert re.findall(r"error\[.*", result.stderr) == ["error[9]: the symbol table is full"]
+
+
+def test_the_librarys_own_source_gets_no_warning():
+    assert run("ackermann").stderr == ""

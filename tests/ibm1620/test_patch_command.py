@@ -97,3 +97,13 @@ def test_a_deck_with_ibms_loader():
     deck = corpus_file("mdoege/Py1620", "hello.txt")
     assert patch(deck, " DORG 402\n B 9000\n DORG 9000\n WATY 9025\n H\n DAC 3,OK@").exit_code == 0
     assert ibm1620("run", "new", input="\n").stdout.startswith("OK")
+
+
+@pytest.mark.parametrize(("address", "text", "digit"), [(425, "1", 1), (418, "@", 10)])
+def test_a_record_mark_can_be_made_or_unmade(address, text, digit):
+    old = assemble("GO WATY T\nT DAC 6,A,B.*@\n DC 24,-101\n DEND GO\n").deck()
+    write_deck("old.txt", old)
+    assert patch("old.txt", f" DSC 1,{text},{address}").exit_code == 0
+    wanted = bytearray(core_after_loading(old))
+    wanted[address] = digit
+    assert core_after_loading(read_deck("new")) == wanted
