@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 #: The C arrays, and the number of items that an index can reach in each.
-ARRAY_SIZES = {"Digits": 0x10000, "Table": 0x100, "Tally": 0x10000}
+ARRAY_SIZES = {"Digits": 0x10000, "Table": 0x100, "Tally": 0x10000, "Cache": 0x1000}
 
 #: A `Digits` has this much room beyond its size, for a constant that is added to an index.
 DIGITS_SLACK = 16

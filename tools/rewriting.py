@@ -13,6 +13,7 @@ from tools.dialect import (
     Program,
     TranslationError,
     constant_value,
+    find_all,
     fits_in_64_bits,
     last_name,
 )
@@ -75,6 +76,18 @@ class FunctionRewriter(ast.NodeTransformer):
             node.value = ast.Constant(0)
         return self.generic_visit(node)
 
+    def visit_Match(self, node: ast.Match) -> ast.AST:
+        """Write a match of a name with constants as `if` and `elif`, which become a C switch."""
+        self.generic_visit(node)
+        if not isinstance(node.subject, ast.Name) or not all(map(_has_only_constants, node.cases)):
+            return node
+        later: list[ast.stmt] = [ast.Pass()]
+        for case in reversed(node.cases):
+            values = [one.value for one in find_all(case.pattern, ast.MatchValue)]
+            test = ast.Compare(node.subject, [ast.In()], [ast.Tuple(values, ast.Load())])
+            later = [ast.If(test, case.body, later)] if values else case.body
+        return later[0] if len(later) == 1 else node
+
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
         """Widen a literal of more than 32 bits, which Cython would make a Python object."""
         if isinstance(node.value, int) and abs(node.value) >= 2**31 and fits_in_64_bits(node.value):
@@ -102,6 +115,14 @@ class FunctionRewriter(ast.NodeTransformer):
         else:
             node.slice = parse_expression(f"({ast.unparse(node.slice)}) & {mask}")
         return widened(node) if isinstance(node.ctx, ast.Load) else node
+
+
+def _has_only_constants(case: ast.match_case) -> bool:
+    """Return whether a case is `_`, or is one or more constants, and has no guard."""
+    pattern = case.pattern
+    choices = pattern.patterns if isinstance(pattern, ast.MatchOr) else [pattern]
+    is_plain = ast.unparse(pattern) == "_" or all(type(one) is ast.MatchValue for one in choices)
+    return is_plain and not case.guard
 
 
 def parse_expression(text: str) -> ast.expr:

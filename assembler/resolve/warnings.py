@@ -59,8 +59,8 @@ def find(program: AssembledCode, model: int | None) -> Iterator[Diagnostic]:
             yield _warn(card, "even-address", message, hint)
         elif code in _CALLS and (unreached := _argument_before_padding(program, p)):
             message = f"{name} stores at {p - 1:05}, a digit of padding after {unreached}"
-            hint = f"an instruction starts at an even address; use {card.operands.split(',')[0].strip()}-1"
-            hint += f" in place of {unreached}, or make {unreached} one digit longer"
+            routine = card.operands.partition(",")[0].strip()
+            hint = f"use {routine}-1 in place of {unreached}, or make {unreached} one digit longer"
             yield _warn(card, "padded-argument", message, hint)
         elif name in _WRITE_TO_A_MARK and (last := texts.unmarked_end(p)):
             where = last.card.line.cite(card.line)

@@ -14,7 +14,8 @@ from urllib.parse import unquote
 
 from cards.errors import MediaError
 from ibm1620.files.input_file import InputFile
-from ibm1620.files.recognition.kinds import LINK, WORK, Kind
+from ibm1620.files.recognition.kinds import WORK, Kind
+from ibm1620.files.recognition.links import links_in
 
 VERSION: Final = 1
 LARGEST_TEXT: Final = 1_000_000  # Bytes in a link, once they are expanded.
@@ -53,19 +54,25 @@ class Shared(NamedTuple):
 
 def is_link(name: object) -> bool:
     """Whether what stands in the place of a file's name is a link from the page."""
-    return isinstance(name, str) and "#share/" in name
+    return isinstance(name, str) and bool(links_in(name))
 
 
 def read_link(link: str, place: str = "the link") -> Shared:
     """Return what a link holds. `place` is what an error calls it."""
-    version, kind, name, data = [*link.partition("#share/")[2].split("/"), "", "", ""][:4]
+    _, mark, parts = "".join(links_in(link)[:1]).partition("#share/")
+    if not mark:
+        raise MediaError(place, "this address is not a link from the Workshop")
+    version, kind, name, data = [*parts.split("/"), "", "", ""][:4]
+    data = "".join(unquote(data).split())
     if re.fullmatch("[3-9]|[1-9][0-9]+", version):
         raise MediaError(place, _TOO_NEW)
     if _LINK_VERSIONS.get(kind) != version or not 0 < len(name := unquote(name)) <= _LONGEST_NAME:
         raise MediaError(place, _DAMAGED)
     gzip = zlib.decompressobj(wbits=31)
     try:
-        content = gzip.decompress(urlsafe_b64decode(f"{data}=="), LARGEST_TEXT + 1)
+        content = gzip.decompress(
+            urlsafe_b64decode(data + "A" * (-len(data) % 4)), LARGEST_TEXT + 1
+        )
     except (ValueError, zlib.error):
         raise MediaError(place, _DAMAGED) from None
     if len(content) > LARGEST_TEXT:
@@ -75,12 +82,9 @@ def read_link(link: str, place: str = "the link") -> Shared:
     return Shared(kind, name, content.decode(errors="replace"))
 
 
-def links_in(file: InputFile) -> dict[int, str]:
-    """Return the links in a text, by the number of the line. A work's own file has none."""
-    if file.plain_text.lstrip().startswith("{"):
-        return {}
-    lines = enumerate(file.plain_text.splitlines(), 1)
-    return {number: found[0] for number, line in lines if (found := LINK.search(line))}
+def links_of(file: InputFile) -> list[str]:
+    """Return the links in a text. A work's own file has none."""
+    return [] if file.plain_text.lstrip().startswith("{") else links_in(file.plain_text)
 
 
 def work_in_link(link: str, place: str = "the link") -> Work:
@@ -93,10 +97,10 @@ def work_in_link(link: str, place: str = "the link") -> Work:
 
 def work_in(file: InputFile) -> Work:
     """Return the work in a file of its own, or in a text that has one link."""
-    links = links_in(file)
+    links = links_of(file)
     if len(links) > 1:
         raise MediaError(file.name, f"it has {len(links)} links, and only one is wanted here")
-    for link in links.values():
+    for link in links:
         return work_in_link(link, file.name)
     return _parse_work(file.plain_text, file.name)
 

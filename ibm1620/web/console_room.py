@@ -129,8 +129,10 @@ class ConsoleRoom(Panel):
         if not is_as_new(self.machine):
             number = self._set_aside.add_machine(self.runner)
             is_another_try = runner.plan.name and runner.plan.name == self.runner.plan.name
-            if self.machine.punch.stacked or not is_another_try:
+            if not is_another_try:
                 self._undo = number, "The old machine is set aside."
+            elif self.machine.punch.stacked:
+                self._undo = number, "The last run, with the cards that it punched, is set aside."
         self._use(runner)
 
     def _use(self, runner: Runner) -> None:

@@ -1,5 +1,7 @@
 """Pieces of work that come as files or links, and checking one against its cases."""
 
+from cards.errors import UserError
+from cards.text import count
 from ibm1620.files.input_file import InputFile
 from ibm1620.files.recognition import Kind
 from ibm1620.files.work import Work, read_link, work_in, work_in_link
@@ -10,7 +12,7 @@ from ibm1620.web.protocol import Handler, Message, Replies, message, source_in, 
 
 def handlers() -> dict[str, Handler]:
     """The function for each type of request."""
-    return {"open": open_file, "open-link": open_link, "grade": grade}
+    return {"open": open_file, "open-link": open_link, "grade": grade, "check-cases": check_cases}
 
 
 def open_file(name: str, data: str) -> Replies:
@@ -34,6 +36,17 @@ def open_link(text: str) -> Replies:
 
 def _work_message(work: Work) -> Message:
     return message("work", **work._asdict())
+
+
+def check_cases(cases: str) -> Replies:
+    """Say what is wrong with some test cases, if anything is."""
+    from ibm1620.grading.cases import parse_cases
+
+    try:
+        text, is_right = f"It has {count(len(parse_cases(cases, 'the cases')), 'case')}.", True
+    except UserError as error:
+        text, is_right = str(error), False
+    return [message("cases-checked", text=text, is_right=is_right)]
 
 
 def grade(name: str, text: str, cases: str) -> Replies:

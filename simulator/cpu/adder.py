@@ -7,9 +7,9 @@ from simulator.cpu.moves import fetch_source
 from simulator.cpu.numbers import compare_magnitudes, field_word
 from simulator.cpu.packed_digits import (
     CARRY,
-    FLAGS,
     VALUES,
     WORD,
+    add_plain_words,
     add_words,
     count_digits,
     load_word,
@@ -210,17 +210,18 @@ def add_long_fields(cpu: Cpu, p: int, q: int, complement: bool) -> bool:
     p_length, q_length = shortcut_length(core, p), shortcut_length(core, q)
     if not can_add_at_once(cpu, p, q, p_length, q_length):
         return False
-    carry, nonzero, in_whole_words = 1 if complement else 0, 0, q_length & -WORD
-    for done in range(0, in_whole_words, WORD):
-        old = load_word(core, p - done)
-        total = add_words(old, load_word(core, q - done) & VALUES, VALUES, complement, carry)
-        store_word(core, p - done, old & FLAGS | total & VALUES)
-        carry, nonzero = total >> 60, nonzero | total & VALUES
-    for done in range(in_whole_words, p_length, WORD):
+    carry, nonzero, done = 1 if complement else 0, 0, 0
+    while done < p_length:
         old, mask = load_word(core, p - done), low_digits_mask(p_length - done) & VALUES
         total = add_words(old, field_word(core, q, q_length, done), mask, complement, carry)
         store_word(core, p - done, old & ~mask | total & mask)
-        carry, nonzero = total >> 60, nonzero | total & mask
+        carry, nonzero, done = total >> 60, nonzero | total & mask, done + WORD
+        while done + WORD < q_length:  # Between a field's ends there are no flags to mind.
+            total = add_plain_words(
+                load_word(core, p - done), load_word(core, q - done), complement, carry
+            )
+            store_word(core, p - done, total & VALUES)
+            carry, nonzero, done = total >> 60, nonzero | total & VALUES, done + WORD
     finish_sum(cpu, p, p_length, q_length, complement, carry=carry != 0, zero=nonzero == 0)
     return True
 

@@ -18,9 +18,11 @@ Number: TypeAlias = int
 Digits: TypeAlias = bytearray
 BUFFER: Final = 0x10000 + 16
 
-#: A C array of 256 integers, and one of 65,536. An index is cut to fit in the same way.
+#: C arrays of 256, 65,536 and 4,096 integers. An index is cut to fit in the same way.
 Table: TypeAlias = list[int]
 Tally: TypeAlias = list[int]
+Cache: TypeAlias = list[int]
+CACHE_SIZE: Final = 0x1000
 
 EMPTY: Final = -1  # The value of a register that holds nothing.
 DESTROYED: Final = -2  # The value of the SAVE register after a multiply has overwritten it.

@@ -1,5 +1,7 @@
 """The instruction cycle: fetch, decode, execute. The simple branch operations are here too."""
 
+from typing import Final
+
 from cards.code import FLAG, GROUP_MARK, RECORD_MARK, VALUE
 from simulator.cpu.adder import add, compare
 from simulator.cpu.addressing import (
@@ -13,6 +15,7 @@ from simulator.cpu.addressing import (
 )
 from simulator.cpu.binary import branch_on_bits, combine_fields, decimal_to_octal, octal_to_decimal
 from simulator.cpu.c_types import (
+    CACHE_SIZE,
     DESTROYED,
     EMPTY,
     HALTED,
@@ -55,10 +58,13 @@ from simulator.cpu.moves import (
     transmit_record,
 )
 from simulator.cpu.multiply import multiply, multiply_by_digits
+from simulator.cpu.packed_digits import eight_digits, four_digits
 from simulator.cpu.sectors import read_without_drive
 from simulator.cpu.state import Cpu, below, spend_time
 from simulator.isa import INSTRUCTION_LENGTH, Indicator, Op
 from simulator.stops import Cause
+
+DEPENDS_ON_CORE: Final = 0x80  # In what `decode` returns: an address is indirect or indexed.
 
 
 @exported
@@ -84,20 +90,45 @@ def resume(cpu: Cpu) -> None:
 
 
 def step(cpu: Cpu) -> None:
-    """Fetch the next instruction, work out its P and Q addresses, and execute it."""
+    """Fetch the next instruction, and execute it.
+
+    What its digits decode to is remembered. That is used again only if the same digits are at the
+    same address, so a program may change itself freely.
+    """
     core: Digits = cpu.core
     at = cpu.ic
     cpu.current, cpu.ic = at, at + INSTRUCTION_LENGTH
     if at & 1 or cpu.ic >= cpu.size:
         fetch_odd_or_wrapped(cpu)
+    slot = at >> 2 & CACHE_SIZE - 1
+    start, end = eight_digits(core, at), four_digits(core, at + 8) | at << 32
+    if cpu.known_starts[slot] == start and cpu.known_ends[slot] == end and not cpu.band:
+        meaning = cpu.known_meanings[slot]
+    else:
+        meaning = decode(cpu, at)
+        if meaning == INDIRECT_LOOP:
+            return stay_at_instruction(cpu)
+        if not meaning & DEPENDS_ON_CORE:
+            cpu.known_starts[slot], cpu.known_ends[slot] = start, end
+            cpu.known_meanings[slot] = meaning
+    return execute(cpu, meaning & 0x7F, meaning >> 32, meaning >> 8 & 0xFFFF)
+
+
+def decode(cpu: Cpu, at: int) -> int:
+    """Return an instruction's P, Q and op code as one number; or `INDIRECT_LOOP`.
+
+    P is from bit 32, Q from bit 8, and the op code in the lowest seven bits.
+    """
+    core: Digits = cpu.core
     op = min(TENS[core[at]] + UNITS[core[at + 1]], 100)  # 100 if either is not a digit.
     form = cpu.forms[op]
+    meaning = op if form else 0
     direct_limit = 0 if cpu.band else cpu.size  # An address below this needs no resolving.
     p = direct_address(core, at + 2)
     if p >= direct_limit and form & (P_ADDRESS | P_BRANCH):
-        p = resolve(cpu, at + 6, length=5)
+        p, meaning = resolve(cpu, at + 6, length=5), meaning | DEPENDS_ON_CORE
         if p == INDIRECT_LOOP:
-            return stay_at_instruction(cpu)
+            return INDIRECT_LOOP
         if form & P_ADDRESS:
             checked_address(cpu, p, "P")
     q = 0
@@ -106,11 +137,11 @@ def step(cpu: Cpu) -> None:
     elif form & Q_ADDRESS:
         q = direct_address(core, at + 7)
         if q >= direct_limit:
-            q = resolve(cpu, at + 11, length=5)
+            q, meaning = resolve(cpu, at + 11, length=5), meaning | DEPENDS_ON_CORE
             if q == INDIRECT_LOOP:
-                return stay_at_instruction(cpu)
+                return INDIRECT_LOOP
             checked_address(cpu, q, "Q")
-    return execute(cpu, op if form else 0, p, q)
+    return p << 32 | q << 8 | meaning
 
 
 @never_inlined

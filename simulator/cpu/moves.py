@@ -20,6 +20,7 @@ from simulator.cpu.packed_digits import (
     load_word,
     low_digits_mask,
     mask_through_first_flag,
+    skip_plain_digits,
     store_word,
 )
 from simulator.cpu.state import (
@@ -114,7 +115,7 @@ def copy_words(core: Digits, p: int, q: int, ignored_flags: int) -> int:
     word = load_word(core, q)
     flags = word & FLAGS & ~low_digits_mask(ignored_flags)
     while flags == 0:
-        in_whole_words += WORD
+        in_whole_words = q - skip_plain_digits(core, q - in_whole_words - WORD)
         if in_whole_words > room:
             return 0
         word = load_word(core, q - in_whole_words)

@@ -15,13 +15,26 @@ from simulator.cpu.c_types import (
 )
 from simulator.cpu.numbers import (
     NATIVE_DIGITS,
+    WORD_LIMIT,
     is_zero,
     read_native,
     read_number,
     store_native,
     store_number,
+    value_of_word,
+    word_of_value,
 )
-from simulator.cpu.packed_digits import WORD, shortcut_length, tables_are_standard
+from simulator.cpu.packed_digits import (
+    FLAGS,
+    VALUES,
+    WORD,
+    count_digits,
+    load_word,
+    short_field_mask,
+    shortcut_length,
+    store_word,
+    tables_are_standard,
+)
 from simulator.cpu.state import (
     Cpu,
     below,
@@ -55,19 +68,19 @@ def destroy_save(cpu: Cpu) -> None:
         cpu.saved = DESTROYED
 
 
-@never_inlined
 def multiply(cpu: Cpu, p: int, q: int) -> None:
     """M 23, MM 13: put P times Q in the product area, with its units at 00099."""
     clear_product_area(cpu)
     destroy_save(cpu)
     spend_time(cpu, 560, 160)
-    if not multiply_as_numbers(cpu, p, q):
+    if not (multiply_short_fields(cpu, p, q) or multiply_as_numbers(cpu, p, q)):
         cpu.p, cpu.q, cpu.done, cpu.moving = p, q, 0, MULTIPLYING
         cpu.held = FLAG if is_flagged(cpu, p) != is_flagged(cpu, q) else 0
         cpu.indicators[Indicator.EQUAL] = True
         multiply_by_digits(cpu)
 
 
+@never_inlined
 def multiply_by_digits(cpu: Cpu) -> None:
     """Go on with a multiply, one digit of the multiplier at a time.
 
@@ -151,6 +164,28 @@ def spend_multiply_time(cpu: Cpu, p_length: int, q_length: int, zeros: int) -> N
     )
 
 
+def multiply_short_fields(cpu: Cpu, p: int, q: int) -> bool:
+    """Multiply fields that fit in a word. Return False, with nothing done, if that is not safe."""
+    core: Digits = cpu.core
+    if min(p, q) < PRODUCT_END + WORD:
+        return False
+    word, other = load_word(core, p), load_word(core, q)
+    mask, q_mask = short_field_mask(word), short_field_mask(other)
+    if not (mask and q_mask and cpu.shortcuts and tables_are_standard(cpu)):
+        return False
+    product = value_of_word(word & mask) * value_of_word(other & q_mask)
+    sign, p_length, q_length = (word ^ other) & FLAG, count_digits(mask), count_digits(q_mask)
+    if product >= WORD_LIMIT:
+        store_word(core, PRODUCT_END - WORD, word_of_value(product // WORD_LIMIT))
+    store_word(core, PRODUCT_END, word_of_value(product % WORD_LIMIT) | sign)
+    core[PRODUCT_END + 1 - p_length - q_length] |= FLAG
+    set_high_and_equal(cpu, zero=product == 0, negative=sign != 0)
+    flags_of_nonzero = (other & q_mask) + VALUES & FLAGS
+    spend_multiply_time(cpu, p_length, q_length, q_length - count_digits(flags_of_nonzero >> 4))
+    return True
+
+
+@never_inlined
 def multiply_as_numbers(cpu: Cpu, p: int, q: int) -> bool:
     """Multiply as binary integers. Return False, with nothing done, if that is not safe."""
     core: Digits = cpu.core

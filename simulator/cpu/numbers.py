@@ -111,6 +111,8 @@ def compare_magnitudes(core: Digits, p: int, q: int, p_length: int, q_length: in
     difference = 0
     done = (p_length - 1) & -WORD
     while done >= 0 and difference == 0:
+        while 0 < done < q_length - WORD and load_word(core, p - done) == load_word(core, q - done):
+            done -= WORD
         difference = field_word(core, p, p_length, done) - field_word(core, q, q_length, done)
         done -= WORD
     return difference

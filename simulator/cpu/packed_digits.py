@@ -40,6 +40,18 @@ def load_word(core: Digits, last: int) -> int:
     )
 
 
+def four_digits(core: Digits, first: int) -> int:
+    """Return the four digits from `first`, in the order that is quickest to load."""
+    return core[first] | core[first + 1] << 8 | core[first + 2] << 16 | core[first + 3] << 24
+
+
+def eight_digits(core: Digits, first: int) -> int:
+    """Return the eight digits from `first`, for a test to which their order does not matter."""
+    low = core[first] | core[first + 1] << 8 | core[first + 2] << 16 | core[first + 3] << 24
+    high = core[first + 4] << 32 | core[first + 5] << 40 | core[first + 6] << 48
+    return low | high | core[first + 7] << 56
+
+
 def store_word(core: Digits, last: int, word: int) -> None:
     """Store a word as the eight digits that end at `last`."""
     first = last - 7
@@ -83,13 +95,25 @@ def short_field_mask(word: int) -> int:
     return 0 if flags == 0 or non_digits(word & mask) else mask
 
 
+def skip_plain_digits(core: Digits, last: int) -> int:
+    """Return an address at or below `last`, above which are only digits without flags."""
+    while last >= 5 * WORD:
+        found = 0  # Adding 6 takes a flag or a non-digit to 16 or more.
+        for done in range(WORD - 1, 4 * WORD, WORD):
+            found |= eight_digits(core, last - done) + ONES * 6
+        if found & ~VALUES:
+            break
+        last -= 4 * WORD
+    return last
+
+
 def shortcut_length(core: Digits, units: int) -> int:
     """Return the length of a field, or 0 if it holds a non-digit or is near the bottom of core."""
     if units < WORD:
         return 0
     last, word = units, load_word(core, units) & ~FLAG
     while (word | word + ONES * 6) & FLAGS == 0:  # No flag and no non-digit, in one test.
-        last -= WORD
+        last = skip_plain_digits(core, last - WORD)
         if last < WORD:
             return 0
         word = load_word(core, last)
@@ -103,6 +127,12 @@ def add_words(p: int, q: int, mask: int, complement: bool, carry: int) -> int:
     total = (p & mask | NINES & ~mask) + addend + DECIMAL_BIAS + carry  # Nines pass a carry on.
     still_biased = (total ^ CARRY) >> 4 & ONES
     return (total & (VALUES | CARRY)) - 6 * still_biased
+
+
+def add_plain_words(p: int, q: int, complement: bool, carry: int) -> int:
+    """Do as `add_words`, for words that are all digits and have no flags."""
+    total = p + (NINES + DECIMAL_BIAS - q if complement else q + DECIMAL_BIAS) + carry
+    return (total & (VALUES | CARRY)) - 6 * ((total ^ CARRY) >> 4 & ONES)
 
 
 def tables_are_standard(cpu: Cpu) -> bool:

@@ -3,10 +3,12 @@
 from cards.code import FLAG, VALUE
 from simulator.cpu.c_types import (
     BUFFER,
+    CACHE_SIZE,
     EMPTY,
     NO_EVENT,
     NOT_MOVING,
     OVERFLOWED,
+    Cache,
     CheckStop,
     Digits,
     Table,
@@ -51,6 +53,11 @@ class Cpu:
         self.held: int = EMPTY  # A digit that a Model 2 has fetched ahead, or a product's sign.
         self.done: int = 0  # The digits of a multiplier that have been used.
         self.event: int = NO_EVENT  # Why the run ended before its limit.
+
+        # Instructions that have been decoded: see `step`. They are no part of the machine's state.
+        self.known_starts: Cache = [0] * CACHE_SIZE
+        self.known_ends: Cache = [0] * CACHE_SIZE
+        self.known_meanings: Cache = [0] * CACHE_SIZE
 
         # These hold a disk operation's control field and cylinder.
         self.sector_address: int = 0

@@ -3,6 +3,8 @@
 import gzip
 import json
 from base64 import urlsafe_b64encode
+from textwrap import wrap
+from urllib.parse import quote
 
 import pytest
 
@@ -62,27 +64,33 @@ def test_a_works_switches_are_set_unless_others_are_chosen(tmp_path):
 
 def test_a_class_is_marked_by_the_teachers_cases_whatever_its_own_say(tmp_path):
     easy = "[[case]]\nends = 'halt'"
+    filtered = quote(link(work_text(text=DOUBLE, student="E")), safe="")
     lines = [
         f"Here it is: {link(work_text(text=DOUBLE, student='A'))}.",
         link(work_text(text=WRONG, student="B", cases=easy)),
-        "",
+        "Thanks",
         link(work_text(text=WRONG, student="A")),
-        link(work_text(text=DOUBLE, student="C"))[:-9],
-        link(DOUBLE, "1/source"),
+        link(work_text(text=DOUBLE, student="C"))[:-12],
+        f"{link(DOUBLE, '1/source')} https://mail.example/?url={filtered}&data=05",
+        *wrap(link(work_text(text=DOUBLE, student="F")), 70, subsequent_indent="> "),
+        "https://museum.example/",
     ]
-    (tmp_path / "links.txt").write_text("\r\n".join(lines), encoding="utf-16")
+    (tmp_path / "all").write_text("\r\n".join(lines), encoding="utf-16")
     (tmp_path / "d.json").write_text(work_text(text=DOUBLE, student="D"), encoding="utf-8-sig")
-    result = ibm1620("test", ASSIGNMENT, "links.txt", "d.json", "--feedback", "out", "--sheet", "s")
+    result = ibm1620("test", ASSIGNMENT, "all", "d.json", "--feedback", "out", "--sheet", "s")
     rows = [line.rsplit(None, 3) for line in result.stdout.splitlines() if line.endswith("/2")]
     assert {name: score for name, *_, score in rows} == {
-        "A": "2/2",
+        "A (link 1 of all)": "2/2",
         "B": "1/2",
-        "A (2)": "1/2",
-        "line 5": "0/2",
-        "double.sps in line 6": "2/2",
-        "d.json": "2/2",
+        "A (link 3 of all)": "1/2",
+        "link 4 of all": "0/2",
+        "link 5 of all": "2/2",
+        "E": "2/2",
+        "F": "2/2",
+        "link 8 of all": "0/2",
+        "D": "2/2",
     }
-    assert "line 5: it is damaged or cut short" in result.stdout
+    assert "link 4 of all: it is damaged or cut short" in result.stdout
     assert "number 1 is 29; expected 16" in (tmp_path / "out" / "B.txt").read_text()
 
 
@@ -103,7 +111,7 @@ def test_a_link_in_a_remark_or_a_comment_is_only_that(tmp_path):
         (link("[]"), "not a piece of work"),
         (link("Q5246J|", "1/lessons"), "lessons for tic-tac-toe"),
         (link(" " * 2_000_000), "more than the page can open"),
-        (ASSIGNMENT[:-4], "damaged or cut short"),
+        (ASSIGNMENT[:-8], "damaged or cut short"),
     ],
     ids=range(9),
 )

@@ -1,6 +1,5 @@
 """The kinds of file that can be told apart, and the result of recognising one."""
 
-import re
 from enum import StrEnum
 from typing import Final, NamedTuple
 
@@ -36,9 +35,8 @@ class Kind(StrEnum):
 
 #: The name that a saved machine gives its format.
 SAVED_MACHINE: Final = "ibm1620-machine"
-#: The same for a piece of work from the Workshop, and the end of a link that holds one.
+#: The same for a piece of work from the Workshop.
 WORK: Final = "ibm1620-work"
-LINK: Final = re.compile(r"#share/\d+/\w+/[^/\s]*/?[\w-]*")
 
 SOURCES: Final = (Kind.SPS, Kind.FORTRAN, Kind.GOTRAN, Kind.IPL_V)
 #: What can be started as it stands.

@@ -11,7 +11,8 @@ from cards.errors import MediaError
 from cards.media import CoreImage, Deck, DiskPack, Medium, Tape
 from cards.text import SIGNATURES, count, decode_text, split_lines, upper
 from ibm1620.files.recognition import decks, texts
-from ibm1620.files.recognition.kinds import LINK, SAVED_MACHINE, SOURCES, WORK, Kind, Recognition
+from ibm1620.files.recognition.kinds import SAVED_MACHINE, SOURCES, WORK, Kind, Recognition
+from ibm1620.files.recognition.links import links_in
 from ibm1620.files.recognition.tapes import tape_holding
 
 _Wanted = TypeVar("_Wanted", bound=Medium)
@@ -114,7 +115,7 @@ def _text_holding(data: bytes, form: str, name: str) -> Recognition | None:
     if program := decks.program_in(deck):
         return program._replace(faults=faults, medium=None) if faults else program
     found = texts.printout_in(text) or decks.job_in(lines) or texts.language_of(lines)
-    if not found and LINK.search(text):  # In a source, it would be only a remark.
+    if not found and links_in(text):  # In a source, it would be only a remark.
         return Recognition(Kind.WORK, "text with a link from the page")
     if found := found or texts.script_in(lines):
         return found

@@ -3,11 +3,15 @@
 import { $, reveal, setText } from "./dom.js";
 import { download } from "./files.js";
 import { on, send } from "./link.js";
+import { showError, withdraw } from "./notices.js";
 import { shareLink } from "./share.js";
 import { fileOf } from "./work.js";
 import { current, onWorkChanged } from "./workshop.js";
 
 const CHECKING = "Checking…";
+const CASES_DELAY = 400; // Milliseconds without a key.
+/** @type {number | undefined} */
+let casesTimer;
 let checked = ""; // What the shown result is about.
 
 /** All that a check depends on. */
@@ -39,6 +43,23 @@ on("graded", ({ passed, text }) => {
 on("refused", ({ request }) => request === "grade" && showResult(""));
 on("wanted", () => $("check-result").textContent === CHECKING && showResult(""));
 onWorkChanged(() => checked === subject() || showResult(""));
+
+// Cases are read as they are written, so that a teacher does not send out a mistake.
+$("cases-box").addEventListener("input", () => {
+  clearTimeout(casesTimer);
+  casesTimer = setTimeout(() => send("check-cases", { cases: $("cases-box").value }), CASES_DELAY);
+});
+on("cases-checked", ({ text, is_right }) => {
+  const isEmpty = !$("cases-box").value.trim();
+  setText($("cases-verdict"), isEmpty ? "" : text);
+  $("cases-verdict").classList.toggle("objection", !is_right);
+  if (is_right || isEmpty) withdraw("cases");
+  else if (!$("assignment-boxes").open) showError(text, "cases");
+});
+$("assignment-boxes").addEventListener("close", () =>
+  send("check-cases", { cases: $("cases-box").value }),
+);
+$("edit-assignment").addEventListener("click", () => setText($("cases-verdict"), ""));
 
 $("share-source").addEventListener("click", () => {
   const { name, work } = current();

@@ -60,7 +60,7 @@ export class Board {
    * @param {string | null} square
    */
   suggest(square) {
-    this.#hint = square;
+    this.#hint = square && this.#state.marks[square] ? null : square; // It is for the next game.
     this.#draw();
   }
 

@@ -16,9 +16,11 @@ export const settings = () => ({ ...USUAL, ...parsed(loadShared(KEY)) });
 
 /** @param {boolean} isUnlocked */
 function show(isUnlocked) {
-  const { idle, forgets, code } = settings();
+  const { idle, forgets } = settings();
   [$("idle-time").value, $("forgets").value] = [idle, forgets];
-  [$("docent-code").value, $("docent-objection").textContent] = [isUnlocked ? code : "", ""];
+  [$("docent-code").value, $("docent-objection").textContent] = ["", ""];
+  $("docent-code").type = isUnlocked ? "text" : "password";
+  setText($("docent-code-label"), isUnlocked ? "A new code, if you want one" : "Code");
   const [inUse, today] = [storedCards(), record().cards].map(({ length }) => count(length, "card"));
   setText($("docent-lessons"), `It is playing with ${inUse}, and has punched ${today} today.`);
   $("docent").classList.toggle("unlocked", isUnlocked);
@@ -41,13 +43,14 @@ export function admitDocents(forget) {
     addEventListener(type, () => clearTimeout(holding));
   }
   onSubmit(find($("docent"), "form"), () => {
-    const code = $("docent-code").value;
+    const typed = $("docent-code").value;
     if ($("docent").classList.contains("unlocked")) {
+      const code = typed || settings().code;
       store(KEY, JSON.stringify({ idle: $("idle-time").value, forgets: $("forgets").value, code }));
       $("docent").close();
     } else {
-      show(code === settings().code);
-      if (code !== settings().code) setText($("docent-objection"), "That is not the code.");
+      show(typed === settings().code);
+      if (typed !== settings().code) setText($("docent-objection"), "That is not the code.");
     }
   });
   $("docent-cancel").addEventListener("click", () => $("docent").close());

@@ -76,5 +76,5 @@ export async function loadEverything(file) {
     count(all.words.length, "word"),
     count(all.packs.length, "pack"),
   ];
-  return `Loaded ${counts.join(", ")}.${renamed.join("")}`;
+  return `It held ${counts.join(", ")}. Any that were not here have been added.${renamed.join("")}`;
 }

@@ -88,7 +88,10 @@ on("console", (now) => {
   if (!hasStopped || !unanswered) return;
   const { entry, before } = unanswered;
   const isStuck = before?.progress === now.progress && before.report === now.report;
-  const remark = "Nothing moved: the machine cannot go on until it has what it is waiting for.";
+  const remark =
+    now.ending === "waiting"
+      ? "Nothing moved: the machine cannot go on until it has what it is waiting for."
+      : "Nothing moved.";
   answer(entry, isStuck ? `${remark}\n${now.report}` : now.report);
   if (isStuck && !areRepliesInView()) notify(remark);
   unanswered = null;

@@ -31,10 +31,13 @@ export function countDefeat(card) {
   keep({ date, wins: wins + 1, cards: isNew ? [...cards, card] : cards });
 }
 
+/** Whether the record is of an earlier day. */
+export const isRecordOld = () => record().date !== today();
+
 /** If the date has changed, set the last day's lessons aside, start a new record, and return true. */
 export function turnDay() {
   const day = record();
-  const isNewDay = day.date !== today();
+  const isNewDay = isRecordOld();
   if (isNewDay && day.cards.length) setAside(textOf(day.cards), `Exhibit of ${day.date}`);
   keep(isNewDay ? { date: today(), wins: 0, cards: [] } : day);
   return isNewDay;

@@ -5,7 +5,7 @@ import * as adding from "./adding.js";
 import { admitDocents, settings } from "./docent.js";
 import { $, all, count, setText, targetOf } from "./dom.js";
 import * as guessing from "./guessing.js";
-import { countDefeat, turnDay } from "./kiosk-day.js";
+import { countDefeat, isRecordOld, turnDay } from "./kiosk-day.js";
 import { recoverFromStops } from "./kiosk-recovery.js";
 import * as learner from "./learner.js";
 import { replaceCards } from "./lessons.js";
@@ -46,6 +46,7 @@ function makeReady() {
 function eachSecond() {
   const overdue = ++secondsAlone - Number(settings().idle);
   if (state === "playing") {
+    if (isRecordOld()) loadLearner();
     if (secondsAlone % SECONDS_FOR_A_TURN === 0) send("demonstrate");
   } else if (overdue >= SECONDS_TO_ANSWER) {
     state = "playing";

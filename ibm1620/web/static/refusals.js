@@ -6,7 +6,8 @@ import { showError, withdraw } from "./notices.js";
 /** The requests that can take each other's place. A file's refusal lasts until the next is chosen. */
 const CAUSES = {
   machine: ["key", "type", "command", "breakpoint", "build", "bring-back", "shipped", "pick"],
-  source: ["assemble", "download-object", "ttt-source", "grade"],
+  source: ["assemble", "download-object", "ttt-source"],
+  cases: ["grade"],
   game: ["square", "new-game", "brainwash", "train", "answer", "my-word", "jotto", "fortyfour-key"],
   file: ["upload", "open", "feed", "mount", "fetched", "ttt"],
 };

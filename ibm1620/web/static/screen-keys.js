@@ -17,6 +17,7 @@ export function addScreenKeys(place, kind, boxes) {
   let [target] = boxes;
   for (const box of boxes) {
     box.inputMode = "none";
+    box.addEventListener("click", () => box.select()); // The next key then replaces its text.
     box.addEventListener("focus", () => (target = box));
   }
   /**
@@ -27,7 +28,8 @@ export function addScreenKeys(place, kind, boxes) {
     const button = element("button", { type: "button" }, label);
     button.addEventListener("pointerdown", (event) => event.preventDefault()); // Keep the focus.
     button.addEventListener("click", () => {
-      target.value = change(target.value).slice(0, target.maxLength);
+      const isReplaced = target.selectionStart !== target.selectionEnd;
+      target.value = change(isReplaced ? "" : target.value).slice(0, target.maxLength);
       target.focus({ preventScroll: true });
     });
     return button;

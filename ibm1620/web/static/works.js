@@ -186,3 +186,14 @@ export function shareOutOldDataCards(isFortran) {
   const takers = names().filter((name) => cards && isFortran(name) && !get(name)?.cards);
   if (takers.every((name) => write(name, { ...open(name), cards }))) store("data-cards", null);
 }
+
+/**
+ * The name of a work that has this one's instructions and cases, and a source of its own.
+ * @param {Work} assignment
+ */
+export const answerTo = ({ text, instructions, cases }) =>
+  [load("open") ?? "", ...names().toReversed()].find((name) => {
+    const work = get(name);
+    const isAnswer = work?.instructions === instructions && work.cases === cases;
+    return instructions + cases && isAnswer && work.text !== text;
+  });

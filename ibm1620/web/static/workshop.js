@@ -191,6 +191,9 @@ function showMachine() {
     loaded ? program.statements.map(([number, address]) => [number, address]) : [],
   );
   if (line && line !== editor.currentLine) editor.reveal(line);
+  const isDebugging = machine.reason === "breakpoint" || machine.reason === "limit";
+  if (line && line !== editor.currentLine && isDebugging && isShown("workshop"))
+    reveal($("editor"));
   editor.currentLine = line;
   editor.draw();
   $("stale").hidden = loaded || program.text === null;
@@ -300,10 +303,15 @@ on("source", (source) => {
   if (source.loaded) notify(`Assembled ${source.name}.`);
   else location.hash = "workshop";
 });
-on("work", ({ student, ...work }) => {
+on("work", ({ student, name: sentName, ...members }) => {
+  const work = workOf(members);
+  const openAfresh = () => open(works.add(student ? `${student} - ${sentName}` : sentName, work));
+  const begun = student ? undefined : works.answerTo(work);
   location.hash = "workshop";
-  open(works.add(work.name, workOf(work)));
-  notify(`${student ? `What ${student} handed in` : "The work"} is open as ${name}.`);
+  if (!begun) return openAfresh();
+  open(begun);
+  const offer = { label: "Start afresh", action: openAfresh, cause: "other tab" };
+  notify(`You have begun this assignment already, so your ${begun} is open.`, offer);
 });
 
 $("sources").addEventListener("change", () => open($("sources").value));
@@ -337,7 +345,7 @@ for (const [at, input] of all("input.work-switch").entries()) {
     if (isLoaded()) sendCommand(`switch ${at + 1} ${input.checked ? "on" : "off"}`);
   });
 }
-for (const button of all("#run, #assemble, .toolbar .joined button, #remedies"))
+for (const button of all("#run, #assemble, .toolbar [data-command=continue], #remedies"))
   button.addEventListener("click", showResult);
 explainWords(editor, () => (editor.text.length <= maxSourceLength ? name : null));
 offerRemedies((memory) => assemble(true, memory));

@@ -84,6 +84,7 @@ type RequestType =
   | "open"
   | "open-link"
   | "grade"
+  | "check-cases"
   | "demonstrate"
   | "check"
   | "assemble"
@@ -155,6 +156,7 @@ interface Replies {
     student: string;
   };
   "shared-lessons": { name: string; text: string };
+  "cases-checked": { text: string; is_right: boolean };
   graded: { passed: boolean; text: string };
   "real-time": { game: string; text: string };
   "punched-text": { cards: string; tape: string; whole: boolean };

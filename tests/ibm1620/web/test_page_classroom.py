@@ -36,6 +36,8 @@ def test_from_an_idea_to_marks(visit, tmp_path):
     page.click('.gutter [data-line="5"]')
     button(page, "Assignment…").click()
     page.fill("#instructions-box", "Double <b id=planted>it</b>.")
+    page.fill("#cases-box", CASES.replace("numbers", "number"))
+    expect(page.locator("#cases-verdict")).to_contain_text("did you mean numbers?")
     page.fill("#cases-box", CASES)
     button(page, "Done").click()
     button(page, "Share").click()
@@ -54,13 +56,15 @@ def test_from_an_idea_to_marks(visit, tmp_path):
     (tmp_path / "a.json").write_text(downloaded(page, "Download a file"))
     page.fill("#source", DOUBLE)
     expect(page.locator("#check-result")).to_be_empty()
+    page.goto(assignment)
+    expect(page.locator("#notice")).to_contain_text("You have begun this assignment already")
     button(page, "Check").click()
     expect(page.locator("#check-result")).to_contain_text("2 of 2 points")
     button(page, "Hand in…").click()
     page.fill("#student", "Student B")
     button(page, "Make a link").click()
     marks = ibm1620("test", assignment, tmp_path / "a.json", shown_link(page)).stdout
-    assert re.search(r"a\.json\s+F  F +0/2\nStudent B +\.  \. +2/2", marks)
+    assert re.search(r"Student A +F  F +0/2\nStudent B +\.  \. +2/2", marks)
 
 
 def test_each_work_has_its_own_cards_and_shows_what_it_punches(visit):
@@ -126,7 +130,7 @@ def test_everything_moves_to_another_browser(visit):
     expect(page.locator("#things-status")).to_contain_text("cut.json is damaged")
     for _ in range(2):
         choose_file(page, "Load all…", "all.json", everything)
-        expect(page.locator("#things-status")).to_have_text(re.compile("^Loaded 1 work.*packs.$"))
+        expect(page.locator("#things-status")).to_have_text(re.compile("^It held 1 work.*added.$"))
         expect(page.locator("#lesson-count")).to_have_text("1 lesson")
     expect(page.locator("#data-cards")).to_have_value("123")
 
