@@ -7,9 +7,10 @@ from simulator.cpu.moves import fetch_source
 from simulator.cpu.numbers import compare_magnitudes, field_word
 from simulator.cpu.packed_digits import (
     CARRY,
+    DECIMAL_BIAS,
+    NINES,
     VALUES,
     WORD,
-    add_plain_words,
     add_words,
     count_digits,
     load_word,
@@ -18,6 +19,7 @@ from simulator.cpu.packed_digits import (
     shortcut_length,
     store_word,
     tables_are_standard,
+    without_bias,
 )
 from simulator.cpu.state import (
     Cpu,
@@ -216,12 +218,14 @@ def add_long_fields(cpu: Cpu, p: int, q: int, complement: bool) -> bool:
         total = add_words(old, field_word(core, q, q_length, done), mask, complement, carry)
         store_word(core, p - done, old & ~mask | total & mask)
         carry, nonzero, done = total >> 60, nonzero | total & mask, done + WORD
-        while done + WORD < q_length:  # Between a field's ends there are no flags to mind.
-            total = add_plain_words(
-                load_word(core, p - done), load_word(core, q - done), complement, carry
-            )
-            store_word(core, p - done, total & VALUES)
-            carry, nonzero, done = total >> 60, nonzero | total & VALUES, done + WORD
+        # Between a field's ends there are no flags to mind. Inverting a word's bits negates it.
+        inverse = -1 if complement else 0
+        bias = NINES + DECIMAL_BIAS + 1 if complement else DECIMAL_BIAS
+        while done + WORD < q_length:
+            total = load_word(core, p - done) + (load_word(core, q - done) ^ inverse) + bias + carry
+            carry, total = total >> 60, without_bias(total)
+            store_word(core, p - done, total)
+            nonzero, done = nonzero | total, done + WORD
     finish_sum(cpu, p, p_length, q_length, complement, carry=carry != 0, zero=nonzero == 0)
     return True
 

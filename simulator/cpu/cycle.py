@@ -58,7 +58,7 @@ from simulator.cpu.moves import (
     transmit_record,
 )
 from simulator.cpu.multiply import multiply, multiply_by_digits
-from simulator.cpu.packed_digits import eight_digits, four_digits
+from simulator.cpu.packed_digits import eight_digits
 from simulator.cpu.sectors import read_without_drive
 from simulator.cpu.state import Cpu, below, spend_time
 from simulator.isa import INSTRUCTION_LENGTH, Indicator, Op
@@ -101,7 +101,8 @@ def step(cpu: Cpu) -> None:
     if at & 1 or cpu.ic >= cpu.size:
         fetch_odd_or_wrapped(cpu)
     slot = at >> 2 & CACHE_SIZE - 1
-    start, end = eight_digits(core, at), four_digits(core, at + 8) | at << 32
+    # The two halves share four digits, so there is room in the second for the address.
+    start, end = eight_digits(core, at), eight_digits(core, at + 4) ^ at
     if cpu.known_starts[slot] == start and cpu.known_ends[slot] == end and not cpu.band:
         meaning = cpu.known_meanings[slot]
     else:

@@ -17,6 +17,7 @@ WORD: Final = 8  # The digits in a word.
 ONES: Final = 0x0101010101010101
 VALUES: Final = ONES * VALUE
 FLAGS: Final = ONES * FLAG
+SIXES: Final = ONES * 6
 NINES: Final = ONES * 9
 VALUES_AND_FLAGS: Final = VALUES | FLAGS
 
@@ -38,11 +39,6 @@ def load_word(core: Digits, last: int) -> int:
         | core[first + 6] << 8
         | core[first + 7]
     )
-
-
-def four_digits(core: Digits, first: int) -> int:
-    """Return the four digits from `first`, in the order that is quickest to load."""
-    return core[first] | core[first + 1] << 8 | core[first + 2] << 16 | core[first + 3] << 24
 
 
 def eight_digits(core: Digits, first: int) -> int:
@@ -72,7 +68,7 @@ def low_digits_mask(count: int) -> int:
 
 def non_digits(word: int) -> int:
     """Return a word with a flag in each place where this word has a value above 9."""
-    return ((word & VALUES) + ONES * 6) & FLAGS
+    return ((word & VALUES) + SIXES) & FLAGS
 
 
 def mask_through_first_flag(flags: int) -> int:
@@ -98,9 +94,10 @@ def short_field_mask(word: int) -> int:
 def skip_plain_digits(core: Digits, last: int) -> int:
     """Return an address at or below `last`, above which are only digits without flags."""
     while last >= 5 * WORD:
-        found = 0  # Adding 6 takes a flag or a non-digit to 16 or more.
-        for done in range(WORD - 1, 4 * WORD, WORD):
-            found |= eight_digits(core, last - done) + ONES * 6
+        first, middle = last - 4 * WORD + 1, last - 2 * WORD + 1
+        # Adding 6 takes a flag or a non-digit to 16 or more.
+        found = eight_digits(core, first) + SIXES | eight_digits(core, first + WORD) + SIXES
+        found |= eight_digits(core, middle) + SIXES | eight_digits(core, middle + WORD) + SIXES
         if found & ~VALUES:
             break
         last -= 4 * WORD
@@ -112,7 +109,7 @@ def shortcut_length(core: Digits, units: int) -> int:
     if units < WORD:
         return 0
     last, word = units, load_word(core, units) & ~FLAG
-    while (word | word + ONES * 6) & FLAGS == 0:  # No flag and no non-digit, in one test.
+    while (word | word + SIXES) & FLAGS == 0:  # No flag and no non-digit, in one test.
         last = skip_plain_digits(core, last - WORD)
         if last < WORD:
             return 0
@@ -125,14 +122,12 @@ def add_words(p: int, q: int, mask: int, complement: bool, carry: int) -> int:
     """Add the values that the mask covers. Bit 60 of the result is the carry out."""
     addend = (NINES & mask) - q if complement else q
     total = (p & mask | NINES & ~mask) + addend + DECIMAL_BIAS + carry  # Nines pass a carry on.
-    still_biased = (total ^ CARRY) >> 4 & ONES
-    return (total & (VALUES | CARRY)) - 6 * still_biased
+    return without_bias(total) | total & CARRY
 
 
-def add_plain_words(p: int, q: int, complement: bool, carry: int) -> int:
-    """Do as `add_words`, for words that are all digits and have no flags."""
-    total = p + (NINES + DECIMAL_BIAS - q if complement else q + DECIMAL_BIAS) + carry
-    return (total & (VALUES | CARRY)) - 6 * ((total ^ CARRY) >> 4 & ONES)
+def without_bias(total: int) -> int:
+    """Return the digits of a sum that includes `DECIMAL_BIAS`. A place that carried has none."""
+    return (total & VALUES) - 6 * ((total ^ CARRY) >> 4 & ONES)
 
 
 def tables_are_standard(cpu: Cpu) -> bool:
