@@ -38,9 +38,12 @@ def write(folder: Path) -> None:
 
 
 def _contents(readme: str) -> str:
-    """The list of pages for the margin, in the order of the README's own list."""
-    pages = re.findall(r"\]\(([\w/]+)\.md\)", readme.partition("\n## Manual\n")[2])
-    return "\n```{toctree}\n:hidden:\n" + "\n".join(dict.fromkeys(pages)) + "\n```\n"
+    """The lists of pages for the margin, which follow those at the end of the README."""
+    trees = []
+    for title, links in re.findall(r"\*\*(\w+)\*\*\n([^*]+)", readme.partition("\n## Manual\n")[2]):
+        pages = "\n".join(re.findall(r"\]\(([\w/-]+)\.md\)", links))
+        trees.append(f"\n```{{toctree}}\n:hidden:\n:caption: {title}\n{pages}\n```\n")
+    return "".join(trees)
 
 
 if __name__ == "__main__":

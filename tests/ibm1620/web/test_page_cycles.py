@@ -22,7 +22,7 @@ def test_single_cycles_light_the_lamps_and_display_mar_shows_a_register(visit):
     page.hover("#gate-lamps")
     expect(page.locator("#lamp-help")).to_contain_text("such as a carry")
     page.click("#stop-key")
-    expect(page.locator("#cycle-lamps .lit")).to_have_text("I-1")
+    expect(page.locator("#cycle-lamps .lit")).to_have_text(["I-1"])
     page.click("#display-mar")
     expect(page.locator("#address-lamps")).to_have_attribute("aria-label", "MAR 00414")
     page.select_option("#model", "2")

@@ -145,4 +145,4 @@ def test_on_site_a_museums_own_library_is_used_and_checked(page, copy):
         page.get_by_role("link", name="Workshop").click()
         page.select_option("#sources", "flower.f")
         page.click("#run")
-        expect(page.locator("#job-report")).to_contain_text("has ended", timeout=START_PATIENCE)
+        expect(page.locator("#sheet-typewriter")).to_contain_text("PETALS", timeout=START_PATIENCE)
