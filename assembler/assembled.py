@@ -121,7 +121,10 @@ class AssembledCode:
 
     @cached_property
     def digits(self) -> dict[int, int]:
-        """Each digit that the source defines, by address; a later one replaces an earlier."""
+        """Each digit that the source defines, by address; a later one replaces an earlier.
+
+        A relocatable program's constants at absolute or negative addresses are left out.
+        """
         return digits_by_address(self.statements)
 
     @cached_property

@@ -32,7 +32,7 @@ def read_core_image(text: str, name: str) -> CoreImage:
     for number, whole in enumerate(split_lines(text), 1):
         line, place = whole.partition("/")[0].strip(), f"line {number}"
         if line.startswith("*"):
-            tabs = _directive(line[1:].strip().lower(), name, place) or tabs
+            tabs = _tab_stops(line[1:].strip().lower(), name, place) or tabs
         elif line:
             start, colon, values = line.partition(":")
             if not colon or not re.fullmatch("[0-9]{0,5}", start.strip()):
@@ -53,8 +53,8 @@ def read_core_image(text: str, name: str) -> CoreImage:
     return CoreImage(bytes(core[: modules * _MODULE]), tabs)
 
 
-def _directive(words: str, name: str, place: str) -> tuple[int, ...]:
-    """The tab stops that a `*` line sets. Others, such as `* invalid`, mean nothing here."""
+def _tab_stops(words: str, name: str, place: str) -> tuple[int, ...]:
+    """The stops that a `* tabs` line sets. Any other `*` line, such as `* invalid`, is ignored."""
     if not words.startswith("tabs"):
         return ()
     if not re.fullmatch(r"tabs([\s,;:=]*[0-9]{1,3}\b)+[\s,;.]*", words):

@@ -27,7 +27,7 @@ _NOT_TEXT = re.compile(b"[\x01-\x08\x10-\x19]|(?<![\x80-\xff])\x80")
 
 
 def is_binary_tape(data: bytes) -> bool:
-    """Return whether a file is frames of tape, though a few are bad or it has no end-of-line."""
+    """Return whether a file is frames of tape. It needs no end-of-line, and a few may be bad."""
     frames = data.lstrip(b"\0")[:_FRAMES_JUDGED]
     first_record, end_of_line, _ = frames.partition(bytes([END_OF_LINE]))
     if end_of_line and not first_record.translate(None, _ODD_PARITY):

@@ -14,7 +14,10 @@ class ListingSource(NamedTuple):
 
 
 def listing_source(text: str, *, name: str = "<listing>") -> ListingSource:
-    """Return the source in an SPS listing, or raise UserError if the text is not one."""
+    """Return the source in an SPS listing, or raise UserError if the text is not one.
+
+    A card `*ASSEMBLE RELOCATABLE` or `||SPS` is put first if the listing's digits depend on it.
+    """
     listing = read_listing(text, name)
     draft = Draft(listing).at_printed_origin()
     control_cards = "".join(f"{card}\n" for card in draft.control_cards)
