@@ -35,14 +35,18 @@ class Diagnostic:
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}:{self.column}"
         number = f"{self.line:4}"
-        source = "".join(c if c.isprintable() else "?" for c in self.source)
         carets = " " * (self.column - 1) + "^" * self.width
         rows = (
             f"{place}: {self.severity}[{self.code}]: {self.message}",
-            f"{number} | {source}",
+            f"{number} | {visible(self.source)}",
             f"{' ' * len(number)} | {carets} {self.hint}",
         )
         return "\n".join(row.rstrip() for row in rows)
+
+
+def visible(text: str) -> str:
+    """Return text with a ? for each character that a terminal would not show."""
+    return "".join(c if c.isprintable() else "?" for c in text)
 
 
 def report(diagnostics: Sequence[Diagnostic]) -> str:

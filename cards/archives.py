@@ -25,19 +25,19 @@ def is_archive(data: bytes) -> bool:
     return data.startswith((ZIP_SIGNATURE, _GZIP_SIGNATURE)) or data[256:262] == b"\0ustar"
 
 
-def unpacked(data: bytes, name: str, most_bytes: int = LARGEST_FILE) -> bytes:
+def unpacked(data: bytes, name: str) -> bytes:
     """The one usable file in an archive; or the data as it is, if that is no archive."""
     for _ in range(_DEEPEST):
         if not is_archive(data):
             break
         try:
-            data = _only_member(data, name, most_bytes + 1)
+            data = _only_member(data, name, LARGEST_FILE + 1)
         except MediaError:
             raise
         except Exception as error:  # Each kind of damage and of compression has its own exception.
             raise MediaError(name, f"this archive is damaged or locked: {error}") from None
-        if len(data) > most_bytes:
-            raise MediaError(name, f"unpacked, a file may have at most {most_bytes:,} bytes")
+        if len(data) > LARGEST_FILE:
+            raise MediaError(name, f"unpacked, a file may have at most {LARGEST_FILE:,} bytes")
     return data
 
 

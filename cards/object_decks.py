@@ -89,16 +89,21 @@ class Item:
                 yield from (offset + at for n, at in enumerate(whole) if unit.digits[n] & FLAG)
 
     def digits_at(self, load_address: int) -> bytes:
-        """Its digits once they are relocated. As in any addition, a flag ends a field early."""
+        """Its digits once they are relocated."""
         digits = bytearray(self.digits)
         for first in self.relocated_fields():
-            carry, units = load_address, first + ADDRESS_DIGITS - 1
-            for at in range(units, first - 1, -1):
-                carry, value = divmod(carry + (digits[at] & VALUE), 10)
-                digits[at] = digits[at] & FLAG | value
-                if digits[at] & FLAG and at != units:
-                    break
+            add_to_address(digits, first, load_address)
         return bytes(digits)
+
+
+def add_to_address(digits: bytearray, start: int, amount: int) -> None:
+    """Add to an address's magnitude as the loader does: flags stay, and one inside ends the sum."""
+    units = start + ADDRESS_DIGITS - 1
+    for at in range(units, start - 1, -1):
+        amount, value = divmod(amount + (digits[at] & VALUE), 10)
+        digits[at] = digits[at] & FLAG | value
+        if digits[at] & FLAG and at != units:
+            return
 
 
 @dataclass(frozen=True)

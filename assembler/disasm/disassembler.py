@@ -21,6 +21,7 @@ from assembler.disasm.tracing import (
 )
 from assembler.parse.source import END, ORIGIN
 from assembler.resolve.declaratives import LONGEST_CONSTANT, ODD_DIGITS
+from assembler.resolve.instructions import FLAGGED_IMMEDIATES, Q7
 from cards.code import BY_PAIR, FLAG, GROUP_MARK, NUMERIC_BLANK, RECORD_MARK, VALUE, is_mark
 from cards.errors import UserError
 from simulator.isa import (
@@ -32,7 +33,6 @@ from simulator.isa import (
     Use,
 )
 
-_Q7 = 7
 _REMARKS = 40  # The column where remarks start, counting from 0.
 _FIELD_USES = (Use.FIELD, Use.FLOAT)
 _ODD_SPELLINGS = {digit: text for text, digit in ODD_DIGITS.items()} | {RECORD_MARK: "@"}
@@ -83,14 +83,15 @@ class Piece:
 
 def pieces_of(trace: Trace) -> list[Piece]:
     """Divide all of a program's digits, and the areas that it uses, among statements."""
-    return _with_areas(trace, list(_pieces(trace)))
+    return _with_areas(trace, list(loaded_pieces(trace)))
 
 
-def _pieces(trace: Trace) -> Iterator[Piece]:
+def loaded_pieces(trace: Trace) -> Iterator[Piece]:
+    """Divide a program's digits among instructions and constants."""
     end = 0
     for at in sorted(trace.digits):
         if at >= end:
-            piece = _instruction(trace, at) if at in trace.code else constant_at(trace, at)
+            piece = _instruction(trace, at) if at in trace.code else _constant(trace, at)
             end = piece.end
             yield piece
 
@@ -110,7 +111,7 @@ def _instruction(trace: Trace, at: int) -> Piece:
     return Piece(at, len(digits), code.name, code=code)
 
 
-def constant_at(trace: Trace, at: int) -> Piece:
+def _constant(trace: Trace, at: int) -> Piece:
     """Make the piece for the constant that starts at an address."""
     digits = _up_to_code(trace, at, 2 * LONGEST_CONSTANT)
     if digits[0] == NUMERIC_BLANK:
@@ -282,9 +283,9 @@ class Writer:
         if has_automatic_flag(code):
             if not flags:  # Any flag operand cancels the automatic flag, so give one if possible.
                 flags = {n for n in (P_UNITS, Q_UNITS) if plain[n] >= FLAG}
-            if not flags and _Q7 not in amended and piece.length > _Q7:
-                amended.append(_Q7)
-            if flags == {_Q7}:
+            if not flags and Q7 not in amended and piece.length > Q7:
+                amended.append(Q7)
+            if flags == {Q7}:
                 flags = set()
         operands.append("".join(map(str, sorted(flags))))
 
@@ -355,8 +356,7 @@ class Writer:
 
 def has_automatic_flag(code: Code) -> bool:
     """Return whether SPS flags this instruction's Q7 when it has no flag operand."""
-    is_exempt = code.name == "TDM" or code.operation.code in INDEX_OPERATIONS
-    return code.q.use is Use.IMMEDIATE and not is_exempt
+    return code.operation.code in FLAGGED_IMMEDIATES
 
 
 def _starts_paragraph(previous: Piece, piece: Piece) -> bool:

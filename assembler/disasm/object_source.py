@@ -11,24 +11,23 @@ from assembler.disasm.decoding import number, values
 from assembler.disasm.disassembler import (
     Piece,
     Writer,
-    constant_at,
     has_automatic_flag,
+    loaded_pieces,
     one_digit,
     pieces_of,
     source_line,
 )
 from assembler.disasm.tracing import SHORT_FORMS, Address, Trace
 from assembler.disasm.tracing import Code as Instruction
-from assembler.resolve.declaratives import LONGEST_CONSTANT
+from assembler.resolve.declaratives import DDA_CORE_ADDRESS, LONGEST_CONSTANT
+from assembler.resolve.instructions import Q7
 from cards.code import FLAG, VALUE
 from cards.object_decks import LOAD_ADDRESS, Code, Item, ObjectDeck
 from simulator.isa import INSTRUCTION_LENGTH, Use
 
 _BASE = "BASE"  # The label of a relocatable program's first digit.
 _NO_ENTRY = -1
-_Q7 = 7
 _MACRO_OPERANDS = (19, 23)  # Where the TFM that starts a macro points, from its first digit.
-_DDA_CORE_ADDRESS = 9  # Where that field starts among the digits of a DDA.
 
 
 def likely_entry(deck: ObjectDeck) -> int:
@@ -124,7 +123,7 @@ class _RelocatableLayer(_Layer):
         return is_relocated and address.use is not Use.CODE
 
     def _operand(self, code: Instruction, address: Address, digits: str, flags: set[int]) -> str:
-        cancels_q7 = has_automatic_flag(code) and _Q7 not in flags
+        cancels_q7 = has_automatic_flag(code) and Q7 not in flags
         if int(digits) and self._is_address(code, address, int(digits)) and not cancels_q7:
             flags.discard(_flag_position(code, address))  # The name implies it.
         return super()._operand(code, address, digits, flags)
@@ -204,17 +203,14 @@ def _without_padding(items: list[Item]) -> Iterator[Item]:
 
 def _constants(digits: dict[int, int], uses: dict[int, Use]) -> Iterator[Piece]:
     """Divide digits among constants, of which none is a DSA, as that would be relocated."""
-    trace, end = Trace({}, _NO_ENTRY), 0
+    trace = Trace({}, _NO_ENTRY)  # Made empty, so that it finds no instructions.
     trace.digits, trace.uses = digits, uses
-    for at in sorted(digits):
-        if at >= end:
-            piece = constant_at(trace, at)
-            if piece.operation == "DSA":
-                field = trace.read(at, piece.length)
-                sign = "-" if field[-1] & FLAG else ""
-                piece.operation, piece.operands = "DC", f"{piece.length},{sign}{number(field)}"
-            end = piece.end
-            yield piece
+    for piece in loaded_pieces(trace):
+        if piece.operation == "DSA":
+            field = trace.read(piece.first, piece.length)
+            sign = "-" if field[-1] & FLAG else ""
+            piece.operation, piece.operands = "DC", f"{piece.length},{sign}{number(field)}"
+        yield piece
 
 
 def _placed_statements(items: Sequence[Item]) -> Iterator[str]:
@@ -225,7 +221,7 @@ def _placed_statements(items: Sequence[Item]) -> Iterator[str]:
     constants = [item for item in items if item.code is not Code.ADDRESSES]
     defined = _digits_of(constants).keys()
     for item in items:
-        first = item.address - _DDA_CORE_ADDRESS
+        first = item.address - DDA_CORE_ADDRESS
         if item.code is Code.ADDRESSES and defined >= set(range(first, item.address)):
             target = _place(number(item.digits) or 0, is_relocatable=True)
             yield source_line("DDA", f"{_place(first, not item.is_absolute)},0,0,1,{target}")

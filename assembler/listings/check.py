@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby, islice
 
-from assembler.diagnostics import Diagnostic
+from assembler.diagnostics import Diagnostic, visible
 from assembler.listings.causes import likely_shift, likely_slip, symbol_offset
 from assembler.listings.draft import Draft
 from assembler.listings.expected import Difference, label_offset
@@ -38,7 +38,7 @@ class Slip:
 
     def __str__(self) -> str:
         rows = [f"{self.file}:{self.line}: {self.message}" + (self.cause and f" ({self.cause})")]
-        rows.append("    " + "".join(c if c.isprintable() else "?" for c in self.source))
+        rows.append("    " + visible(self.source))
         if self.also:
             rows.append(f"    This also explains {_lines(self.also)}.")
         return "\n".join(rows)
@@ -259,6 +259,5 @@ def _changes_length(difference: Difference) -> bool:
 
 
 def _describe(difference: Difference) -> str:
-    printed = difference.printed or "nothing"
-    printed = "".join(c if c.isprintable() else "?" for c in printed)
+    printed = visible(difference.printed) or "nothing"
     return f"{difference.field}: printed {printed}, assembled {difference.assembled}"

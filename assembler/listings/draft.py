@@ -14,8 +14,8 @@ from assembler.listings.layouts import OURS
 from assembler.listings.reading import RELOCATABLE, Listing, source_of
 from assembler.parse.macro_table import MACROS
 from assembler.parse.source import MONITOR_ORIGIN, ORIGIN, Card, read, split
+from assembler.resolve.passes import LAST_ADDRESS
 
-_LAST_ADDRESS = 99_999
 #: The operations that have another form in a job, and how that form starts.
 _CALLS, _MONITOR_CALL = ("TRA", *MACROS), re.compile("1O(00565|02375)")
 _ZERO = "=0="  # A symbol that a relocatable draft defines, for its address 00000.
@@ -130,7 +130,7 @@ class Draft:
                 break
             if self.follows_counter(at) and (drift := self.drift(at)) is not None:
                 origins.append(self.origin + drift)
-        origins = [origin for origin in origins[:3] if 0 <= origin <= _LAST_ADDRESS]
+        origins = [origin for origin in origins[:3] if 0 <= origin <= LAST_ADDRESS]
         origins = [usual for usual in origins if usual in (0, ORIGIN, MONITOR_ORIGIN)] or origins
         drafts = [
             self if origin == self.origin else self._changed(origin=origin)

@@ -3,10 +3,9 @@
 import re
 from typing import Final, NamedTuple
 
-from assembler.parse.operations import NUMERIC, OPERATIONS
+from assembler.parse.operations import NAMED_OPERATIONS
 
 _LINES_SAMPLED = 2000
-_MNEMONICS = OPERATIONS - {*NUMERIC}
 _OUR_HEADING = re.compile(r"^ *LINE +ADDR +DIGITS +SOURCE\s*$")
 _ADDRESS_AND_DIGITS = re.compile(r"[0-9]{5}( *| +[-\]|@0-9J-R][-\]|@.0-9J-R ]*)")
 _INSTRUCTION = re.compile(r"[0-9]{5} \S\S \S{5} \S{5}")
@@ -26,7 +25,6 @@ class Layout(NamedTuple):
     """Where a kind of listing prints each field, and how it spells addresses and digits."""
 
     name: str
-    description: str
     printed: slice  # The address, and then the length or the digits.
     number: slice  # The card's sequence number.
     label: slice
@@ -48,7 +46,6 @@ class Layout(NamedTuple):
 #: Our own listing prints each line of source as it was typed, so it has no columns for fields.
 OURS: Final = Layout(
     "ibm1620",
-    "ibm1620's own",
     printed=_columns(7, 35),
     number=_ABSENT,
     label=_ABSENT,
@@ -61,8 +58,7 @@ OURS: Final = Layout(
 )
 
 _RIGHT_82 = Layout(
-    "right-82",
-    "addresses in column 82, as SPS II-D prints them",
+    "right-82",  # Addresses in column 82, as SPS II-D prints them.
     printed=_columns(82, 102),
     number=_columns(1, 5),
     label=_columns(7, 12),
@@ -74,12 +70,9 @@ _RIGHT_82 = Layout(
 LAYOUTS: Final = (
     OURS,
     _RIGHT_82,
-    _RIGHT_82._replace(
-        name="right-81", description="addresses in column 81", printed=_columns(81, 101)
-    ),
+    _RIGHT_82._replace(name="right-81", printed=_columns(81, 101)),
     Layout(
-        "left-23",
-        "addresses on the left, and cards from column 23",
+        "left-23",  # Addresses on the left, and cards from column 23.
         printed=_columns(1, 21),
         number=_columns(23, 27),
         label=_columns(29, 34),
@@ -88,8 +81,7 @@ LAYOUTS: Final = (
         comment=_columns(29),
     ),
     Layout(
-        "left-22",
-        "addresses on the left, and cards from column 22",
+        "left-22",  # Addresses on the left, and cards from column 22.
         printed=_columns(1, 21),
         number=_columns(22, 26),
         label=_columns(28, 33),
@@ -98,8 +90,7 @@ LAYOUTS: Final = (
         comment=_columns(28),
     ),
     Layout(
-        "museum",
-        "flags above the digits, as the IBM 1620 Jr. assembler prints them",
+        "museum",  # Flags above the digits, as the IBM 1620 Jr. assembler prints them.
         printed=_columns(10, 31),
         number=_columns(32, 36),
         label=_columns(38, 43),
@@ -112,8 +103,7 @@ LAYOUTS: Final = (
         divides_dsa=False,
     ),
     Layout(
-        "spread",
-        "addresses on the left, and fields spread out with no card numbers",
+        "spread",  # Addresses on the left, and fields spread out with no card numbers.
         printed=_columns(1, 24),
         number=_ABSENT,
         label=_columns(25, 40),
@@ -152,7 +142,7 @@ def detect_layout(text: str) -> Layout | None:
 
 def _evidence(layout: Layout, line: str) -> int:
     """Score a line: 1 for a mnemonic and an address in their columns, 2 with an instruction."""
-    if line[layout.operation].rstrip().upper() not in _MNEMONICS:
+    if line[layout.operation].rstrip().upper() not in NAMED_OPERATIONS:
         return 0
     printed = line[layout.printed]
     if line[layout.operation.start - 1] != " " or not _ADDRESS_AND_DIGITS.fullmatch(printed):

@@ -2,11 +2,7 @@
 
 from assembler.assembled import AssembledCode
 from assembler.output.exact import exact_core
-from assembler.output.loader import (
-    LOW_CORE,
-    low_cores,
-    refuse_data,
-)
+from assembler.output.loader import LOW_CORE, low_cores, refuse_data
 
 
 def make_image(program: AssembledCode) -> bytes:

@@ -131,6 +131,5 @@ def _reserve(addresses: range, statements: list[Statement], purpose: str) -> Non
 
 def not_loadable(statement: Statement, cause: str, hint: str) -> AssemblyError:
     """Return the error for a statement that an object format cannot hold."""
-    card, message = statement.card, f"this statement cannot be loaded: {cause}"
-    error = card.line.diagnose("error", *card.operation_span, "not-loadable", message, hint)
-    return AssemblyError([error])
+    message = f"this statement cannot be loaded: {cause}"
+    return AssemblyError([statement.card.diagnose("error", "not-loadable", message, hint)])

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Final
 
 from assembler.diagnostics import Diagnostic
-from assembler.parse.operations import NUMERIC, OPERATIONS, UNSUPPORTED
+from assembler.parse.operations import NAMED_OPERATIONS, OPERATIONS, UNSUPPORTED
 from assembler.parse.source import END, LABEL, OPERANDS, OPERATION, Card
 from assembler.parse.spelling import Speller
 from cards.text import upper
@@ -63,7 +63,7 @@ def check(card: Card) -> list[Diagnostic]:
     if card.operation in UNSUPPORTED:
         message = f"{card.operation} is an operation that only IBM's SPS II-D can assemble"
         hint = "that assembler runs under Monitor I"
-        return [card.line.diagnose("error", *card.operation_span, "unsupported", message, hint)]
+        return [card.diagnose("error", "unsupported", message, hint)]
     if fault := card.label and label_fault(card.label):
         hint = "a label is 1 to 6 of A-Z 0-9 . / = @, and not all digits"
         message = f"the label {card.label} {fault}"
@@ -203,4 +203,4 @@ def _nearest_operation(name: str) -> str | None:
 
 @cache
 def _speller() -> Speller:
-    return Speller(sorted(OPERATIONS - {*NUMERIC, *UNSUPPORTED}))
+    return Speller(sorted(NAMED_OPERATIONS - {*UNSUPPORTED}))

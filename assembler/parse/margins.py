@@ -1,13 +1,12 @@
 """Finding that a whole file has lost or gained a left margin, which spoils most of its lines."""
 
 from assembler.diagnostics import Diagnostic
-from assembler.parse.operations import NUMERIC, OPERATIONS
+from assembler.parse.operations import NAMED_OPERATIONS, OPERATIONS
 from assembler.parse.source import LABEL, OPERANDS, OPERATION, Line, split
 from cards.text import count, upper
 
 _SAMPLE = 60  # The number of lines that are looked at.
 _WIDEST_MARGIN = 40
-_MNEMONICS = OPERATIONS - set(NUMERIC)
 
 
 def check(lines: list[Line]) -> list[Diagnostic]:
@@ -35,7 +34,7 @@ def _fault(rows: list[str], tolerance: int) -> tuple[str, str] | None:
     margin = min(len(row) - len(row.lstrip(" >")) for row in rows)
     if margin and sum(not _is_free_form(row[margin:]) for row in rows) <= tolerance:
         return _shifted(margin)
-    starts_with_operation = sum(row.split()[0][:4] in _MNEMONICS for row in rows)
+    starts_with_operation = sum(row.split()[0][:4] in NAMED_OPERATIONS for row in rows)
     if 2 * starts_with_operation > len(rows) and not any(row[0] == " " for row in rows):
         message = "every line starts in column 1, so the blanks before its operation were lost"
         return message, "copy the source again, as plain text that keeps its blanks"

@@ -31,3 +31,5 @@ OUR_EXTENSIONS: Final = ("DFC", *(name for name in MACROS if MACROS[name].number
 UNSUPPORTED: Final = ("DMES", "SAVE", "RSTR")
 
 OPERATIONS: Final = INSTRUCTIONS | {*AREAS, *CONSTANTS, *MONITOR_CONSTANTS, *CONTROLS, *UNSUPPORTED}
+#: All but the op codes that are written as numbers.
+NAMED_OPERATIONS: Final = OPERATIONS - {*NUMERIC}

@@ -91,6 +91,10 @@ class Card(NamedTuple):
         """Where the operation starts and ends in the line."""
         return self.operation_at, self.operation_at + len(self.operation)
 
+    def diagnose(self, severity: Severity, code: str, message: str, hint: str = "") -> Diagnostic:
+        """Return a diagnostic that points at the operation."""
+        return self.line.diagnose(severity, *self.operation_span, code, message, hint)
+
 
 class Source(NamedTuple):
     """A source's lines, whether it is a Monitor job, and the error for its first over-long line."""

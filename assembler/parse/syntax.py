@@ -106,9 +106,7 @@ def parse(card: Card, shape: Shape) -> tuple[Operand, ...]:
     outline = _outline(card.operands, shape)
     if len(outline) > LONGEST_OPERANDS:
         message = f"the operands are more than {LONGEST_OPERANDS} characters long"
-        raise AssemblyError(
-            [card.line.diagnose("error", *card.operation_span, "bad-operand", message)]
-        )
+        raise AssemblyError([card.diagnose("error", "bad-operand", message)])
     try:
         return _parse(outline, shape)
     except UnexpectedInput as error:

@@ -22,6 +22,7 @@ LONGEST_CONSTANT: Final = 50
 LONGEST_AREA: Final = 99_999
 MOST_ADDRESSES: Final = 10
 HIGHEST_POWER: Final = 13
+DDA_CORE_ADDRESS: Final = 9  # Where that field starts among the digits of a DDA.
 
 #: The digits that IBM's SPS cannot spell, and how `DSC 1,x` does. Those that a card can hold are
 #: written as they are punched; the other four are hexadecimal, with a minus for the flag.
@@ -141,7 +142,7 @@ def define_disk_address(scope: Scope) -> Layout:
     address, drive, *fields = scope.parse()
 
     def digits() -> bytes:
-        scope.note_address(fields[-1], 9)  # The core address may move, but a sector never does.
+        scope.note_address(fields[-1], DDA_CORE_ADDRESS)  # It may move, but a sector never does.
         rest = (_as_field(scope.field(f, n, n)) for f, n in zip(fields, (5, 3, 5), strict=True))
         return b"".join((scope.field(drive, 1, 1), *rest))
 

@@ -29,7 +29,8 @@ _MNEMONICS = (
     | {name: Mnemonic(name, MNEMONICS["K"].code) for name in CARRIAGE_CODES}
 )
 _IMMEDIATES = {op.code for op in OPERATIONS.values() if op.q is Use.IMMEDIATE} - {*INDEX_OPERATIONS}
-_FLAGGED_IMMEDIATES = _IMMEDIATES - {MNEMONICS["TDM"].code}  # One digit needs no field flag.
+#: The op codes whose Q7 gets a flag if there is no flag operand. TDM's one digit needs none.
+FLAGGED_IMMEDIATES: Final = _IMMEDIATES - {MNEMONICS["TDM"].code}
 _FLAG_BACKWARDS = re.compile(r"[01]1|[0-9]")
 
 
@@ -57,7 +58,7 @@ def _encode(scope: Scope, mnemonic: Mnemonic, operands: tuple[Operand, ...]) -> 
         # Read from the right, so that 110 is 1 and 10.
         for position in _FLAG_BACKWARDS.findall(scope.text(operands[-1])[::-1]):
             digits[int(position[::-1])] |= FLAG
-    elif mnemonic.code in _FLAGGED_IMMEDIATES:
+    elif mnemonic.code in FLAGGED_IMMEDIATES:
         digits[Q7] |= FLAG
     for position, operand in enumerate(operands[:2]):  # These flags tell the loader what to move.
         if scope.is_relocatable(operand):

@@ -85,7 +85,7 @@ def find_warnings(program: AssembledCode) -> Iterator[Diagnostic]:
     if any(s.is_subroutine for s in program.statements) and (macro := next(early, None)):
         card, message = macro.card, f"the routine for {macro.operation} is not loaded at the TCD"
         hint = "routines load with the last segment, so this macro must not run before then"
-        yield card.line.diagnose("warning", *card.operation_span, "early-macro", message, hint)
+        yield card.diagnose("warning", "early-macro", message, hint)
 
 
 def routine_cards(operations: Iterable[str], control: ControlCards) -> list[Card]:

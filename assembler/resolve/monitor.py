@@ -7,17 +7,20 @@ from collections.abc import Callable
 from functools import partial
 from typing import Final
 
+from assembler.parse.macro_table import OPERANDS_AT
 from assembler.parse.operations import DEVICE_CODES
 from assembler.parse.syntax import Operand, Shape
 from assembler.resolve.expressions import ADDRESS_DIGITS, Layout, Scope
 from cards.code import BY_TEXT, FLAG
 
 _ENTRIES: Final = {"GET": "00566", "PUT": "00532", "PUT RBC": "00520", "SEEK": "00554"}
+_LOADER_ENTRY: Final = "00716"  # For CALL LINK, CALL LOAD and TRA.
+_EXIT: Final = "00796"  # Where CALL EXIT goes.
+_OPERANDS_POINTER: Final = "00565"  # Where a call's TFM leaves the address of its operands.
 _LOADER_CODES: Final = {"LINK": "LK0", "LOAD": "L20"}
 _DISK_CODES: Final = {"DD": "02", "DDW": "00"}
 
 _BRANCH: Final = 12  # Where a call's branch starts.
-_OPERANDS: Final = 19  # Where its operands start: in the branch's Q.
 
 
 def transfer(scope: Scope) -> Layout:
@@ -27,7 +30,7 @@ def transfer(scope: Scope) -> Layout:
     entry = _ENTRIES.get(f"{scope.card.operation} {option}", _ENTRIES[scope.card.operation])
 
     def digits() -> bytes:
-        call = _call(entry, scope.here + 23) + _flagged(scope.address(declarative))
+        call = _call(entry, scope.here + OPERANDS_AT + 4) + _flagged(scope.address(declarative))
         if scope.is_relocatable(declarative):
             call[_BRANCH + 1] |= FLAG
         return bytes(call)
@@ -40,7 +43,7 @@ def call(scope: Scope) -> Layout:
     (routine,) = scope.parse()
     name = scope.word(routine)
     if name == "EXIT":
-        return Layout(7, 0, lambda: _punched("4900796"), is_even=True)
+        return Layout(7, 0, lambda: _punched(f"49{_EXIT}"), is_even=True)
     if name not in _LOADER_CODES:
         message = f"CALL takes Monitor's EXIT, LINK or LOAD, not {name or 'a blank'}"
         raise scope.abandon(routine, "unsupported", message, "call a routine with BT or BTM")
@@ -53,7 +56,7 @@ def call(scope: Scope) -> Layout:
     scope.number(program, "a program number", 0, 9999)
 
     def digits() -> bytearray:
-        start = _call("00716", scope.here + _OPERANDS) + _punched(_LOADER_CODES[name])
+        start = _call(_LOADER_ENTRY, scope.here + OPERANDS_AT) + _punched(_LOADER_CODES[name])
         start += _flagged(scope.field(program, 4))
         return _with_addresses(scope, start, _if_given(core)) + _punched("|")
 
@@ -64,7 +67,7 @@ def load_next_overlay(scope: Scope) -> Layout:
     """TRA in a program for Monitor: have Monitor's loader go on from where a TCD stopped it."""
 
     def digits() -> bytearray:
-        start = _call("00716", scope.here + _OPERANDS) + _punched("2K")
+        start = _call(_LOADER_ENTRY, scope.here + OPERANDS_AT) + _punched("2K")
         if scope.control.is_relocatable:
             scope.relocated_fields.append(len(start))
         return start + _own_address(scope.here + 27) + _punched("|1J9783]03]0000|")
@@ -102,7 +105,7 @@ MONITOR_DECLARATIVES: Final[dict[str, Callable[[Scope], Layout]]] = {
 
 def _call(entry: str, operands: int) -> bytearray:
     """Return a call up to its operands. The TFM has its relocation flag in any program."""
-    return _punched("1O00565") + _own_address(operands) + _punched(f"49{entry}")
+    return _punched(f"1O{_OPERANDS_POINTER}") + _own_address(operands) + _punched(f"49{entry}")
 
 
 def _with_addresses(scope: Scope, digits: bytearray, operands: list[Operand]) -> bytearray:

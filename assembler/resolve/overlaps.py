@@ -67,8 +67,7 @@ def find_under_routines(statements: tuple[Statement, ...]) -> Iterator[Diagnosti
                 f"the macros' routines take {start:05}-{end - 1:05}, "
                 f"and land on the {old.operation} on {old.card.line.cite(dend.line)}"
             )
-            span = dend.operation_span
-            yield dend.line.diagnose("error", *span, "overlaid", message, PLACEMENT_HINT)
+            yield dend.diagnose("error", "overlaid", message, PLACEMENT_HINT)
             return
 
 
@@ -142,4 +141,4 @@ def _warning(old: Statement, new: Statement, cause: Statement) -> Diagnostic:
 
     message = f"{name(new)} lands on {name(old)}, at {max(old.address, new.address):05}"
     hint = "change this address, or make room for it"
-    return card.line.diagnose("warning", *card.operation_span, "overlaid", message, hint)
+    return card.diagnose("warning", "overlaid", message, hint)

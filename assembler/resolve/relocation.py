@@ -6,8 +6,9 @@ from dataclasses import replace
 from assembler.assembled import AssembledCode, Relocation, Segment, Statement
 from assembler.diagnostics import Diagnostic
 from assembler.resolve.expressions import ADDRESS_DIGITS
-from cards.code import FLAG, VALUE
+from cards.code import FLAG
 from cards.errors import UserError
+from cards.object_decks import add_to_address
 from simulator.isa import INSTRUCTION_LENGTH, MEMORY_SIZES
 
 #: For P and Q: the digit of an instruction whose flag marks the field, and where the field starts.
@@ -35,9 +36,7 @@ def find_warnings(program: AssembledCode) -> Iterator[Diagnostic]:
         if any(max(inside, default=0) >= FLAG for inside in insides):
             message = "a flag inside a relocatable address will make the loader relocate it wrongly"
             hint = "the loader's addition stops at the flag, so set it when the program runs"
-            yield card.line.diagnose(
-                "warning", *card.operation_span, "flag-in-relocated-address", message, hint
-            )
+            yield card.diagnose("warning", "flag-in-relocated-address", message, hint)
 
 
 def relocated(program: AssembledCode, load_address: int) -> AssembledCode:
@@ -73,7 +72,7 @@ def relocated(program: AssembledCode, load_address: int) -> AssembledCode:
 def _moved(statement: Statement, distance: int) -> Statement:
     digits = bytearray(statement.digits)
     for start in moved_fields(statement):
-        _add(digits, start, distance)
+        add_to_address(digits, start, distance)
     return replace(
         statement,
         address=statement.address + (0 if statement.is_absolute else distance),
@@ -83,13 +82,3 @@ def _moved(statement: Statement, distance: int) -> Statement:
         relocated_fields=(),
         is_outside_program=statement.address < 0,
     )
-
-
-def _add(digits: bytearray, start: int, amount: int) -> None:
-    """Add to the magnitude of an address, keeping its flags. A flag inside ends the addition."""
-    units = start + ADDRESS_DIGITS - 1
-    for at in range(units, start - 1, -1):
-        amount, value = divmod(amount + (digits[at] & VALUE), 10)
-        digits[at] = digits[at] & FLAG | value
-        if digits[at] & FLAG and at != units:
-            return

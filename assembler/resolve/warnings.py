@@ -13,12 +13,20 @@ from assembler.assembled import AssembledCode, Statement
 from assembler.diagnostics import Diagnostic
 from assembler.parse.source import Card
 from cards.code import FLAG, is_mark
-from simulator.isa import ADD_TABLE, INDEX_OPERATIONS, MNEMONICS, MULTIPLY_TABLE, TABLES, TABLES_END
+from simulator.isa import (
+    ADD_TABLE,
+    CALLS,
+    INDEX_OPERATIONS,
+    MNEMONICS,
+    MULTIPLY_TABLE,
+    TABLES,
+    TABLES_END,
+)
 
 _P = slice(2, 7)
 _ALPHAMERIC = {name for name, m in MNEMONICS.items() if m.code in (37, 39)} - {"RBPT", "WBPT"}
 _WRITE_TO_A_MARK = {"WATY", "WAPT"}
-_CALLS = {MNEMONICS[name].code for name in ("BT", "BTM", "BTA", "BTAM", "BTFL")}
+_CALLS = {MNEMONICS[name].code for name in CALLS}
 _STORE_AT_P = {
     MNEMONICS[name].code
     for group in ("A AM S SM FADD FSUB FMUL FDIV", "TD TDM TF TFM TFL TR TRNM MA TNF RN RA")
@@ -128,10 +136,7 @@ def _statements_in_tables(statements: list[Statement], tables: range) -> Iterato
         if first - stretch_end not in (0, 1):
             message = f"this statement takes {start:05}, in {_table_at(start)}"
             hint = "arithmetic will go wrong; programs start at 00402"
-            card = statement.card
-            yield card.line.diagnose(
-                "warning", *card.operation_span, "overwrites-tables", message, hint
-            )
+            yield statement.card.diagnose("warning", "overwrites-tables", message, hint)
         stretch_end = end
 
 
