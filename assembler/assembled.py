@@ -40,7 +40,7 @@ class Statement:
     #: Whether it takes room in sequence, and is not placed by an address operand.
     moves_counter: bool = field(repr=False, compare=False)
     #: Whether it is in a routine that the loader skips, for the program to read and relocate.
-    is_relocatable: bool = field(repr=False, compare=False)
+    is_loaded_by_program: bool = field(repr=False, compare=False)
     #: Whether `address` stays where it is when Monitor loads the program. Only a relocatable
     #: assembly has statements that move. For a TCD or the DEND, the address is the entry.
     is_absolute: bool = field(default=True, repr=False, compare=False)
@@ -58,7 +58,7 @@ class Statement:
     @property
     def is_in_place(self) -> bool:
         """Whether `address` is its place among the digits of the program as that is loaded."""
-        return not (self.is_relocatable or self.is_outside_program)
+        return not (self.is_loaded_by_program or self.is_outside_program)
 
     @property
     def is_instruction(self) -> bool:
@@ -130,7 +130,7 @@ class AssembledCode:
     @cached_property
     def loaded_digits(self) -> dict[int, int]:
         """The digits that the loader stores: all but those of relocatable routines."""
-        return digits_by_address(s for s in self.statements if not s.is_relocatable)
+        return digits_by_address(s for s in self.statements if not s.is_loaded_by_program)
 
     def statement_at(self, address: int) -> Statement | None:
         """Return the statement that a digit of core belongs to, if any."""

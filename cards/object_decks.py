@@ -40,7 +40,7 @@ _FORTRAN_HEADER = "987898"
 _HEADER_DIGITS = 67
 
 
-class Code(IntEnum):
+class ItemCode(IntEnum):
     """What an item tells the loader to do. The value is the digit on the card."""
 
     RUN = 0  # Branch to the item's address, as TCD asks.
@@ -52,14 +52,14 @@ class Code(IntEnum):
 
 
 #: The digits of each instruction or address, which must stay together in one item.
-UNIT_LENGTHS: Final = {Code.INSTRUCTIONS: 12, Code.ADDRESSES: ADDRESS_DIGITS}
+UNIT_LENGTHS: Final = {ItemCode.INSTRUCTIONS: 12, ItemCode.ADDRESSES: ADDRESS_DIGITS}
 
 
 @dataclass(frozen=True)
 class Item:
     """Some digits and their address, or an order to the loader."""
 
-    code: Code
+    code: ItemCode
     address: int
     is_absolute: bool
     digits: bytes = b""
@@ -82,9 +82,9 @@ class Item:
         """Yield the offset of the first digit of each address that the loader relocates."""
         for unit in self.units():
             offset = unit.address - self.address
-            if self.code is Code.ADDRESSES:
+            if self.code is ItemCode.ADDRESSES:
                 yield offset
-            elif self.code is Code.INSTRUCTIONS:
+            elif self.code is ItemCode.INSTRUCTIONS:
                 whole = [at for at in (2, 7) if at + ADDRESS_DIGITS <= len(unit.digits)]
                 yield from (offset + at for n, at in enumerate(whole) if unit.digits[n] & FLAG)
 
@@ -158,7 +158,7 @@ class ObjectDeck:
         for item in self.items:
             address = item.address if item.is_absolute else item.address + load_address
             digits.update(enumerate(item.digits_at(load_address), address))
-            if item.code in (Code.RUN, Code.END):
+            if item.code in (ItemCode.RUN, ItemCode.END):
                 loads.append((digits, address))
                 digits = {}
         return loads
@@ -166,7 +166,8 @@ class ObjectDeck:
     def cards(self) -> list[str]:
         """The deck, as a line of text for each card."""
         texts = [
-            "".join(BY_DIGIT[digit].text for digit in card) for card in _punch(_joined(self.items))
+            "".join(BY_DIGIT[digit].text for digit in card)
+            for card in _punch(_join_adjacent(self.items))
         ]
         return [
             text.ljust(_ITEMS_END, "0") + "".join(BY_DIGIT[d].text for d in _field(number))
@@ -199,7 +200,7 @@ def read_object_deck(cards: Sequence[str], name: str) -> ObjectDeck:
         reader.check_number(number)
         if not cards[index].startswith(_LAST_CARD):
             items += reader.items()
-        elif items and items[-1].code is Code.END:
+        elif items and items[-1].code is ItemCode.END:
             return ObjectDeck(tuple(items))
         else:
             raise reader.error(0, "this is the last card, but no item has ended the program")
@@ -233,23 +234,23 @@ class _CardReader:
             if digit == RECORD_MARK:
                 address = self._address()
                 continue
-            if digit & VALUE not in tuple(Code):
+            if digit & VALUE not in tuple(ItemCode):
                 raise self.error(self._at - 1, f"no item has the code {BY_DIGIT[digit].text}")
-            code, is_absolute = Code(digit & VALUE), bool(digit & FLAG)
-            if code in (Code.RUN, Code.END):
-                yield Item(code, self._address() if code is Code.RUN else address, is_absolute)
+            code, is_absolute = ItemCode(digit & VALUE), bool(digit & FLAG)
+            if code in (ItemCode.RUN, ItemCode.END):
+                yield Item(code, self._address() if code is ItemCode.RUN else address, is_absolute)
                 return
             item = Item(code, address, is_absolute, self._content(code))
             address = item.end
             yield item
 
-    def _content(self, code: Code) -> bytes:
+    def _content(self, code: ItemCode) -> bytes:
         start, length = self._at, self._figure(2, "an item's length")
         unit = UNIT_LENGTHS.get(code, 1)
-        if length % unit and not (code is Code.INSTRUCTIONS and length % unit in _CUT_BRANCHES):
+        if length % unit and not (code is ItemCode.INSTRUCTIONS and length % unit in _CUT_BRANCHES):
             cause = f"{code.name.lower()} have {unit} digits each, and this item has {length}"
             raise self.error(start, cause)
-        return bytes([NUMERIC_BLANK]) * length if code is Code.BLANKS else self._take(length)
+        return bytes([NUMERIC_BLANK]) * length if code is ItemCode.BLANKS else self._take(length)
 
     def _address(self) -> int:
         value = self._figure(ADDRESS_DIGITS, "an address")
@@ -276,7 +277,7 @@ def _figures(digits: bytes) -> str:
 # Punching.
 
 
-def _joined(items: Iterable[Item]) -> list[Item]:
+def _join_adjacent(items: Iterable[Item]) -> list[Item]:
     """The items, with each joined to the one before it if that is of its kind and ends there."""
     joined: list[Item] = []
     for item in items:
@@ -300,9 +301,9 @@ def _punch(items: Iterable[Item]) -> list[bytearray]:
 
     for item in items:
         code = bytes([item.code | (FLAG if item.is_absolute else 0)])
-        if item.code in (Code.RUN, Code.END):
+        if item.code in (ItemCode.RUN, ItemCode.END):
             end_card()
-            if item.code is Code.RUN:
+            if item.code is ItemCode.RUN:
                 card = _field(0) + code + _field(item.address)
             else:
                 card = _field(item.address) + code + _field(0, 2)
@@ -313,7 +314,7 @@ def _punch(items: Iterable[Item]) -> list[bytearray]:
             move = b"" if address == next_address else bytes([RECORD_MARK]) + _field(address)
             used = _ITEMS_END if next_address is None else len(cards[-1]) + len(move)
             if length := _length_that_fits(item.code, digits, _ITEMS_END - used - _ITEM_HEAD):
-                content = b"" if item.code is Code.BLANKS else digits[:length]
+                content = b"" if item.code is ItemCode.BLANKS else digits[:length]
                 cards[-1] += move + code + _field(length, 2) + content
                 address, digits = address + length, digits[length:]
             else:
@@ -323,15 +324,15 @@ def _punch(items: Iterable[Item]) -> list[bytearray]:
     return cards
 
 
-def _length_that_fits(code: Code, digits: bytes, room: int) -> int:
+def _length_that_fits(code: ItemCode, digits: bytes, room: int) -> int:
     """How many of these digits one item can hold in so many columns."""
     if room <= 0:
         return 0
-    if code is Code.BLANKS:
+    if code is ItemCode.BLANKS:
         return min(len(digits), _MOST_BLANKS)
     # The loader moves an item as a record, so a mark must be its last digit.
     marks = (n for n, digit in enumerate(digits[:room], 1) if is_mark(digit))
-    length = next(marks, room) if code is Code.DIGITS else room - room % UNIT_LENGTHS[code]
+    length = next(marks, room) if code is ItemCode.DIGITS else room - room % UNIT_LENGTHS[code]
     return min(len(digits), length)
 
 

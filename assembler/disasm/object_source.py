@@ -17,12 +17,11 @@ from assembler.disasm.disassembler import (
     pieces_of,
     source_line,
 )
-from assembler.disasm.tracing import SHORT_FORMS, Address, Trace
-from assembler.disasm.tracing import Code as Instruction
+from assembler.disasm.tracing import SHORT_FORMS, Address, Code, Trace
 from assembler.resolve.declaratives import DDA_CORE_ADDRESS, LONGEST_CONSTANT
 from assembler.resolve.instructions import Q7
 from cards.code import FLAG, VALUE
-from cards.object_decks import LOAD_ADDRESS, Code, Item, ObjectDeck
+from cards.object_decks import LOAD_ADDRESS, Item, ItemCode, ObjectDeck
 from simulator.isa import INSTRUCTION_LENGTH, Use
 
 _BASE = "BASE"  # The label of a relocatable program's first digit.
@@ -34,7 +33,7 @@ def likely_entry(deck: ObjectDeck) -> int:
     """Guess where a program starts, which its deck does not say: at its first instruction."""
     items = deck.program_items
     if deck.is_relocatable:
-        return next((item.address for item in items if item.code is Code.INSTRUCTIONS), 0)
+        return next((item.address for item in items if item.code is ItemCode.INSTRUCTIONS), 0)
     digits = _digits_of(items)
     trace = Trace(digits, _NO_ENTRY)
     opening = trace.decode(min(digits, default=_NO_ENTRY))
@@ -52,7 +51,7 @@ def object_source(deck: ObjectDeck, entry: int) -> str:
     parts: list[_Layer | list[str]] = []
     for whole_items, ending in overlays:
         items = _without_last_padding(whole_items, deck.items[-1].address)
-        start = ending.address if ending.code is Code.RUN else entry
+        start = ending.address if ending.code is ItemCode.RUN else entry
         placed = [item for item in items if item.address < 0 or item.is_absolute]
         if deck.is_relocatable:
             parts.append(list(_placed_statements(placed)))
@@ -61,7 +60,7 @@ def object_source(deck: ObjectDeck, entry: int) -> str:
         else:
             trace = Trace(_digits_of(items), start)
             parts.append(_Layer(trace, entry, pieces_of(trace), owners))
-        if ending.code is Code.RUN:
+        if ending.code is ItemCode.RUN:
             parts.append([source_line("TCD", _place(ending.address, not ending.is_absolute))])
 
     layers_written = [part for part in parts if isinstance(part, _Layer)]
@@ -98,7 +97,7 @@ class _RelocatableLayer(_Layer):
         trace.code = {
             item.address: code
             for item in items
-            if item.code is Code.INSTRUCTIONS and (code := trace.decode(item.address))
+            if item.code is ItemCode.INSTRUCTIONS and (code := trace.decode(item.address))
         }
         trace.uses = {
             address.value: address.use
@@ -106,11 +105,13 @@ class _RelocatableLayer(_Layer):
             for address in (code.p, code.q)
             if address.value and _flag_position(code, address) in _flags(trace.read(code.at, 2))
         }
-        plain = [i for i in items if i.code is not Code.ADDRESSES and i.address not in trace.code]
+        plain = [
+            i for i in items if i.code is not ItemCode.ADDRESSES and i.address not in trace.code
+        ]
         for item in items:
             if code := trace.code.get(item.address):
                 pieces.append(Piece(item.address, len(item.digits), code.name, code=code))
-            elif item.code is Code.ADDRESSES:
+            elif item.code is ItemCode.ADDRESSES:
                 pieces.append(Piece(item.address, len(item.digits), "DSA", anchor=4))
         pieces += _constants(_digits_of(plain), trace.uses)
         super().__init__(trace, entry, sorted(pieces, key=lambda piece: piece.first), owners)
@@ -118,18 +119,18 @@ class _RelocatableLayer(_Layer):
     def _place(self, address: int, is_negative: bool = False) -> str:
         return f"-{_BASE}-{address}" if is_negative else _place(address, is_relocatable=True)
 
-    def _is_address(self, code: Instruction, address: Address, value: int) -> bool:
+    def _is_address(self, code: Code, address: Address, value: int) -> bool:
         is_relocated = _flag_position(code, address) in _flags(self._trace.read(code.at, 2))
         return is_relocated and address.use is not Use.CODE
 
-    def _operand(self, code: Instruction, address: Address, digits: str, flags: set[int]) -> str:
+    def _operand(self, code: Code, address: Address, digits: str, flags: set[int]) -> str:
         cancels_q7 = has_automatic_flag(code) and Q7 not in flags
         if int(digits) and self._is_address(code, address, int(digits)) and not cancels_q7:
             flags.discard(_flag_position(code, address))  # The name implies it.
         return super()._operand(code, address, digits, flags)
 
 
-def _flag_position(code: Instruction, address: Address) -> int:
+def _flag_position(code: Code, address: Address) -> int:
     """The digit of an instruction whose flag relocates this address."""
     return 0 if address is code.p else 1
 
@@ -152,7 +153,7 @@ def _overlays(items: Iterable[Item]) -> Iterator[tuple[list[Item], Item]]:
     """Yield the items of each overlay, an instruction or an address to each, and its last item."""
     units: list[Item] = []
     for item in items:
-        if item.code in (Code.RUN, Code.END):
+        if item.code in (ItemCode.RUN, ItemCode.END):
             yield units, item
             units = []
         else:
@@ -195,7 +196,7 @@ def _without_padding(items: list[Item]) -> Iterator[Item]:
     """Cut B7 and BB2, which are punched as whole instructions, if the next item starts in them."""
     shorts = {f"{short.code:02}": short.length for short in SHORT_FORMS.values()}
     for item, following in zip(items, [*items[1:], None], strict=False):
-        length = shorts.get(values(item.digits[:2])) if item.code is Code.INSTRUCTIONS else None
+        length = shorts.get(values(item.digits[:2])) if item.code is ItemCode.INSTRUCTIONS else None
         is_cut = length and following and item.address + length <= following.address < item.end
         is_padded = is_cut and not any(item.digits[length:]) and not item.digits[1] & FLAG
         yield replace(item, digits=item.digits[:length]) if is_padded else item
@@ -218,11 +219,11 @@ def _placed_statements(items: Sequence[Item]) -> Iterator[str]:
 
     A DSA cannot be placed so. A DDA serves for it, and constants overwrite the rest of that.
     """
-    constants = [item for item in items if item.code is not Code.ADDRESSES]
+    constants = [item for item in items if item.code is not ItemCode.ADDRESSES]
     defined = _digits_of(constants).keys()
     for item in items:
         first = item.address - DDA_CORE_ADDRESS
-        if item.code is Code.ADDRESSES and defined >= set(range(first, item.address)):
+        if item.code is ItemCode.ADDRESSES and defined >= set(range(first, item.address)):
             target = _place(number(item.digits) or 0, is_relocatable=True)
             yield source_line("DDA", f"{_place(first, not item.is_absolute)},0,0,1,{target}")
     for item in constants:

@@ -89,7 +89,11 @@ def _our_entries(lines: list[str]) -> list[Entry]:
         if entries and line[OURS.printed].strip():
             entries[-1].rows.append(_row(number, line[OURS.printed], OURS))
     with_tabs = [Entry(entry.line, _with_tabs(entry.source), entry.rows) for entry in entries]
-    if with_tabs != entries and (errors := _errors(entries)) and _errors(with_tabs) < errors:
+    if (
+        with_tabs != entries
+        and (errors := _count_errors(entries))
+        and _count_errors(with_tabs) < errors
+    ):
         return with_tabs
     return entries
 
@@ -102,7 +106,7 @@ def _with_tabs(source: str) -> str:
     return "".join(re.sub(" +$", "\t", part) for part in stops) + source[16:]
 
 
-def _errors(entries: list[Entry]) -> int:
+def _count_errors(entries: list[Entry]) -> int:
     return sum(found.severity == "error" for found in analyze(source_of(entries)).diagnostics)
 
 
@@ -114,7 +118,7 @@ def _entries(lines: list[str], layout: Layout) -> list[Entry]:
             break
         if _PAGE_HEADING.match(line):
             continue
-        printed, line = _realigned(line, layout)
+        printed, line = _realign(line, layout)
         if layout.has_flags_above:
             printed = _with_flags(printed, above[layout.printed])
         sequence, operation = line[layout.number], line[layout.operation].strip().upper()
@@ -139,7 +143,7 @@ def _entries(lines: list[str], layout: Layout) -> list[Entry]:
     return entries
 
 
-def _realigned(line: str, layout: Layout) -> tuple[str, str]:
+def _realign(line: str, layout: Layout) -> tuple[str, str]:
     """Return a line's numbers, and the line with its card in the layout's columns.
 
     A character lost or added on the left moves all that is to the right of it.

@@ -30,13 +30,13 @@ class _DataCard:
     address: int
     digits: bytes
     kind: str  # "instructions", "constants", or one of _KINDS_APART.
-    is_relocatable: bool = False
+    is_loaded_by_program: bool = False
 
     def has_room_for(self, other: "_DataCard") -> bool:
         """Return whether the other card's digits can follow these on the same card."""
         return (
             self.address + len(self.digits) == other.address
-            and (self.kind, self.is_relocatable) == (other.kind, other.is_relocatable)
+            and (self.kind, self.is_loaded_by_program) == (other.kind, other.is_loaded_by_program)
             and self.kind != "DNB"
             and not is_mark(self.digits[-1])
             and len(self.digits) + len(other.digits) <= CARD_DIGITS
@@ -88,11 +88,13 @@ def _data_cards(segment: Segment) -> list[_DataCard]:
     for statement in segment.statements:
         kind = "instructions" if statement.is_instruction else "constants"
         kind = statement.operation if statement.operation in _KINDS_APART else kind
-        skipped = 0 if statement.is_relocatable else max(LOW_CORE - statement.address, 0)
+        skipped = 0 if statement.is_loaded_by_program else max(LOW_CORE - statement.address, 0)
         piece = 5 if kind == "DSA" else _PIECE
         for start in range(skipped, len(statement.digits), piece):
             digits = statement.digits[start : start + piece]
-            card = _DataCard(statement.address + start, digits, kind, statement.is_relocatable)
+            card = _DataCard(
+                statement.address + start, digits, kind, statement.is_loaded_by_program
+            )
             if cards and cards[-1].has_room_for(card):
                 cards[-1].digits += digits
             else:
@@ -113,7 +115,7 @@ def _columns_of(card: _DataCard, core_size: int) -> str:
         + _field(column, 2)
         + _field(card.address, 5)
         + _field((card.address + len(card.digits)) % core_size, 5)
-        + bytes([card.is_relocatable])
+        + bytes([card.is_loaded_by_program])
     )
 
 

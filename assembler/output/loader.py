@@ -58,7 +58,7 @@ def _assemble_loader(text: str) -> Loader:
 
 def loaded_statements(statements: Iterable[Statement]) -> list[Statement]:
     """Return the statements whose digits the loader stores."""
-    return [s for s in statements if s.digits and not s.is_relocatable]
+    return [s for s in statements if s.digits and not s.is_loaded_by_program]
 
 
 def low_cores(

@@ -7,7 +7,7 @@ from assembler.diagnostics import AssemblyError
 from assembler.output.loader import refuse_data
 from assembler.parse.source import MONITOR_ORIGIN, ORIGIN
 from cards.code import BY_DIGIT
-from cards.object_decks import ADDRESS_DIGITS, Code, Item, ObjectDeck
+from cards.object_decks import ADDRESS_DIGITS, Item, ItemCode, ObjectDeck
 from simulator.isa import INSTRUCTION_LENGTH
 
 _LINKAGE_LENGTH = 2 * INSTRUCTION_LENGTH  # The instructions that a macro starts with.
@@ -23,7 +23,7 @@ def make_monitor_deck(program: AssembledCode) -> list[str]:
             error = line.diagnose("error", 0, len(line.text), "not-for-monitor", cause)
             raise AssemblyError([error])
         items += _items(statement)
-    items.append(Item(Code.END, program.end, not program.control.is_relocatable))
+    items.append(Item(ItemCode.END, program.end, not program.control.is_relocatable))
     return [*ObjectDeck(tuple(items)).cards(), *program.data_cards]
 
 
@@ -31,7 +31,7 @@ def _obstacle(program: AssembledCode, statement: Statement) -> str:
     """Return why Monitor could not load a statement, or nothing if it could."""
     if not BY_DIGIT.keys() >= set(statement.digits):
         return "no card can hold a digit of this statement"
-    if statement.is_relocatable:
+    if statement.is_loaded_by_program:
         return "Monitor's loader cannot skip a routine for the program to read"
     if program.control.is_for_monitor:
         return ""
@@ -43,27 +43,27 @@ def _obstacle(program: AssembledCode, statement: Statement) -> str:
 
 
 def _items(statement: Statement) -> Iterator[Item]:
-    def item(code: Code, offset: int, digits: bytes) -> Item:
+    def item(code: ItemCode, offset: int, digits: bytes) -> Item:
         return Item(code, statement.address + offset, statement.is_absolute, digits)
 
     digits, done = statement.digits, 0
     if statement.operation == "TCD":
-        yield item(Code.RUN, 0, b"")
+        yield item(ItemCode.RUN, 0, b"")
     if statement.operation == "DNB" and digits:
-        yield item(Code.BLANKS, 0, digits)
+        yield item(ItemCode.BLANKS, 0, digits)
         return
     if statement.relocation is Relocation.INSTRUCTIONS:
         done = min([len(digits), _LINKAGE_LENGTH, *statement.relocated_fields])
-        yield item(Code.INSTRUCTIONS, 0, _padded(digits[:done]))
+        yield item(ItemCode.INSTRUCTIONS, 0, _padded(digits[:done]))
     elif statement.is_instruction and len(digits) < INSTRUCTION_LENGTH:
         digits = _padded(digits)
     for start in statement.relocated_fields:
         if done < start:
-            yield item(Code.DIGITS, done, digits[done:start])
+            yield item(ItemCode.DIGITS, done, digits[done:start])
         done = start + ADDRESS_DIGITS
-        yield item(Code.ADDRESSES, start, digits[start:done])
+        yield item(ItemCode.ADDRESSES, start, digits[start:done])
     if digits[done:]:
-        yield item(Code.DIGITS, done, digits[done:])
+        yield item(ItemCode.DIGITS, done, digits[done:])
 
 
 def _padded(digits: bytes) -> bytes:

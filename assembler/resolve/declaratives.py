@@ -1,6 +1,6 @@
 """What the declaratives assemble to: areas, which load nothing, and constants.
 
-Each function takes a statement in the first pass and returns its Layout.
+Each function takes a statement in the first pass and returns its Placement.
 """
 
 from collections.abc import Callable
@@ -10,7 +10,13 @@ from assembler.diagnostics import AssemblyError
 from assembler.parse import syntax
 from assembler.parse.card_checks import foreign_character
 from assembler.parse.syntax import BLANK, Operand, Shape
-from assembler.resolve.expressions import ADDRESS_DIGITS, PARTIAL_DIGITS, Layout, Scope, digits_of
+from assembler.resolve.expressions import (
+    ADDRESS_DIGITS,
+    PARTIAL_DIGITS,
+    Placement,
+    Scope,
+    digits_of,
+)
 from assembler.resolve.monitor import MONITOR_DECLARATIVES
 from assembler.resolve.symbols import full_name
 from cards.code import BY_TEXT, FLAG, GROUP_MARK, NUMERIC_BLANK, RECORD_MARK, is_mark
@@ -40,25 +46,25 @@ _PAIRS = {
 }
 
 
-def define_symbol(scope: Scope) -> Layout:
+def define_symbol(scope: Scope) -> Placement:
     """DS: an area named by its last digit. With an address and no length, it only names a value."""
     length, address = _area(scope)
-    return Layout(length, length - 1, address=address)
+    return Placement(length, length - 1, address=address)
 
 
-def define_special_symbol(scope: Scope) -> Layout:
+def define_special_symbol(scope: Scope) -> Placement:
     """DSS: an area named by its first digit."""
     length, address = _area(scope)
-    return Layout(length, 0, address=address)
+    return Placement(length, 0, address=address)
 
 
-def define_alphameric_symbol(scope: Scope) -> Layout:
+def define_alphameric_symbol(scope: Scope) -> Placement:
     """DAS: an area for text, named by the odd digit of its first character."""
     characters, address = _area(scope)
-    return Layout(2 * characters, 1, address=address, is_even=True)
+    return Placement(2 * characters, 1, address=address, is_even=True)
 
 
-def define_symbolic_block(scope: Scope) -> Layout:
+def define_symbolic_block(scope: Scope) -> Placement:
     """DSB: an array of fields, named by the last digit of the first."""
     size, elements, address = scope.parse()
     if elements.is_blank:
@@ -66,22 +72,22 @@ def define_symbolic_block(scope: Scope) -> Layout:
         raise scope.abandon(elements, "missing-operand", message, hint)
     length = scope.number(size, "a length", 0, LONGEST_AREA)
     total = length * scope.number(elements, "a count", 0, LONGEST_AREA)
-    return Layout(total, length - 1, address=scope.given_address(address), field=length)
+    return Placement(total, length - 1, address=scope.given_address(address), field=length)
 
 
-def define_constant(scope: Scope) -> Layout:
+def define_constant(scope: Scope) -> Placement:
     """DC: a field, named by its last digit."""
     digits, address = _numeric(scope)
-    return Layout(len(digits), len(digits) - 1, lambda: _as_field(digits), address)
+    return Placement(len(digits), len(digits) - 1, lambda: _as_field(digits), address)
 
 
-def define_special_constant(scope: Scope) -> Layout:
+def define_special_constant(scope: Scope) -> Placement:
     """DSC: digits without a field flag, named by the first."""
     digits, address = _numeric(scope)
-    return Layout(len(digits), 0, lambda: digits, address)
+    return Placement(len(digits), 0, lambda: digits, address)
 
 
-def define_floating_constant(scope: Scope) -> Layout:
+def define_floating_constant(scope: Scope) -> Placement:
     """DFC, our extension: a floating number, named by its last digit. It is zero if left out."""
     literal, address = scope.parse()
     try:
@@ -92,22 +98,22 @@ def define_floating_constant(scope: Scope) -> Layout:
         hint = syntax.remark_hint(scope.card, scope.shape, blank) if blank >= 0 else ""
         raise scope.abandon(literal, "bad-constant", str(error), hint) from None
     scope.check_gap(literal)
-    return Layout(len(digits), len(digits) - 1, lambda: digits, scope.given_address(address))
+    return Placement(len(digits), len(digits) - 1, lambda: digits, scope.given_address(address))
 
 
-def define_alphameric_constant(scope: Scope) -> Layout:
+def define_alphameric_constant(scope: Scope) -> Placement:
     """DAC: text, named by the odd digit of its first character."""
     digits, address = _alphameric(scope)
-    return Layout(len(digits), 1, lambda: digits, address, is_even=True)
+    return Placement(len(digits), 1, lambda: digits, address, is_even=True)
 
 
-def define_special_alphameric_constant(scope: Scope) -> Layout:
+def define_special_alphameric_constant(scope: Scope) -> Placement:
     """DSAC: text, named by its last digit."""
     digits, address = _alphameric(scope)
-    return Layout(len(digits), len(digits) - 1, lambda: digits, address, is_even=True)
+    return Placement(len(digits), len(digits) - 1, lambda: digits, address, is_even=True)
 
 
-def define_symbolic_address(scope: Scope) -> Layout:
+def define_symbolic_address(scope: Scope) -> Placement:
     """DSA: up to ten addresses, named by the last digit of the first."""
     operands = scope.parse()
     if len(operands) > MOST_ADDRESSES:
@@ -120,24 +126,26 @@ def define_symbolic_address(scope: Scope) -> Layout:
             scope.note_address(operand, ADDRESS_DIGITS * position)
         return b"".join(_as_field(scope.address(operand)) for operand in operands)
 
-    return Layout(ADDRESS_DIGITS * len(operands), ADDRESS_DIGITS - 1, digits, field=ADDRESS_DIGITS)
+    return Placement(
+        ADDRESS_DIGITS * len(operands), ADDRESS_DIGITS - 1, digits, field=ADDRESS_DIGITS
+    )
 
 
-def define_numeric_blanks(scope: Scope) -> Layout:
+def define_numeric_blanks(scope: Scope) -> Placement:
     """DNB: digits that punch as blank columns, named by the last."""
     size, address = scope.parse()
     length = _length(scope, size)
     blanks = bytes([NUMERIC_BLANK]) * length
-    return Layout(length, length - 1, lambda: blanks, scope.given_address(address))
+    return Placement(length, length - 1, lambda: blanks, scope.given_address(address))
 
 
-def define_group_mark(scope: Scope) -> Layout:
+def define_group_mark(scope: Scope) -> Placement:
     """DGM: the digit that ends a disk record."""
     (address,) = scope.parse()
-    return Layout(1, 0, lambda: bytes([GROUP_MARK]), scope.given_address(address))
+    return Placement(1, 0, lambda: bytes([GROUP_MARK]), scope.given_address(address))
 
 
-def define_disk_address(scope: Scope) -> Layout:
+def define_disk_address(scope: Scope) -> Placement:
     """DDA: a disk control field (drive, sector, count, core address), named by its first digit."""
     address, drive, *fields = scope.parse()
 
@@ -146,10 +154,10 @@ def define_disk_address(scope: Scope) -> Layout:
         rest = (_as_field(scope.field(f, n, n)) for f, n in zip(fields, (5, 3, 5), strict=True))
         return b"".join((scope.field(drive, 1, 1), *rest))
 
-    return Layout(14, 0, digits, scope.given_address(address), is_even=True)
+    return Placement(14, 0, digits, scope.given_address(address), is_even=True)
 
 
-def define_variable_length_constant(scope: Scope) -> Layout:
+def define_variable_length_constant(scope: Scope) -> Placement:
     """DVLC: fields with expressions for values, named by the last digit of the first."""
     address, *pairs = scope.parse()
     if not pairs or len(pairs) % 2:
@@ -164,20 +172,20 @@ def define_variable_length_constant(scope: Scope) -> Layout:
         fields = zip(pairs[1::2], lengths, strict=True)
         return b"".join(_as_field(scope.field(v, n, PARTIAL_DIGITS)) for v, n in fields)
 
-    return Layout(
+    return Placement(
         sum(lengths), lengths[0] - 1, digits, scope.given_address(address), field=lengths[0]
     )
 
 
-def define_octal_table(scope: Scope) -> Layout:
+def define_octal_table(scope: Scope) -> Placement:
     """DOT: the powers of 8 that OTD and DTO need, highest first, named by a final record mark."""
     power, address = scope.parse()
     powers = range(scope.number(power, "a power", 0, HIGHEST_POWER), -1, -1)
     table = b"".join(_as_field(digits_of(f"{8**n:02}")) for n in powers) + bytes([RECORD_MARK])
-    return Layout(len(table), len(table) - 1, lambda: table, scope.given_address(address))
+    return Placement(len(table), len(table) - 1, lambda: table, scope.given_address(address))
 
 
-DECLARATIVES: Final[dict[str, Callable[[Scope], Layout]]] = {
+DECLARATIVES: Final[dict[str, Callable[[Scope], Placement]]] = {
     "DS": define_symbol,
     "DSS": define_special_symbol,
     "DAS": define_alphameric_symbol,

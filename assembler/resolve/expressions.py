@@ -44,7 +44,7 @@ class Value(NamedTuple):
         return digits
 
 
-class Layout(NamedTuple):
+class Placement(NamedTuple):
     """What the first pass learns of a statement that takes room in core."""
 
     length: int
@@ -192,7 +192,7 @@ class Scope:
         symbol = self.findings.symbols.defined.get(symbols.full_name(word, self.region))
         return word == "*" or (symbol is not None and symbol.is_relocatable)
 
-    def _checked_for_relocation(self, operand: Operand, value: Value) -> Value | None:
+    def _check_relocation(self, operand: Operand, value: Value) -> Value | None:
         """Return the value, or report why the loader could not relocate it. II-D says ER 17."""
         factors = [term for _, terms in operand.products if terms[1:] for term in terms]
         count = self._relocatable_count(operand)
@@ -242,7 +242,7 @@ class Scope:
         elif abs(total) >= 10**limit:
             message = f"this operand comes to {total}, which does not fit in {limit} digits"
         elif self.control.is_relocatable:
-            return self._checked_for_relocation(operand, Value(abs(total), is_negative))
+            return self._check_relocation(operand, Value(abs(total), is_negative))
         else:
             return Value(abs(total), is_negative)
         self.report("error", operand, "value-too-large", message)

@@ -7,7 +7,7 @@ from typing import Final
 from assembler.parse.operations import NUMERIC
 from assembler.parse.syntax import Operand, Shape
 from assembler.resolve import monitor
-from assembler.resolve.expressions import Layout, Scope, digits_of
+from assembler.resolve.expressions import Placement, Scope, digits_of
 from cards.code import FLAG
 from simulator.isa import (
     CARRIAGE_CODES,
@@ -34,20 +34,20 @@ FLAGGED_IMMEDIATES: Final = _IMMEDIATES - {MNEMONICS["TDM"].code}
 _FLAG_BACKWARDS = re.compile(r"[01]1|[0-9]")
 
 
-def lay_out(scope: Scope) -> Layout:
+def lay_out(scope: Scope) -> Placement:
     """Return an instruction's length, and the function that encodes it in the second pass."""
     name = scope.card.operation
     if name == "TRA" and scope.control.is_for_monitor:
         return monitor.load_next_overlay(scope)
     if name == "TRA":
-        return Layout(len(_TRA), 0, lambda: _TRA, is_even=True)
+        return Placement(len(_TRA), 0, lambda: _TRA, is_even=True)
     if name == "CALL":
         return monitor.call(scope)
     if name in ("GET", "PUT", "SEEK"):
         return monitor.transfer(scope)
     mnemonic = _MNEMONICS[name]
     operands = scope.parse()
-    return Layout(mnemonic.length, 0, partial(_encode, scope, mnemonic, operands), is_even=True)
+    return Placement(mnemonic.length, 0, partial(_encode, scope, mnemonic, operands), is_even=True)
 
 
 def _encode(scope: Scope, mnemonic: Mnemonic, operands: tuple[Operand, ...]) -> bytearray:

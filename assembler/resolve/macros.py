@@ -15,7 +15,7 @@ from assembler.parse.control_cards import ControlCards
 from assembler.parse.macro_table import MACROS, OPERANDS_AT, Macro
 from assembler.parse.source import Card, read, split
 from assembler.parse.syntax import BLANK
-from assembler.resolve.expressions import ADDRESS_DIGITS, Layout, Scope, digits_of
+from assembler.resolve.expressions import ADDRESS_DIGITS, Placement, Scope, digits_of
 from assembler.resolve.symbols import SymbolTable
 from cards.code import FLAG, RECORD_MARK
 from cards.text import count
@@ -29,7 +29,7 @@ _MONITOR_LINK = 2375  # Where II-D's linkage leaves the address of its operands.
 _MONITOR_TABLE = 2365  # The address of macro n's entry is 5n digits below this.
 
 
-def lay_out(scope: Scope, routines: SymbolTable, control: ControlCards) -> Layout:
+def lay_out(scope: Scope, routines: SymbolTable, control: ControlCards) -> Placement:
     """Return the length of a macro's linkage, and the function that encodes it.
 
     `routines` will hold the routines' symbols by the second pass.
@@ -63,10 +63,10 @@ def lay_out(scope: Scope, routines: SymbolTable, control: ControlCards) -> Layou
         return bytes(call) + ending
 
     length = OPERANDS_AT + ADDRESS_DIGITS * len(operands) + len(ending)
-    return Layout(length, 0, digits, is_even=True)
+    return Placement(length, 0, digits, is_even=True)
 
 
-def lay_out_slot(scope: Scope) -> Layout:
+def lay_out_slot(scope: Scope) -> Placement:
     """SLOT: an address that is stored at a given place, and is relocated as a DSA's is."""
     place, entry, _ = scope.parse()
 
@@ -76,7 +76,7 @@ def lay_out_slot(scope: Scope) -> Layout:
         address[0] |= FLAG
         return address
 
-    return Layout(ADDRESS_DIGITS, ADDRESS_DIGITS - 1, digits, scope.given_address(place))
+    return Placement(ADDRESS_DIGITS, ADDRESS_DIGITS - 1, digits, scope.given_address(place))
 
 
 def find_warnings(program: AssembledCode) -> Iterator[Diagnostic]:

@@ -10,7 +10,7 @@ from typing import Final
 from assembler.parse.macro_table import OPERANDS_AT
 from assembler.parse.operations import DEVICE_CODES
 from assembler.parse.syntax import Operand, Shape
-from assembler.resolve.expressions import ADDRESS_DIGITS, Layout, Scope
+from assembler.resolve.expressions import ADDRESS_DIGITS, Placement, Scope
 from cards.code import BY_TEXT, FLAG
 
 _ENTRIES: Final = {"GET": "00566", "PUT": "00532", "PUT RBC": "00520", "SEEK": "00554"}
@@ -23,7 +23,7 @@ _DISK_CODES: Final = {"DD": "02", "DDW": "00"}
 _BRANCH: Final = 12  # Where a call's branch starts.
 
 
-def transfer(scope: Scope) -> Layout:
+def transfer(scope: Scope) -> Placement:
     """GET, PUT and SEEK: read, write or seek as a DTN, a DD or the like says."""
     (declarative,) = scope.parse()
     option = "".join(scope.card.operands.replace(" ", "").split(",")[1:2])
@@ -35,15 +35,15 @@ def transfer(scope: Scope) -> Layout:
             call[_BRANCH + 1] |= FLAG
         return bytes(call)
 
-    return Layout(24, 0, digits, is_even=True)
+    return Placement(24, 0, digits, is_even=True)
 
 
-def call(scope: Scope) -> Layout:
+def call(scope: Scope) -> Placement:
     """CALL: go back to Monitor (EXIT), or load a program from disk (LOAD) and run it (LINK)."""
     (routine,) = scope.parse()
     name = scope.word(routine)
     if name == "EXIT":
-        return Layout(7, 0, lambda: _punched(f"49{_EXIT}"), is_even=True)
+        return Placement(7, 0, lambda: _punched(f"49{_EXIT}"), is_even=True)
     if name not in _LOADER_CODES:
         message = f"CALL takes Monitor's EXIT, LINK or LOAD, not {name or 'a blank'}"
         raise scope.abandon(routine, "unsupported", message, "call a routine with BT or BTM")
@@ -60,10 +60,10 @@ def call(scope: Scope) -> Layout:
         start += _flagged(scope.field(program, 4))
         return _with_addresses(scope, start, _if_given(core)) + _punched("|")
 
-    return Layout(27 + ADDRESS_DIGITS * len(_if_given(core)), 0, digits, is_even=True)
+    return Placement(27 + ADDRESS_DIGITS * len(_if_given(core)), 0, digits, is_even=True)
 
 
-def load_next_overlay(scope: Scope) -> Layout:
+def load_next_overlay(scope: Scope) -> Placement:
     """TRA in a program for Monitor: have Monitor's loader go on from where a TCD stopped it."""
 
     def digits() -> bytearray:
@@ -72,20 +72,20 @@ def load_next_overlay(scope: Scope) -> Layout:
             scope.relocated_fields.append(len(start))
         return start + _own_address(scope.here + 27) + _punched("|1J9783]03]0000|")
 
-    return Layout(42, 0, digits, is_even=True)
+    return Placement(42, 0, digits, is_even=True)
 
 
-def define_device(code: int, scope: Scope) -> Layout:
+def define_device(code: int, scope: Scope) -> Placement:
     """DTN and the like: an area and a device for GET or PUT, named by the first digit."""
     address, area = scope.parse()
 
     def digits() -> bytearray:
         return _with_addresses(scope, bytearray(), [area]) + _flagged(_punched(f"{code:02}}}"))
 
-    return Layout(8, 0, digits, scope.given_address(address))
+    return Placement(8, 0, digits, scope.given_address(address))
 
 
-def define_disk(scope: Scope) -> Layout:
+def define_disk(scope: Scope) -> Placement:
     """DD and DDW: a DDA, and perhaps an area, for GET, PUT or SEEK, named by the first digit."""
     address, control_field, core = scope.parse()
     operands = [control_field, *_if_given(core)]
@@ -94,10 +94,10 @@ def define_disk(scope: Scope) -> Layout:
         code = _punched(_DISK_CODES[scope.card.operation])
         return _with_addresses(scope, code, operands) + _punched("|")
 
-    return Layout(3 + ADDRESS_DIGITS * len(operands), 0, digits, scope.given_address(address))
+    return Placement(3 + ADDRESS_DIGITS * len(operands), 0, digits, scope.given_address(address))
 
 
-MONITOR_DECLARATIVES: Final[dict[str, Callable[[Scope], Layout]]] = {
+MONITOR_DECLARATIVES: Final[dict[str, Callable[[Scope], Placement]]] = {
     **{name: partial(define_device, code) for name, code in DEVICE_CODES.items()},
     **dict.fromkeys(_DISK_CODES, define_disk),
 }

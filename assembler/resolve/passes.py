@@ -23,7 +23,7 @@ from assembler.resolve import (
     warnings,
 )
 from assembler.resolve.declaratives import DECLARATIVES
-from assembler.resolve.expressions import Abandoned, Findings, Layout, Scope
+from assembler.resolve.expressions import Abandoned, Findings, Placement, Scope
 from assembler.resolve.symbols import Definition, SymbolTable, full_name
 from cards.errors import UserError
 from simulator.isa import MEMORY_SIZES, MNEMONICS
@@ -185,8 +185,8 @@ class Assembly:
             if card.operation in MACROS:
                 # A routine that calls a macro always uses card SPS's linkage.
                 control = ControlCards() if scope.findings is self._routines else scope.control
-                layout = macros.lay_out(scope, self._routines.symbols, control)
-                return self._place(scope, label, layout)
+                placement = macros.lay_out(scope, self._routines.symbols, control)
+                return self._place(scope, label, placement)
             if card.operation == macros.SLOT:
                 return self._place(scope, label, macros.lay_out_slot(scope))
             if card.operation in INSTRUCTIONS:
@@ -201,34 +201,34 @@ class Assembly:
         self._define(scope, label, None, 0)
         return None
 
-    def _place(self, scope: Scope, label: str, layout: Layout) -> _Placed:
-        moves_counter = layout.address is None
-        if layout.address is None:
-            first = self._counter + (self._counter % 2 if layout.is_even else 0)
-            self._counter = first + layout.length
+    def _place(self, scope: Scope, label: str, placement: Placement) -> _Placed:
+        moves_counter = placement.address is None
+        if placement.address is None:
+            first = self._counter + (self._counter % 2 if placement.is_even else 0)
+            self._counter = first + placement.length
         else:
-            first = layout.address - layout.label
-        value = first + layout.label
+            first = placement.address - placement.label
+        value = first + placement.label
         # SPS II-D keeps no sign in its table of symbols.
         symbol = abs(value) if scope.control.is_relocatable else value
-        self._define(scope, label, symbol, layout.field or layout.length)
-        if not layout.length:
+        self._define(scope, label, symbol, placement.field or placement.length)
+        if not placement.length:
             return _Placed(scope, label, value)
-        self._check_fits_in_core(scope, first, layout)
-        return _Placed(scope, label, first, layout.length, layout.digits, moves_counter)
+        self._check_fits_in_core(scope, first, placement)
+        return _Placed(scope, label, first, placement.length, placement.digits, moves_counter)
 
-    def _check_fits_in_core(self, scope: Scope, first: int, layout: Layout) -> None:
+    def _check_fits_in_core(self, scope: Scope, first: int, placement: Placement) -> None:
         """Check that a statement fits in core.
 
         An area at a given address is exempt, because it may only give a name to a number.
         """
-        end, size = first + layout.length, self._memory or MEMORY_SIZES[-1]
+        end, size = first + placement.length, self._memory or MEMORY_SIZES[-1]
         if (first >= 0 or scope.control.is_relocatable) and end <= size:
             self._digits_needed = max(self._digits_needed, end)
-        elif layout.address is None and self._has_overflowed:
+        elif placement.address is None and self._has_overflowed:
             pass
-        elif layout.address is None or layout.digits:
-            self._has_overflowed |= layout.address is None
+        elif placement.address is None or placement.digits:
+            self._has_overflowed |= placement.address is None
             message = f"this statement reaches {end - 1:05}, but core ends at {size - 1:05}"
             if first < 0:
                 message = f"this statement starts at {first}, below the first address"
@@ -279,11 +279,11 @@ class Assembly:
                 last.scope.is_absolute = not last.scope.is_relocatable(last.entry)
             placed[-1] = last._replace(address=entry)
         may_have_routines = entry and not self._findings.control.is_relocatable
-        relocatable = _relocatable(placed) if may_have_routines else set()
-        statements = (self._statement(p, n in relocatable) for n, p in enumerate(placed))
+        in_routines = _loaded_by_program(placed) if may_have_routines else set()
+        statements = (self._statement(p, n in in_routines) for n, p in enumerate(placed))
         return Segment(entry, tuple(statements))
 
-    def _statement(self, placed: _Placed, is_relocatable: bool) -> Statement:
+    def _statement(self, placed: _Placed, is_loaded_by_program: bool) -> Statement:
         scope, card = placed.scope, placed.scope.card
         try:
             digits = bytes(placed.digits()) if placed.digits else b""
@@ -305,7 +305,7 @@ class Assembly:
             digits=digits,
             card=card,
             moves_counter=placed.moves_counter,
-            is_relocatable=is_relocatable,
+            is_loaded_by_program=is_loaded_by_program,
             is_absolute=scope.is_absolute,
             relocation=_relocation(scope),
             relocated_fields=tuple(scope.relocated_fields),
@@ -336,7 +336,7 @@ def _split_at_entries(placed: list[_Placed]) -> Iterator[list[_Placed]]:
             start = end
 
 
-def _relocatable(segment: list[_Placed]) -> set[int]:
+def _loaded_by_program(segment: list[_Placed]) -> set[int]:
     """Return the positions of the statements in a segment that are in relocatable routines.
 
     Blocks that each begin with DORG 0 cannot all be loaded there. If a segment has several, and is

@@ -47,7 +47,7 @@ def of_opening(segment: Segment) -> Needs:
 
 def _opening(segment: Segment) -> list[tuple[Operation, int | None, int | None]]:
     """Return each operation that is sure to run as written, with its P and Q if they are direct."""
-    loaded = [s for s in segment.statements if s.digits and not s.is_relocatable]
+    loaded = [s for s in segment.statements if s.digits and not s.is_loaded_by_program]
     code = {s.address: s.digits for s in _instructions(loaded)}
     core, at, overwritten = digits_by_address(loaded), segment.entry, set[int]()
     opening = []
