@@ -149,9 +149,8 @@ def _monitor_plan(files: Sequence[InputFile], choices: Choices, library: "Librar
     from ibm1620.monitor.planning import job_plan
 
     store, call = ("" if n is None else program_name(n) for n in (choices.store, choices.call))
-    source = [
-        f for f in files[:1] if not call and f.kind in (Kind.SPS, Kind.FORTRAN)
-    ]  # Or on tape.
+    # A source goes on the job's cards even if it came on tape.
+    source = [f for f in files[:1] if not call and f.kind in (Kind.SPS, Kind.FORTRAN)]
     on_cards = [file for file in files if file in source or file.medium_type is Deck]
     media = [*choices.media, *(_data_in(file) for file in files if file not in on_cards)]
     mounted = next((medium for medium in media if isinstance(medium, DiskPack)), None)

@@ -44,7 +44,10 @@ _MONITOR = "monitor"
 @click.option("--listing", metavar="FILE", help="Write a listing; - is standard output.")
 @click.option("--patch", metavar="FILE", help="Merge in these statements, by sequence number.")
 @click.option(
-    "--origin", type=click.IntRange(0, 59_999), metavar="N", help="Start here, not at 402."
+    "--origin",
+    type=click.IntRange(0, MEMORY_SIZES[-1] - 1),
+    metavar="N",
+    help="Start here, not at 402.",
 )
 @click.option("--model", type=click.Choice([1, 2]), help="Refuse mnemonics that this model lacks.")
 @click.option("--memory", type=click.Choice(MEMORY_SIZES), help="Refuse digits beyond this core.")

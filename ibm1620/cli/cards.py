@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 import click
 
@@ -23,7 +23,7 @@ from ibm1620.files.user_files import UserFiles
 _CONVERTIBLE = (*formats.PROGRAM_FORMATS, *formats.formats_of(DiskPack))
 _MOST_DRAWN = 2000  # Cards in one picture: a box of them.
 
-_Writer: TypeAlias = Callable[[bytes], None] | Literal[""] | None
+_Writer: TypeAlias = Callable[[bytes], None] | None
 
 spelling_option = click.option(
     "--spelling",
@@ -65,14 +65,14 @@ def show(
 ) -> None:
     """Show a deck, a tape, a core image or a disk pack as text, or draw a deck or a tape."""
     files = UserFiles(notice, spelling=spelling)
-    medium, picture = _read(files, file, output, text_is), output and partial(files.write, output)
-    match medium:
+    picture = partial(files.write, output) if output else None
+    match _read(files, file, output, text_is):
         case Deck(deck):
-            _show_cards(deck[_chosen(only, len(deck), "cards")], file, holes, picture)
+            _show_cards(deck[_parse_only(only, len(deck), "cards")], file, holes, picture)
         case Tape() as tape:
             records = tape.records()
             _show_tape(
-                b"".join(records[_chosen(only, len(records), "records")]), file, holes, picture
+                b"".join(records[_parse_only(only, len(records), "records")]), file, holes, picture
             )
         case CoreImage() as image:
             if only or holes or output:
@@ -86,7 +86,9 @@ def show(
 
 def _show_sectors(pack: DiskPack, only: str | None) -> None:
     """Each line is a position, the address that is recorded there, and the data."""
-    positions: Sequence[int] = range(pack.SECTORS)[_chosen(only, pack.SECTORS, "sectors", first=0)]
+    positions: Sequence[int] = range(pack.SECTORS)[
+        _parse_only(only, pack.SECTORS, "sectors", first=0)
+    ]
     if only is None:
         new_pack = DiskPack()
         positions = [at for at in positions if pack.sector(at) != new_pack.sector(at)]
@@ -134,7 +136,7 @@ def _as_text(card: str) -> str:
     return "".join(column if column.isascii() else "?" for column in card).rstrip()
 
 
-def _chosen(only: str | None, count: int, things: str, first: int = 1) -> slice:
+def _parse_only(only: str | None, count: int, things: str, first: int = 1) -> slice:
     """The part that --only chooses, of so many cards, records or sectors."""
     if only is None:
         return slice(None)

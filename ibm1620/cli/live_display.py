@@ -17,7 +17,10 @@ _QUIET = 2.0  # Seconds without typing before progress is shown.
 
 
 class LiveDisplay:
-    """Ticks a runner, and shows on the terminal what it types."""
+    """Ticks a runner, and shows on the terminal what it types.
+
+    After a long silence, it shows a progress line, which the next output replaces.
+    """
 
     def __init__(
         self, runner: Runner, outputs: OutputFiles, terminal: Terminal, verbose: bool

@@ -133,10 +133,8 @@ def _writing_outputs(
     last_writes.callback(lambda: _write_json(options["json"], files, runner.finish()))
     if options["trace"]:
         write = last_writes.enter_context(files.replacing(options["trace"]))
-        runner.trace, runner.trace_values = (
-            lambda line: write(line.encode()),
-            options["trace_values"],
-        )
+        runner.trace = lambda line: write(line.encode())
+        runner.trace_values = options["trace_values"]
     if dump := options["dump"]:
         last_writes.callback(lambda: files.write(dump, core_image_file(machine, dump)))
     last_writes.callback(outputs.flush_at_end)
@@ -158,25 +156,19 @@ def _write_json(name: str | None, files: UserFiles, result: RunResult | int | No
         return
     import json
 
-    keys = [
-        "reason",
-        "address",
-        "line",
-        "paper",
-        "printed",
-        "punched",
-        "instructions",
-        "microseconds",
-        "ending",
-    ]
-    if isinstance(result, RunResult):
-        machine, cards = result.machine, [card.rstrip(" ") for card in result.punched]
-        place = result.stop.reason, result.address, result.line
-        output = result.paper, result.printed, cards
-        values = [*place, *output, machine.instructions, machine.microseconds, result.ending]
-    else:
-        values = [None, None, result, "", "", [], 0, 0, "failed"]
-    files.write(name, f"{json.dumps(dict(zip(keys, values, strict=True)))}\n".encode())
+    run = result if isinstance(result, RunResult) else None
+    members = {
+        "reason": run.stop.reason if run else None,
+        "address": run.address if run else None,
+        "line": run.line if run else result,
+        "paper": run.paper if run else "",
+        "printed": run.printed if run else "",
+        "punched": [card.rstrip(" ") for card in run.punched] if run else [],
+        "instructions": run.machine.instructions if run else 0,
+        "microseconds": run.machine.microseconds if run else 0,
+        "ending": run.ending if run else "failed",
+    }
+    files.write(name, f"{json.dumps(members)}\n".encode())
 
 
 def _closing_remarks(runner: Runner, outputs: OutputFiles, pack_files: list[str]) -> Iterator[str]:

@@ -65,7 +65,10 @@ def notice(text: str) -> None:
 
 
 def write_report(text: str, outputs: Iterable[str | None]) -> None:
-    """Write a command's report; on standard error if one of its outputs is standard output."""
+    """Write a command's report, such as the table of `test`, to standard output.
+
+    If one of its output files is standard output, as `-` is, the report goes to standard error.
+    """
     if any(name and streams.descriptor_of(name) == 1 for name in outputs):
         notice(text)
     else:

@@ -9,9 +9,9 @@ import click
 from ibm1620.cli import FAILED, examples
 from ibm1620.cli.terminal import notice, write_report
 from ibm1620.files.input_file import InputFile
-from ibm1620.files.reading import file_errors
 from ibm1620.files.user_files import UserFiles
 from ibm1620.files.work import is_link
+from ibm1620.files.writing import make_folder
 from ibm1620.grading.cases import read_cases
 from ibm1620.grading.report import feedback_names
 from ibm1620.grading.running import run_cases
@@ -58,8 +58,7 @@ def test(
     files.claim(junit, csv, sheet)
     letters = {}
     if feedback:
-        with file_errors(feedback, "made"):
-            Path(feedback).mkdir(parents=True, exist_ok=True)
+        make_folder(feedback)
         letters = {
             one: str(Path(feedback, name)) for one, name in feedback_names([*submissions]).items()
         }

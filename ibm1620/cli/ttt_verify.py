@@ -13,7 +13,6 @@ from cards.deck_files import write_text_deck
 from cards.folders import cache_folder
 from cards.text import count
 from ibm1620.files import writing
-from ibm1620.files.reading import file_errors
 from programs.ttt.lessons import lesson_tape
 from programs.ttt.proof.replay import debugger_script
 from programs.ttt.proof.series import Cards, Difference, describe_cards
@@ -93,22 +92,23 @@ def debug_command(subject: Subject, file: str, difference: Difference) -> str:
 
     def lesson_file(cards: Cards) -> str:
         if on_tape:
-            return _cached("lessons.pt", lesson_tape(cards))
-        return _cached("lessons.txt", write_text_deck(cards).encode())
+            return _write_to_cache("lessons.pt", lesson_tape(cards))
+        return _write_to_cache("lessons.txt", write_text_deck(cards).encode())
 
     program = subject.on_tape if on_tape else subject.program
     if isinstance(program, Program) and (on_tape or not writing.is_ordinary_file(file)):
-        file = _cached("ttt.sps", "".join(f"{line.text}\n" for line in program.lines).encode())
+        file = _write_to_cache(
+            "ttt.sps", "".join(f"{line.text}\n" for line in program.lines).encode()
+        )
     script = "".join(f"{line}\n" for line in debugger_script(subject, difference, lesson_file))
-    words = ["ibm1620", "debug", file, "--script", _cached("script.txt", script.encode())]
+    words = ["ibm1620", "debug", file, "--script", _write_to_cache("script.txt", script.encode())]
     return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
-def _cached(name: str, data: bytes) -> str:
+def _write_to_cache(name: str, data: bytes) -> str:
     """Write a file in the cache, which keeps only the latest of them, and return its path."""
     folder = cache_folder().absolute() / "differences"
-    with file_errors(folder, "made"):
-        folder.mkdir(parents=True, exist_ok=True)
+    writing.make_folder(folder)
     writing.write_bytes(path := folder / f"{sha256(data).hexdigest()[:10]}-{name}", data)
     with suppress(OSError):  # Another check may be doing the same.
         for old in sorted(folder.iterdir(), key=lambda each: each.stat().st_mtime)[:-_FILES_KEPT]:

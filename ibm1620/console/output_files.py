@@ -59,7 +59,7 @@ class _Connection:
         return self._written is not None and self.device.log.size < 2 * self._written.size
 
     def _add_new_output(self, file: GrowingFile) -> None:
-        """What is written a second time, after stepping back, is not added again."""
+        """Add the new output, but not what was written a second time after stepping back."""
         old = self._written.since(self.bookmark.position) if self._written else []
         new = self.bookmark.new_pieces()
         repeated = next((n for n, piece in enumerate(new) if [piece] != old[n : n + 1]), len(new))

@@ -36,7 +36,7 @@ class Setup(NamedTuple):
         return other._replace(**{k: v for k, v in self._asdict().items() if v is not None})
 
     def apply(self, machine: Machine) -> None:
-        """Set a machine so."""
+        """Give a machine these settings."""
         for number, on in enumerate(self.switches or (), 1):
             machine.indicators[number] = on
         if self.stop_on_overflow is not None:

@@ -16,7 +16,7 @@ _BAND_LENGTH = 8 * _REGISTER_LENGTH
 _MOST_TOKENS = 100
 
 
-class Names(Protocol):
+class Scope(Protocol):
     """What the parser needs of `places.Names`."""
 
     machine: Machine
@@ -44,7 +44,7 @@ class Names(Protocol):
         """Return the whole number at a location."""
 
 
-def parse_place(text: str, names: Names) -> Locator:
+def parse_place(text: str, names: Scope) -> Locator:
     """Return a function that finds a place. A wrong place is refused now, without reading core."""
     parser = _Parser(text, names)
     locate = parser.sum()
@@ -56,7 +56,7 @@ def parse_place(text: str, names: Names) -> Locator:
 class _Parser:
     """Turns each part of a place into a function that finds it."""
 
-    def __init__(self, text: str, names: Names) -> None:
+    def __init__(self, text: str, names: Scope) -> None:
         self._text, self._names = text, names
         self.tokens = deque(re.findall(r"[-+*()]|[^-+*()\s]+", text))
         if len(self.tokens) > _MOST_TOKENS:
@@ -127,7 +127,7 @@ def _sum(left: Locator, sign: int, right: Locator) -> Location:
     return Location(left().address + sign * right().address)
 
 
-def _indirect(names: Names, pointer: Locator) -> Location:
+def _indirect(names: Scope, pointer: Locator) -> Location:
     """Follow the five digits at a place, as the machine follows an address."""
     units = names.in_core(pointer()).address
     if (address := names.machine.effective_address(units)) is None:
@@ -135,7 +135,7 @@ def _indirect(names: Names, pointer: Locator) -> Location:
     return names.location(address)
 
 
-def _register(names: Names, word: str) -> Locator:
+def _register(names: Scope, word: str) -> Locator:
     """Find `$A1` in band 1, `$B1` in band 2, or `$X1` in the band that is selected."""
     machine = names.machine
     if machine.model == 1:
@@ -151,7 +151,7 @@ def _register(names: Names, word: str) -> Locator:
 
 
 def _element(
-    names: Names, table: Location, count: int, subscript: list[tuple[int, Locator | int]]
+    names: Scope, table: Location, count: int, subscript: list[tuple[int, Locator | int]]
 ) -> Location:
     number = sum(
         sign * (term if isinstance(term, int) else names.number_at(term()))

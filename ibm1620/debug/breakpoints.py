@@ -15,7 +15,8 @@ class Breakpoint:
     """Decides whether the machine should stop, now that it has come to a breakpoint's address.
 
     It remembers the step of each arrival that it has let pass. So its answer for a step is the
-    same whether the machine is running forward or the history is being searched.
+    same whether the machine is running forward or the history is being searched. If it has a count,
+    `reverse` never stops at an arrival from before the count was set.
     """
 
     def __init__(self, names: Names, place: str, condition: str | None, after: int) -> None:

@@ -440,6 +440,7 @@ class Debugger:
     def reload(self, program: Program) -> list[str]:
         """Start afresh at the entry of a changed program, with the cards back in the hopper.
 
+        Cards come back only if they were there at the first step, or came from an `Operator`.
         Breakpoints, watches, displays and switches are kept. Return a sentence for each
         breakpoint, watch or display that the new program has no place for.
         """

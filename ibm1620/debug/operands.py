@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _USES_THAT_ADDRESS_DATA: Final = (Use.DIGIT, Use.FIELD, Use.FLOAT, Use.RECORD, Use.TEXT)
 _ADDRESS_LENGTH: Final = 5
+_UNITS_OF_P, _UNITS_OF_Q = 6, 11  # In an instruction.
 _UNITS_OF_A, _UNITS_OF_B = 23, 28  # In a macro's linkage.
 # The uses of A and B, for the macros whose operands are not both floating numbers.
 _MACRO_USES: Final = {
@@ -39,7 +40,10 @@ def data_operands(digits: bytes, macro: Statement | None = None) -> list[DataOpe
         both = [DataOperand("A", a, _UNITS_OF_A), DataOperand("B", b, _UNITS_OF_B)]
         operands = [operand for operand in both if operand.units < macro.length]
     elif operation := Instruction(digits.ljust(INSTRUCTION_LENGTH, b"\0")).operation:
-        operands = [DataOperand("P", operation.p, 6), DataOperand("Q", operation.q, 11)]
+        operands = [
+            DataOperand("P", operation.p, _UNITS_OF_P),
+            DataOperand("Q", operation.q, _UNITS_OF_Q),
+        ]
     else:
         operands = []
     return [operand for operand in operands if operand.use in _USES_THAT_ADDRESS_DATA]

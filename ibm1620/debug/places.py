@@ -50,6 +50,11 @@ class Names:
         """The map of the program that is in core."""
         return self.find_source() or self.sps
 
+    @property
+    def is_sps(self) -> bool:
+        """Whether names and lines are those of SPS, and not of another language."""
+        return self.source is self.sps
+
     def overlay_of(self, place: str | int) -> int | None:
         """Return the overlay that a line, a label or `LABEL+12` is in, if there are overlays."""
         if not (self.program and self.sps.overlays):
@@ -80,7 +85,7 @@ class Names:
         if line := line_number_in(text):
             file = re.sub("^LINE +", "", text.rpartition(":")[0])
             found = Location(self.source.address_of(int(line), file))
-        elif self.source is not self.sps and text[:1].isalpha():
+        elif not self.is_sps and text[:1].isalpha():
             with suppress(NoValueError):
                 self._variable(text)
             return lambda: self._variable(text)
@@ -246,12 +251,10 @@ class Names:
         """Return the field that an instruction would use at an address, given the kind of use."""
         core, name = self.machine.core, self.name(address)
         if use is Use.TEXT:
-            marks = map(is_mark, core.read(address, 2 * LONGEST_SEARCH)[::2])
-            length = length or next((n for n, mark in enumerate(marks, 1) if mark), LONGEST_SEARCH)
+            length = length or _length_to_mark(core.read(address, 2 * LONGEST_SEARCH)[::2])
             return Field(name, (address - 1) % len(core), 2 * length, "text")
         if use is Use.RECORD:
-            marks = map(is_mark, core.read(address, LONGEST_SEARCH))
-            length = length or next((n for n, mark in enumerate(marks, 1) if mark), LONGEST_SEARCH)
+            length = length or _length_to_mark(core.read(address, LONGEST_SEARCH))
             return Field(name, address, length, "digits")
         if use is Use.DIGIT:
             return Field(name, address, 1, "digits")
@@ -262,6 +265,11 @@ class Names:
         )
         form = "float" if use is Use.FLOAT else "number"
         return Field(name, (address + 1 - length) % len(core), length, form)
+
+
+def _length_to_mark(digits: bytes) -> int:
+    """Count the digits up to and including the first mark, or all of them if there is none."""
+    return next((n for n, digit in enumerate(digits, 1) if is_mark(digit)), LONGEST_SEARCH)
 
 
 def line_number_in(place: str) -> str:

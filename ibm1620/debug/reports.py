@@ -3,24 +3,33 @@
 from assembler.assembled import Statement
 from assembler.disasm.decoding import Instruction, spelled
 from cards.errors import Remedy, UserError
-from cards.text import duration
+from cards.text import count, duration
 from ibm1620.debug.debugger import Debugger, Display
 from ibm1620.debug.operands import data_operands
 from ibm1620.debug.source_map import Field, Line, SourceMap
 from ibm1620.debug.startup import is_at_loaders_halt
-from simulator.isa import INSTRUCTION_LENGTH, MEMORY_SIZES, TABLES, TABLES_END, Indicator, Use
+from simulator.isa import (
+    ADD_TABLE,
+    INSTRUCTION_LENGTH,
+    MEMORY_SIZES,
+    MULTIPLY_TABLE,
+    TABLES,
+    TABLES_END,
+    Indicator,
+    Use,
+)
 from simulator.machine import Machine
 from simulator.stops import Cause
 
 _CAUSES_OF_BAD_TABLES = (Cause.NON_DIGIT_IN_ARITHMETIC, Cause.FIELD_WITHOUT_FLAG)
 MONITOR_EXIT = 796  # Where CALL EXIT goes.
 _WIDEST = 64  # The most digits of a field that are also shown as a number.
+_LINES_AROUND = 5  # The lines that `list` shows on each side of a place.
 
 
 def progress(machine: Machine) -> str:
     """Return how many instructions the machine has run, and their 1620 time, as text."""
-    noun = "instruction" if machine.instructions == 1 else "instructions"
-    return f"{machine.instructions:,} {noun}, {duration(machine.microseconds)}"
+    return f"{count(machine.instructions, 'instruction')}, {duration(machine.microseconds)}"
 
 
 def instruction_line(debugger: Debugger, address: int) -> str:
@@ -74,7 +83,7 @@ def field_line(debugger: Debugger, field: Field) -> str:
     span = f"{field.first:05d}-{last:05d}" if field.length > 1 else f"{last:05d}"
     if field.size > 1:
         return f"{field.name} = {values.value(field)}   ({field.size:,} elements at {span})"
-    if debugger.names.source is not debugger.names.sps and values.is_unset(field):
+    if not debugger.names.is_sps and values.is_unset(field):
         return f"{field.name} = nothing yet   ({digits} at {span})"
     if field.form == "text":
         return f'{field.name} = "{values.value(field)}"   ({span})'
@@ -116,9 +125,9 @@ def breakpoint_line(debugger: Debugger, address: int) -> str:
     """Return a line that shows a breakpoint's instruction, and any condition and count."""
     line = f"Breakpoint at {instruction_line(debugger, address)}"
     found, names = debugger.breakpoint_at(address), debugger.names
-    if names.source is not names.sps and (own := names.source.line_at(address)):
+    if not names.is_sps and (own := names.source.line_at(address)):
         line = f"Breakpoint at {_quoted(own)}"
-    elif names.source is not names.sps:
+    elif not names.is_sps:
         line += (
             "\nThat address is outside the program. For a line of the source, write: break line N"
         )
@@ -184,17 +193,15 @@ def _check_report(debugger: Debugger) -> str:
         lines.append("The source has no instruction here. Is an H or a branch missing before it?")
     if stop.cause is Cause.ADDRESS_BEYOND_CORE and machine.memory < MEMORY_SIZES[-1]:
         lines.append("If the program was written for a larger core, give it more memory.")
-    tables = machine.core[100 : TABLES_END if machine.model == 1 else 300]
+    tables = machine.core[MULTIPLY_TABLE : TABLES_END if machine.model == 1 else ADD_TABLE]
     if not TABLES.startswith(tables) and stop.cause in _CAUSES_OF_BAD_TABLES:
         lines.append("The arithmetic tables at 00100-00399 are missing or have been changed.")
     return "\n  ".join([heading, *lines])
 
 
 def _has_left_for_monitor(debugger: Debugger) -> bool:
-    stop, statements = (
-        debugger.machine.stop,
-        debugger.program.statements if debugger.program else (),
-    )
+    stop = debugger.machine.stop
+    statements = debugger.program.statements if debugger.program else ()
     is_at_exit = stop.reason == "check" and stop.address == MONITOR_EXIT
     return is_at_exit and any(statement.operation == "CALL" for statement in statements)
 
@@ -246,15 +253,12 @@ def _device_lines(machine: Machine) -> list[str]:
     statuses: dict[str, list[str]] = {}
     for device in dict.fromkeys([*machine.devices.inputs, *machine.devices]):
         if status := device.status():
-            statuses.setdefault(device.status_heading or device.name.capitalize(), []).append(
-                status
-            )
+            heading = device.status_heading or device.name.capitalize()
+            statuses.setdefault(heading, []).append(status)
     return [f"{heading}: {', '.join(parts)}." for heading, parts in statuses.items()]
 
 
-def source_report(
-    debugger: Debugger, address: int, around: int = 5, overlay: int | None = None
-) -> str:
+def source_report(debugger: Debugger, address: int, overlay: int | None = None) -> str:
     """Return the source lines near an address, or with no source the instructions from there on.
 
     In the margin, * marks a breakpoint and > marks the current instruction.
@@ -273,9 +277,8 @@ def source_report(
 
     source = debugger.names.source
     if source is not debugger.names.sps and (line := debugger.line_at(address)):
-        near = (
-            s for s in source.lines if s.file == line.file and abs(s.line - line.line) <= around
-        )
+        in_file = (s for s in source.lines if s.file == line.file)
+        near = (s for s in in_file if abs(s.line - line.line) <= _LINES_AROUND)
         current, marked = debugger.line_at(here), debugger.breakpoint_lines
         starts = {one.address for one in marked}
         return "\n".join(
@@ -284,7 +287,7 @@ def source_report(
             for s in sorted(near, key=lambda one: one.line)
         )
     if not (statement and debugger.program):
-        following = range(address, address + 2 * around * INSTRUCTION_LENGTH, INSTRUCTION_LENGTH)
+        following = (address + n * INSTRUCTION_LENGTH for n in range(2 * _LINES_AROUND))
         wrapped = (at % debugger.machine.memory for at in following)
         return "\n".join(f"{margin(at)} {instruction_line(debugger, at)}" for at in wrapped)
     if statement.is_subroutine:
@@ -294,16 +297,16 @@ def source_report(
     index = statements.index(statement)
     return "\n".join(
         f"{source_margin(s)} {s.address:05d} {s.line:4} | {s.text}"
-        for s in statements[max(index - around, 0) : index + around + 1]
+        for s in statements[max(index - _LINES_AROUND, 0) : index + _LINES_AROUND + 1]
     )
 
 
-def branch_report(debugger: Debugger, count: int) -> str:
-    """Return a line for each of the last `count` branches that were taken, oldest first."""
+def branch_report(debugger: Debugger, most: int) -> str:
+    """Return a line for each of the last `most` branches that were taken, oldest first."""
     lines = (
         f"{source:05d} -> {target:05d}  {_name_of_target(debugger, source, target):10}"
         + (f"  from line {s.line}" if (s := debugger.names.source.line_at(source)) else "")
-        for source, target in debugger.branches(count)
+        for source, target in debugger.branches(most)
     )
     return "\n".join(lines) or "No branch has been taken recently."
 
@@ -313,8 +316,8 @@ def _name_of_target(debugger: Debugger, source: int, target: int) -> str:
     return f"({caller.operation})" if caller and caller.is_macro else debugger.names.name(target)
 
 
-def profile_report(debugger: Debugger, count: int) -> str:
-    """Return a table of the `count` lines that have taken the most 1620 time."""
+def profile_report(debugger: Debugger, most: int) -> str:
+    """Return a table of the `most` lines that have taken the most 1620 time."""
     costs = debugger.profile()
     total = sum(cost.microseconds for cost in costs)
     if not (total or debugger.profiling):
@@ -322,7 +325,7 @@ def profile_report(debugger: Debugger, count: int) -> str:
     if not total:
         return "Nothing has run yet."
     lines = [f"{'1620 time':>12} {'share':>6} {'count':>12}  line"]
-    for address, statement, instructions, time in costs[:count]:
+    for address, statement, instructions, time in costs[:most]:
         where = (
             f"{statement.line:4} | {statement.text.strip()}"
             if statement

@@ -22,7 +22,7 @@ from ibm1620 import __version__
 from ibm1620.files.recognition.kinds import SAVED_MACHINE
 from ibm1620.files.saved_machine import SavedMachine
 from simulator.cpu.c_types import DESTROYED, EMPTY, MULTIPLYING
-from simulator.isa import FEATURES
+from simulator.isa import FEATURES, MEMORY_SIZES
 from simulator.machine import Machine
 from simulator.saved_state import COUNTS, SavedValue, saved_form
 from simulator.snapshot import REGISTERS
@@ -234,7 +234,7 @@ def _program(saved: SavedValue) -> Program:
     try:
         return assemble(
             saved["text"].of_type(str),
-            origin=saved["origin"].optional(int, range(60_000)),
+            origin=saved["origin"].optional(int, range(MEMORY_SIZES[-1])),
             patch=saved["patch"].optional(str),
             name=saved["name"].of_type(str),
             patch_name=saved["patch_name"].of_type(str),

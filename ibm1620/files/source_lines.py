@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from assembler.diagnostics import Diagnostic, Severity, report
-from cards.code import BY_TEXT
+from cards.code import BY_TEXT, COLUMNS
 from cards.deck_files import read_text_deck
 from cards.errors import UserError
 from cards.text import show_character, split_lines, upper
@@ -15,6 +15,7 @@ from ibm1620.files.input_file import InputFile
 CONTROL: Final = "||"
 END_OF_JOB: Final = "||||"
 
+_STATEMENT_END = 72  # The later columns of a full card only identify it.
 _NOT_A_CHARACTER = re.compile(f"[^{re.escape(''.join(BY_TEXT))}]")
 
 
@@ -35,7 +36,7 @@ class SourceLine(NamedTuple):
     ) -> Diagnostic:
         """A diagnostic that points at a span of the text, or else at the whole statement."""
         if span is None:
-            text = self.text[:72].rstrip() if len(self.text) == 80 else self.text
+            text = self.text[:_STATEMENT_END].rstrip() if len(self.text) == COLUMNS else self.text
             span = len(text) - len(text.lstrip()), len(text)
         start, end = (len(self.text[:index].expandtabs()) for index in span)
         width, shown = max(end - start, 1), self.text.expandtabs()
@@ -104,4 +105,4 @@ def first_bad_character(text: str) -> int | None:
 
 def punchable_remark(text: str) -> str:
     """A remark, cut to a card, with a blank for each character that cannot be punched."""
-    return _NOT_A_CHARACTER.sub(" ", upper(text.expandtabs()))[:80]
+    return _NOT_A_CHARACTER.sub(" ", upper(text.expandtabs()))[:COLUMNS]

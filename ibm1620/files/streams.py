@@ -6,7 +6,7 @@ Opening such a stream again by its name would empty or replace the file that it 
 import os
 import sys
 from pathlib import Path
-from typing import IO, Any, BinaryIO, Final, TextIO
+from typing import IO, Any, Final, TextIO
 
 from ibm1620.files.reading import FileName
 
@@ -84,15 +84,11 @@ def write_stream(descriptor: int, data: bytes) -> None:
         if data and (descriptor == 1 or joins_standard_output(standard)):
             end_line()
         standard.flush()
-        _write_now(standard.buffer, data)
+        standard.buffer.write(data)
+        standard.buffer.flush()
     else:
         os.write(descriptor, b"")  # This fails if the stream is not open for writing.
         with open(descriptor, "wb", closefd=False) as stream:
             if data and joins_standard_output(stream):
                 end_line()
-            _write_now(stream, data)
-
-
-def _write_now(stream: BinaryIO, data: bytes) -> None:
-    stream.write(data)
-    stream.flush()
+            stream.write(data)

@@ -150,9 +150,9 @@ class UserFiles:
         old_data, new_data = _start_of(old_path), _start_of(new_path)
         if old_data == new_data or not old_data.strip():
             return ""
-        if old_data.startswith(ZIP_SIGNATURE) and _members_of(old_data) != 1:
+        if old_data.startswith(ZIP_SIGNATURE) and _count_members(old_data) != 1:
             return "held other files"
-        old, new = _recognised(old_data, name), _recognised(new_data, name)
+        old, new = _recognise_file(old_data, name), _recognise_file(new_data, name)
         if isinstance(old.medium, DiskPack) and isinstance(new.medium, DiskPack):
             mounted = self._mounted.pop(os.path.realpath(name), None)
             return _loss_of_pack(old.medium, new.medium, mounted in (None, (drive, old.medium)))
@@ -171,7 +171,7 @@ def _loss_of_pack(old: DiskPack, new: DiskPack, may_be_same_pack: bool) -> str:
     return "" if is_same else "held another pack"
 
 
-def _recognised(data: bytes, name: str) -> Recognition:
+def _recognise_file(data: bytes, name: str) -> Recognition:
     """What a file is. SIMH's packs can be told only by their names."""
     with suppress(MediaError):
         if (file := InputFile(name, data)).medium_type is DiskPack:
@@ -187,7 +187,7 @@ def _start_of(path: Path) -> bytes:
         return file.read(_START_READ)
 
 
-def _members_of(data: bytes) -> int:
+def _count_members(data: bytes) -> int:
     import zipfile
 
     with suppress(zipfile.BadZipFile):

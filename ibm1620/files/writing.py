@@ -52,6 +52,12 @@ class _Discard(Exception):
     """Ends a `replacing` block without replacing the file."""
 
 
+def make_folder(folder: FileName) -> None:
+    """Make a folder and those above it, unless it is there already."""
+    with file_errors(folder, "made"):
+        Path(folder).mkdir(parents=True, exist_ok=True)
+
+
 def write_bytes(path: FileName, data: bytes) -> None:
     """Replace a file of our own, such as one in the cache. The user's go through `UserFiles`."""
     with replacing(path) as write:

@@ -13,7 +13,7 @@ from ibm1620.files.locking import read_shared
 from ibm1620.files.reading import FileName, file_errors
 from ibm1620.files.recognition import Kind
 from ibm1620.files.user_files import UserFiles, write_deck
-from ibm1620.files.writing import GrowingFile, is_ordinary_file, replacing, set_aside
+from ibm1620.files.writing import GrowingFile, is_ordinary_file, make_folder, replacing, set_aside
 from programs.ttt.lessons import (
     SHIPPED_DECKS,
     check_lessons,
@@ -21,13 +21,6 @@ from programs.ttt.lessons import (
     lesson_tape,
     shipped_deck,
 )
-
-
-def _in_data_folder(name: str) -> Path:
-    folder = data_folder()
-    with file_errors(folder, "made"):
-        folder.mkdir(parents=True, exist_ok=True)
-    return folder / name
 
 
 def names_own_file(name: str | None) -> bool:
@@ -40,7 +33,8 @@ def open_lessons(name: str | None) -> "LessonFile":
     if name and names_own_file(name):
         return LessonFile(name)
     try:
-        path = _in_data_folder(f"ttt-{name.lower() if name else 'lessons'}.txt")
+        make_folder(folder := data_folder())
+        path = folder / f"ttt-{name.lower() if name else 'lessons'}.txt"
         if name and not os.path.lexists(path):
             write_deck(path, shipped_deck(name.lower()))
         return LessonFile(path)

@@ -1,7 +1,6 @@
 """A player's own list of words for JOTTO."""
 
 import re
-import warnings
 from collections.abc import Callable, Iterable
 
 from cards.text import split_lines
@@ -11,7 +10,7 @@ from ibm1620.files.recognition import Kind
 from programs.jotto.vocabulary import playable_words, shipped_words, with_words_added
 
 
-def read_words(path: FileName | None, notify: Callable[[str], None] = warnings.warn) -> list[str]:
+def read_words(path: FileName | None, notify: Callable[[str], None]) -> list[str]:
     """The five-letter words of a text file; without one, those that are shipped."""
     if path is None:
         return shipped_words()

@@ -68,7 +68,7 @@ def test_the_counting_help_is_right(guess, word):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_list_from_any_editor(words, encoding):
     words.write_bytes("snark\r\n\r\n Blast \r\nSNARK\r\ncat\r\ncan't\r\ncafés\r\n".encode(encoding))
-    assert read_words(words) == ["SNARK", "BLAST"]
+    assert read_words(words, print) == ["SNARK", "BLAST"]
 
 
 @pytest.mark.parametrize(

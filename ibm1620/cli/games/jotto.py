@@ -44,7 +44,7 @@ class JottoScreen(GameScreen):
     def remember_word(self, text: str) -> None:
         """Tell the coach the player's hidden word, so that it can work out the replies."""
         self.terminal.notice(self.coach.remember_word(text))
-        self._show_reply_hint()
+        self.show_aid()
 
     def look_up(self, text: str) -> None:
         """Say whether the 1620 knows a word."""
@@ -55,14 +55,7 @@ class JottoScreen(GameScreen):
         if warning := self.coach.type(keys):
             self.terminal.notice(warning)
 
-    def show_paper(self) -> None:
-        """Show the new paper, with the coach's hint just above the line that asks for a reply."""
-        before, newline, prompt = self.paper.new_text().rpartition("\n")
-        self.terminal.paper(before)
-        if newline:
-            self._show_reply_hint()
-        self.terminal.paper(newline + prompt)
-
-    def _show_reply_hint(self) -> None:
+    def show_aid(self) -> None:
+        """Show the coach's hint, if a reply is asked for and it has one."""
         if hint := self.coach.reply_hint():
             self.terminal.notice(f"  {hint}")

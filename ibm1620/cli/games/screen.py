@@ -64,4 +64,15 @@ class GameScreen:
 
     def show_paper(self) -> None:
         """Show what has been typed since the paper was last shown."""
-        self.terminal.paper(self.paper.new_text())
+        self.show_text(self.paper.new_text())
+
+    def show_text(self, text: str) -> None:
+        """Show text from the paper, with the game's aid just above the last line, its prompt."""
+        before, newline, prompt = text.rpartition("\n")
+        self.terminal.paper(before)
+        if newline:
+            self.show_aid()
+        self.terminal.paper(newline + prompt)
+
+    def show_aid(self) -> None:
+        """Show what helps the player to answer, such as a board. By default there is nothing."""

@@ -83,7 +83,7 @@ class TicTacToeScreen(GameScreen):
                 self.terminal.picture(card_picture(card, in_colour=True))
             self.terminal.notice(self._describe_lesson(card, turn))
             self._known.add(lesson_on(card))
-        self._show_with_board(newline + rest)
+        self.show_text(newline + rest)
 
     def _describe_lesson(self, card: str, turn: Turn) -> str:
         """Say what was punched, and promise no more than is known of this program."""
@@ -94,17 +94,9 @@ class TicTacToeScreen(GameScreen):
             return f"{news} again. It had that lesson already, so it has not learned from it."
         return f"{news}." if self._is_changed else f"{news}, and will remember."
 
-    def show_paper(self) -> None:
-        """Show the new paper and the board."""
-        self._show_with_board(self.paper.new_text())
-
-    def _show_with_board(self, text: str) -> None:
-        """Show text, with the board just above the line that asks for a play."""
-        before, newline, prompt = text.rpartition("\n")
-        self.terminal.paper(before)
-        if newline:
-            self.terminal.picture(board_picture(self.game.marks))
-        self.terminal.paper(newline + prompt)
+    def show_aid(self) -> None:
+        """Show the board."""
+        self.terminal.picture(board_picture(self.game.marks))
 
     def new_game(self, _: str) -> None:
         """Abandon this game and start another."""

@@ -18,14 +18,19 @@ DEBUGGING: Final = "Debugging"
 FILES: Final = "Files"
 
 _USAGE_WIDTH = 27
-_ALIASES = {"b": "break", "c": "continue", "n": "next", "p": "show", "q": "quit", "s": "step"}
-_ALIASES |= {
+_ALIASES = {
     "?": "help",
+    "b": "break",
+    "bt": "backtrace",
+    "c": "continue",
     "exit": "quit",
+    "n": "next",
+    "p": "show",
     "print": "show",
+    "q": "quit",
+    "s": "step",
     "u": "until",
     "x": "dump",
-    "bt": "backtrace",
 }
 
 

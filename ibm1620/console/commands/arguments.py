@@ -23,14 +23,14 @@ def unquoted(text: str) -> str:
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] == '"' else text
 
 
-def count_in(text: str, default: int) -> int:
+def parse_count(text: str, default: int) -> int:
     """Return the whole number that an argument spells, or `default` if the argument is empty."""
     if text and not re.fullmatch("[0-9]{1,15}", text):
         raise UserError(f"expected a number, not {text[:40]!r}")
     return int(text) if text else default
 
 
-def choice_in(text: str, choices: dict[str, bool]) -> bool:
+def parse_choice(text: str, choices: dict[str, bool]) -> bool:
     """Return the value in `choices` that an argument names, in upper or lower case."""
     if text.lower() not in choices:
         raise UserError(f"expected {' or '.join(choices)}, not {text[:40]!r}")

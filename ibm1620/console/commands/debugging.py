@@ -4,7 +4,7 @@ import re
 
 from cards.errors import UserError
 from cards.text import count
-from ibm1620.console.commands.arguments import ON_OFF, Rows, count_in, unquoted
+from ibm1620.console.commands.arguments import ON_OFF, Rows, parse_count, unquoted
 from ibm1620.debug import reports
 from ibm1620.debug.browsing import matching
 from ibm1620.debug.debugger import Debugger
@@ -61,11 +61,11 @@ class Debugging:
             ("profile [N|on|off|clear]", "show the lines that took most 1620 time", self._profile),
         )
 
-    def _step(self, count: str) -> None:
-        if count.lower() == "line":
+    def _step(self, argument: str) -> None:
+        if argument.lower() == "line":
             self.debugger.set_line_target()
         else:
-            self.debugger.set_run_target(steps=count_in(count, 1))
+            self.debugger.set_run_target(steps=parse_count(argument, 1))
 
     def _next(self, line: str) -> None:
         if line.lower() == "line":
@@ -87,14 +87,14 @@ class Debugging:
     def _backtrace(self, _: str) -> str:
         return reports.call_report(self.debugger)
 
-    def _branches(self, count: str) -> str:
-        return reports.branch_report(self.debugger, count_in(count, 10))
+    def _branches(self, argument: str) -> str:
+        return reports.branch_report(self.debugger, parse_count(argument, 10))
 
-    def _back(self, count: str) -> str:
-        if count.lower() == "line":
+    def _back(self, argument: str) -> str:
+        if argument.lower() == "line":
             reached = self.debugger.step_back_line()
         else:
-            reached = self.debugger.step_back(count_in(count, 1))
+            reached = self.debugger.step_back(parse_count(argument, 1))
         return ("" if reached else "The history goes back no further.\n") + self._new_position()
 
     def _reverse(self, _: str) -> str:
@@ -120,7 +120,7 @@ class Debugging:
     def _break(self, argument: str) -> str:
         debugger = self.debugger
         if words := re.fullmatch(_BREAK, argument, re.IGNORECASE):
-            after = count_in(words[2] or words[4] or "", 0)
+            after = parse_count(words[2] or words[4] or "", 0)
             address = debugger.add_breakpoint(words[1], words[3], after)
             return reports.breakpoint_line(debugger, address)
         lines = [reports.breakpoint_line(debugger, at) for at in debugger.breakpoints]
@@ -138,9 +138,10 @@ class Debugging:
             self.debugger.remove_display(place)
 
     def _symbols(self, pattern: str) -> str:
-        program, lines = self.debugger.program, []
-        if (source := self.debugger.names.source) is not self.debugger.names.sps:
-            return reports.variable_report(self.debugger, matching(source.field_names(), pattern))
+        program, names, lines = self.debugger.program, self.debugger.names, []
+        if not names.is_sps:
+            variables = matching(names.source.field_names(), pattern)
+            return reports.variable_report(self.debugger, variables)
         if not program:
             raise UserError("symbols need the program's source, and none is loaded")
         for name, address in self.debugger.symbols(pattern).items():
@@ -216,8 +217,8 @@ class Debugging:
         operands = reports.operand_lines(self.debugger, self.debugger.address)
         return "\n".join([self._current_instruction(), *operands])
 
-    def _cycles(self, count: str) -> str:
-        most = min(count_in(count, _CYCLES_SHOWN), _MOST_CYCLES_SHOWN)
+    def _cycles(self, argument: str) -> str:
+        most = min(parse_count(argument, _CYCLES_SHOWN), _MOST_CYCLES_SHOWN)
         cycles, remark = self.debugger.machine.cycles().told(most)
         lines = [self._current_instruction(), *(cycle.line for cycle in cycles), remark]
         return "\n".join(filter(None, lines))
@@ -233,7 +234,7 @@ class Debugging:
         elif argument.lower() == "clear":
             self.machine.watch.clear_profile()
         else:
-            return reports.profile_report(self.debugger, count_in(argument, 10))
+            return reports.profile_report(self.debugger, parse_count(argument, 10))
         return None
 
 
@@ -247,5 +248,5 @@ def field_words(argument: str) -> tuple[str, str | None, int | None]:
     argument = _without_inner_blanks(re.sub(r"\s*([-+])\s*", r"\1", argument))
     place, *rest = re.sub(r"(?i)^line\s+", ":", argument).split()
     rest = [word.lower() for word in rest if word.lower() != "as"]
-    length = count_in(rest.pop(), 0) if rest and rest[-1].isdigit() else None
+    length = parse_count(rest.pop(), 0) if rest and rest[-1].isdigit() else None
     return place, " ".join(rest) or None, length

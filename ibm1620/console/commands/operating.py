@@ -4,7 +4,7 @@ from functools import partial
 
 from cards.errors import UserError
 from cards.text import count
-from ibm1620.console.commands.arguments import ON_OFF, Rows, choice_in, count_in, unquoted
+from ibm1620.console.commands.arguments import ON_OFF, Rows, parse_choice, parse_count, unquoted
 from ibm1620.console.operator import Operator
 from ibm1620.debug import reports
 from simulator.devices.device import Device
@@ -61,17 +61,18 @@ class Operating:
     def _switch(self, argument: str) -> None:
         number, _, setting = " ".join(argument.split()).partition(" ")
         self.operator.switch(
-            count_in(number, 0) if number.isdigit() else number.lower(), choice_in(setting, ON_OFF)
+            parse_count(number, 0) if number.isdigit() else number.lower(),
+            parse_choice(setting, ON_OFF),
         )
 
     def _overflow(self, setting: str) -> None:
-        self.machine.stop_on_overflow = choice_in(setting, _STOP_PROGRAM)
+        self.machine.stop_on_overflow = parse_choice(setting, _STOP_PROGRAM)
 
     def _io_check(self, setting: str) -> None:
-        self.machine.stop_on_io_check = choice_in(setting, _STOP_PROGRAM)
+        self.machine.stop_on_io_check = parse_choice(setting, _STOP_PROGRAM)
 
     def _parity_check(self, setting: str) -> None:
-        self.machine.stop_on_parity_check = choice_in(setting, _STOP_PROGRAM)
+        self.machine.stop_on_parity_check = parse_choice(setting, _STOP_PROGRAM)
 
     def _single_cycle(self, _: str) -> str:
         told = next(self.machine.cycles(), None)
@@ -79,7 +80,7 @@ class Operating:
         return told.line if told else ""
 
     def _device_check(self, device: Device, setting: str) -> None:
-        device.stop_on_check = choice_in(setting, _STOP_PROGRAM)
+        device.stop_on_check = parse_choice(setting, _STOP_PROGRAM)
 
     def _run_out(self, _: str) -> str:
         return f"Took {count(len(self.machine.reader.run_out()), 'card')} out of the hopper."

@@ -33,6 +33,7 @@ _LOADERS = {
     "36002400050|": "the loader that PDQ FORTRAN and its programs have",
 }
 _DIGITS = {ord(text): "0123456789|.@..}"[one.digit & VALUE] for text, one in BY_COLUMN.items()}
+_NUMBER = slice(76, None)  # Columns 77-80 hold a card's sequence number.
 _LESSON = r"[J-R][1-9]{4}[1-9J-R]\|"
 
 
@@ -82,7 +83,7 @@ def cards_before_loader(cards: Sequence[str]) -> int | None:
     return None
 
 
-def program_in(deck: Deck) -> Recognition | None:
+def recognise_program(deck: Deck) -> Recognition | None:
     """What a deck is, if its first cards show that it is a program, a job or lessons."""
     filled = [card for card in deck.cards if card.strip()]
     size = count(len(deck.cards), "card")
@@ -105,7 +106,7 @@ def program_in(deck: Deck) -> Recognition | None:
     return None
 
 
-def job_in(lines: Sequence[str]) -> Recognition | None:
+def recognise_job(lines: Sequence[str]) -> Recognition | None:
     """The job deck that these lines are, if they begin with a cold-start card or a JOB card."""
     filled = [line.lstrip() for line in lines if line.strip()]
     if not filled or not (COLD_START_CARD.match(filled[0]) or _operation(filled[0]) == "JOB"):
@@ -177,13 +178,17 @@ def is_double_spaced(cards: Sequence[str]) -> bool:
     return len(cards) > 4 and bool(cards[2].strip()) and not any(map(str.strip, cards[1::2]))
 
 
+def _has_number(card: str) -> bool:
+    """Whether a card ends in a sequence number, which a blank or a flag starts."""
+    return bool(re.fullmatch(r"(.[ \]-]|[\]-]0)[0-9]{4}", card[_NUMBER.start - 2 :]))
+
+
 def order_faults(cards: Sequence[str]) -> Iterator[str]:
     """The first break in the numbers in columns 77-80, if nearly all the cards are in sequence.
 
     Decks were often joined or patched, so only a swap, a repeat or a small gap counts.
     """
-    has_number = re.compile(r"(.[ \]-]|[\]-]0)[0-9]{4}").fullmatch  # A blank or a flag starts it.
-    numbered = [(at, card[76:]) for at, card in enumerate(cards, 1) if has_number(card[74:])]
+    numbered = [(at, card[_NUMBER]) for at, card in enumerate(cards, 1) if _has_number(card)]
     steps = [(at, int(one), int(two)) for (_, one), (at, two) in pairwise(numbered)]
     breaks = [(at, one, two) for at, one, two in steps if two != one + 1]
     if len(breaks) > max(5, len(steps) // 10) or len(steps) - len(breaks) < 2:
@@ -200,6 +205,6 @@ def order_faults(cards: Sequence[str]) -> Iterator[str]:
                 continue  # Another sequence starts here.
             yield f"its cards are probably out of order: {place}"
             return
-        elif one < two <= one + 10 and has_number(cards[at - 2][74:]):
+        elif one < two <= one + 10 and _has_number(cards[at - 2]):
             yield f"{count(two - one - 1, 'card')} may be missing: {place}"
             return

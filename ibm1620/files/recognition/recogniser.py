@@ -13,7 +13,7 @@ from cards.text import SIGNATURES, count, decode_text, split_lines, upper
 from ibm1620.files.recognition import decks, texts
 from ibm1620.files.recognition.kinds import SAVED_MACHINE, SOURCES, WORK, Kind, Recognition
 from ibm1620.files.recognition.links import links_in
-from ibm1620.files.recognition.tapes import tape_holding
+from ibm1620.files.recognition.tapes import recognise_tape
 
 _Wanted = TypeVar("_Wanted", bound=Medium)
 
@@ -45,10 +45,10 @@ def recognise(data: bytes, name: str = _NO_NAME) -> Recognition:
         form = formats.detect_format(data, _NO_NAME)
     except MediaError:
         return _foreign(data)
-    if form in ("cards", "core", "ascii-tape") and (found := _text_holding(data, form, name)):
+    if form in ("cards", "core", "ascii-tape") and (found := _recognise_text(data, form, name)):
         return found
     try:
-        return _medium_holding(formats.read(data, _NO_NAME))
+        return _recognise_medium(formats.read(data, _NO_NAME))
     except MediaError as error:
         if form == "zipped-pack":
             return _foreign(data)
@@ -77,17 +77,21 @@ def _foreign(data: bytes) -> Recognition:
     return Recognition(Kind.FOREIGN, "in a format that is not known", is_sure=False)
 
 
-def _medium_holding(medium: Medium) -> Recognition:
+def _recognise_medium(medium: Medium) -> Recognition:
     match medium:
         case Tape():
-            return tape_holding(medium)
+            return recognise_tape(medium)
         case Deck(cards):
-            found = decks.job_in(cards) or decks.program_in(medium) or texts.language_of(cards)
+            found = (
+                decks.recognise_job(cards)
+                or decks.recognise_program(medium)
+                or texts.language_of(cards)
+            )
             return (found or _data(cards))._replace(medium=medium)
     return Recognition(_KINDS[type(medium)], medium.description, medium=medium)
 
 
-def _text_holding(data: bytes, form: str, name: str) -> Recognition | None:
+def _recognise_text(data: bytes, form: str, name: str) -> Recognition | None:
     """What a text file holds; None if it is just the core image or tape that its format says."""
     text = decode_text(data, name)
     lines = split_lines(text)[:_MOST_LINES]
@@ -103,21 +107,19 @@ def _text_holding(data: bytes, form: str, name: str) -> Recognition | None:
             return None
     if re.match(r"[\dJ-R\]-]{12}", text) and _is_tape_text(lines[0]):
         with suppress(MediaError):
-            return tape_holding(_read_as(Tape, data))
+            return recognise_tape(_read_as(Tape, data))
     faults: tuple[str, ...] = ()
     try:
         deck = _read_as(Deck, data)
     except MediaError as error:
-        deck, faults = (
-            Deck([upper(line[:COLUMNS]).ljust(COLUMNS) for line in lines]),
-            (fault_in(error),),
-        )
-    if program := decks.program_in(deck):
+        deck = Deck([upper(line[:COLUMNS]).ljust(COLUMNS) for line in lines])
+        faults = (fault_in(error),)
+    if program := decks.recognise_program(deck):
         return program._replace(faults=faults, medium=None) if faults else program
-    found = texts.printout_in(text) or decks.job_in(lines) or texts.language_of(lines)
+    found = texts.recognise_printout(text) or decks.recognise_job(lines) or texts.language_of(lines)
     if not found and links_in(text):  # In a source, it would be only a remark.
         return Recognition(Kind.WORK, "text with a link from the page")
-    if found := found or texts.script_in(lines):
+    if found := found or texts.recognise_script(lines):
         return found
     if _is_prose(text) or (faults and not _is_mostly_digits(text)):
         words = "ordinary text in which no 1620 program can be recognised"

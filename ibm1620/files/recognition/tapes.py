@@ -19,7 +19,7 @@ _TELLING_FRAMES = 2000  # A leader, the tables and the entry are within these.
 _DIAGNOSTICS_ENTRY = 828  # IBM's diagnostic tapes are one record of core, and start here.
 
 
-def tape_holding(tape: Tape) -> Recognition:
+def recognise_tape(tape: Tape) -> Recognition:
     """What is on a tape: a program, lessons, a source or data."""
     records = [_text_of(record) for record in tape.records() if record[-1] == END_OF_LINE]
     if not records:

@@ -9,6 +9,8 @@ from ibm1620.files.recognition.kinds import Kind, Recognition
 _ALSO_ENGLISH = ("BY", "GET", "PUT", "SAVE", "SEEK")  # These alone do not show that text is SPS.
 _SAMPLE = 400  # The number of lines that a language is judged by.
 _WIDEST = 200  # Columns beyond this tell nothing more, and would slow the patterns.
+_SPS_OPERATION = slice(11, 15)  # Columns 12-15.
+_FORTRAN_END = 72  # The last column of a statement.
 
 # A FORTRAN statement without its blanks: a keyword's statement, or an assignment.
 _FORTRAN_KEYWORD = (
@@ -62,7 +64,7 @@ def _sps_operation(line: str) -> str:
     """The mnemonic of a statement in card columns or in free form; empty if it has none."""
     from assembler.parse.operations import OPERATIONS
 
-    in_columns = line[11:15].strip()
+    in_columns = line[_SPS_OPERATION].strip()
     if re.match(r"[\d ]{5}", line) and in_columns in OPERATIONS and not in_columns.isdigit():
         return in_columns
     if re.match(r"[\d ]{5}([A-Z]\S* *| {6})\d\d  \S*,", line) and in_columns in OPERATIONS:
@@ -79,7 +81,9 @@ def _sps_operation(line: str) -> str:
 def _as_fortran(lines: Sequence[str]) -> Recognition | None:
     is_aside = re.compile(r"C(\s|$|[-*=]{2})|\*| {5}[^ 0]").match  # A comment or a continuation.
     statements = [
-        re.sub(r"\s", "", line[:72]).lstrip("0123456789") for line in lines if not is_aside(line)
+        re.sub(r"\s", "", line[:_FORTRAN_END]).lstrip("0123456789")
+        for line in lines
+        if not is_aside(line)
     ]
     is_keyword = re.compile(_FORTRAN_KEYWORD).fullmatch
     is_statement = re.compile(f"{_FORTRAN_KEYWORD}|{_ASSIGNMENT}").fullmatch
@@ -102,7 +106,7 @@ def _is_ipl_v(lines: Sequence[str]) -> bool:
     return has_header and calls >= 2 and _share(cards, in_columns) >= 0.8
 
 
-def printout_in(text: str) -> Recognition | None:
+def recognise_printout(text: str) -> Recognition | None:
     """The listing or other printout that this text is, if it is one."""
     from assembler.listings import detect_layout, is_fortran_listing
 
@@ -115,7 +119,7 @@ def printout_in(text: str) -> Recognition | None:
     return None
 
 
-def script_in(lines: Sequence[str]) -> Recognition | None:
+def recognise_script(lines: Sequence[str]) -> Recognition | None:
     """The script that these lines are, ours or SIMH's, if they are one."""
     actions = [line.strip() for line in lines[:_SAMPLE] if not re.match(r"\s*(#|;|$)", line)]
     if any(re.match(_SIMH_ATTACH, line) for line in actions[:5]):
