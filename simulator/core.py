@@ -1,15 +1,20 @@
 """Core and the indicators, as a program that embeds the machine sees them."""
 
 from collections.abc import Iterable, Iterator
-from typing import overload
+from typing import Final, overload
 
 from cards.code import FLAG, VALUE
 from cards.errors import UserError
 from simulator.cpu import Cpu, read_indicator
 from simulator.isa import Indicator
 
-_DERIVED = {13, 19, 30, 31, 32, 39}
-_STORED = frozenset({1, 2, 3, 4, *Indicator} - _DERIVED)
+PROGRAM_SWITCHES: Final = (1, 2, 3, 4)
+_DERIVED = {
+    *(Indicator.HIGH_OR_EQUAL, Indicator.ANY_CHECK, Indicator.ANY_DISK_CHECK),
+    *(Indicator.BAND_0, Indicator.BAND_1, Indicator.BAND_2),
+}
+#: The indicators that can be set. The others only follow other state.
+STORED_INDICATORS: Final = frozenset(map(int, {*PROGRAM_SWITCHES, *Indicator} - _DERIVED))
 
 
 class Core:
@@ -86,11 +91,11 @@ class Indicators:
         return bool(self._cpu.indicator_bytes[number])
 
     def __setitem__(self, number: int, on: bool) -> None:
-        if number not in _STORED:
+        if number not in STORED_INDICATORS:
             why = "only follows other state" if number in _DERIVED else "does not exist"
             raise UserError(f"indicator {number} {why}, so it cannot be set")
         self._cpu.indicator_bytes[number] = bool(on)
 
     def on(self) -> list[int]:
         """The numbers of the indicators that are on, without those that are derived from others."""
-        return [int(number) for number in sorted(_STORED) if self[number]]
+        return [number for number in sorted(STORED_INDICATORS) if self[number]]

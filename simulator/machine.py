@@ -14,7 +14,7 @@ from cards.errors import OperatorError, UserError
 from cards.media import Medium
 from simulator import cpu as processor
 from simulator.arguments import step_limit, whole_number
-from simulator.core import Core, Indicators
+from simulator.core import PROGRAM_SWITCHES, STORED_INDICATORS, Core, Indicators
 from simulator.cpu import c_types
 from simulator.devices import Devices
 from simulator.devices.card_unit import CardPunch, CardReader
@@ -40,7 +40,8 @@ SLICE = 20_000_000 if processor.COMPILED else 200_000
 TAPE_BOOT = "360000000300"  # Reads the first record of a tape over itself.
 
 _PRINTER_BUSY = int(Indicator.PRINTER_BUSY)  # A plain number is quicker to look up.
-_CLEARED_BY_RESET = (6, 7, 9, 11, 12, 14, 15, 16, 17, 25, 33, 34, 36, 37, 38)
+_CLEARED_BY_RESET = tuple(STORED_INDICATORS - {*PROGRAM_SWITCHES, Indicator.PRINTER_BUSY})
+_INDICATORS_KEPT = max(Indicator) + 1  # In a snapshot.
 
 
 class Loadable(Protocol):
@@ -374,11 +375,10 @@ class Machine:
         from simulator.single_cycles import stop_after
 
         count = whole_number(count, "a count of cycles", least=1)
-        if within := stop_after(
-            self, self._cpu, count + (self.within.cycles if self.within else 0)
-        ):
+        done = self.within.cycles if self.within else 0
+        if within := stop_after(self, self._cpu, done + count):
             self.within = within
-            self.stop = Stop("limit", self.ic, "the machine is paused", cause=Cause.PAUSED)
+            self.stop = _paused_at(self.ic)
         return within is not None
 
     def undo_cycles(self) -> None:
@@ -408,7 +408,7 @@ class Machine:
                 )
                 cpu.touched = c_types.EMPTY
             elif cpu.steps >= last_step or cpu.clock >= deadline:
-                stop = Stop("limit", cpu.ic, "the machine is paused", cause=Cause.PAUSED)
+                stop = _paused_at(cpu.ic)
             elif self._transfer:
                 stop = self._resume_transfer(self._transfer)
             elif self.within:
@@ -514,7 +514,7 @@ class Machine:
                 return Stop("check", cpu.current, message, cause=Cause.DEVICE_CHECK)
         if wait is None or wait is BUSY:
             if self.watch.after_transfer and self.watch.after_transfer(device, cpu.current):
-                return Stop("limit", cpu.ic, "the machine is paused", cause=Cause.PAUSED)
+                return _paused_at(cpu.ic)
             return None
         if wait.reason == "check":
             self._transfer = None
@@ -544,7 +544,7 @@ class Machine:
         return Snapshot(
             (self._model, self._memory, self._features),
             bytes(self._core),
-            bytes(self._cpu.indicator_bytes[:40]),
+            bytes(self._cpu.indicator_bytes[:_INDICATORS_KEPT]),
             read_registers(self._cpu),
             self.stop_on_io_check,
             {device.name: device.snapshot() for device in self.devices},
@@ -563,7 +563,7 @@ class Machine:
             raise UserError("the snapshot is of a machine with another model, core or features")
         cpu = self._cpu
         cpu.core_bytes[: self.memory] = snapshot.core
-        cpu.indicator_bytes[:40] = snapshot.indicators
+        cpu.indicator_bytes[:_INDICATORS_KEPT] = snapshot.indicators
         for name, value in zip(REGISTERS, snapshot.registers, strict=True):
             setattr(cpu, name, value)
         for device in self.devices:
@@ -576,8 +576,12 @@ class Machine:
         self.stop_on_parity_check, self.within = snapshot.stop_on_parity_check, snapshot.within
         self._latched, self.stop = snapshot.latched, snapshot.stop
         self.supervisor, self.watch.caller = copy(snapshot.supervisor), snapshot.caller
-        self.watch.restored(self.stop)
+        self.watch.after_restore(self.stop)
 
 
 def _stopped_at(address: int) -> Stop:
     return Stop("halt", address, "the machine is stopped", cause=Cause.NOT_STARTED)
+
+
+def _paused_at(address: int) -> Stop:
+    return Stop("limit", address, "the machine is paused", cause=Cause.PAUSED)

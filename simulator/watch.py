@@ -12,6 +12,8 @@ from simulator.devices.device import Device
 from simulator.isa import TABLES_END
 from simulator.stops import Stop
 
+_TALLY_SIZE = 0x10000  # The length that each `Tally` of the probe must have.
+
 
 class Branch(NamedTuple):
     """A branch that was taken: the address of the instruction, and the address that it went to."""
@@ -137,9 +139,9 @@ class Watch:
 
     def clear_profile(self) -> None:
         """Set every cost in the profile back to zero."""
-        self._probe.counts = [0] * 0x10000
-        self._probe.times = [0] * 0x10000
-        self._probe.jumps = [0] * 0x10000
+        self._probe.counts = [0] * _TALLY_SIZE
+        self._probe.times = [0] * _TALLY_SIZE
+        self._probe.jumps = [0] * _TALLY_SIZE
 
     def branches(self) -> list[Branch]:
         """Return the latest branches that were taken, oldest first."""
@@ -166,7 +168,7 @@ class Watch:
     def run(self, last_step: int, deadline: int) -> None:
         """Run the processor to a step or a time, in the faster loop if nothing is being watched."""
         if self.find_lookout and (lookout := self.find_lookout()) is not self._lookout:
-            self._post(lookout)
+            self._set_lookout(lookout)
         cpu, probe = self._cpu, self._probe_in_use
         if probe is None:
             processor.run(cpu, last_step, deadline)
@@ -186,28 +188,26 @@ class Watch:
         if cpu.event == AT_BREAKPOINT:
             self.pass_breakpoint()
 
-    def _post(self, lookout: Lookout | None) -> None:
+    def _set_lookout(self, lookout: Lookout | None) -> None:
         """Put a lookout's marks and limits in the probe, in place of those of the last."""
         self._lookout, marks = lookout, self._probe.routine_bytes
         marks[:] = bytes([lookout is not None]) * len(marks)
         for span in lookout.code if lookout else ():
             marks[span.start : span.stop] = bytes(len(span))
-        first_limit, rows = [0] * 0x10000, [0]
+        first_limit, rows = [0] * _TALLY_SIZE, [0]
         for address, limits in lookout.limits.items() if lookout else ():
             for limit in limits:
                 row, first_limit[address] = (*limit, first_limit[address]), len(rows)
                 rows += row
-        self._probe.first_limit, self._probe.limits = (
-            first_limit,
-            rows + [0] * (0x10000 - len(rows)),
-        )
+        self._probe.first_limit = first_limit
+        self._probe.limits = rows + [0] * (_TALLY_SIZE - len(rows))
 
     def charge(self, microseconds: int) -> None:
         """Add a device's time to the profile of the current instruction."""
         if self._probe_in_use:
             self._probe_in_use.charge(self._cpu.current, 0, microseconds)
 
-    def restored(self, stop: Stop) -> None:
+    def after_restore(self, stop: Stop) -> None:
         """Bring the watch into line with a machine that has just been restored to this stop."""
         at_breakpoint = stop.reason == "breakpoint" and stop.watched is None
         self._cpu.touched = EMPTY

@@ -40,10 +40,8 @@ def divide(m: Hardware) -> Steps:
 
         m.address("OR-3")
         m.load("OR-2")
-        gates.last, gates.add = (
-            _is_last_place(m.registers["OR-2"]),
-            not (gates.add or gates.carry_out),
-        )
+        gates.last = _is_last_place(m.registers["OR-2"])
+        gates.add = not (gates.add or gates.carry_out)
         why = "That was once too many, so add it back. " * gates.add
         yield m.cycle(44, f"{why}Go back to the dividend, at {m.mar:05}.")
         m.address("PR-1")

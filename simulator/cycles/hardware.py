@@ -148,10 +148,8 @@ class Hardware:
         return self._sense_core()
 
     def _sense_core(self) -> int:
-        self.mbr, self.mdr = (
-            (self.core[self.mar & ~1], self.core[self.mar | 1]),
-            self.core[self.mar],
-        )
+        self.mbr = self.core[self.mar & ~1], self.core[self.mar | 1]
+        self.mdr = self.core[self.mar]
         return self.mdr
 
     def store(self, digit: int) -> None:
@@ -211,7 +209,7 @@ class Hardware:
         ]
         how = "" if gates.true and not gates.carry_in else f" ({' and '.join(parts)})"
         gates.carry_in, gates.carry_out = False, self.is_flagged or column == 10
-        result = f"{spelled(self.mdr & VALUE)}{', carry 1' if gates.carry_out else ''}"
+        result = f"{describe_digit(self.mdr & VALUE)}{', carry 1' if gates.carry_out else ''}"
         return f"Look up {p} + {column}{how} at {self.mar:05}: {result}."
 
     def put_sum(self, register: str, step: int, *, flag: bool) -> str:
@@ -225,17 +223,17 @@ class Hardware:
     @property
     def found(self) -> str:
         """MDR and its address, in words."""
-        return f"{spelled(self.mdr)} at {self.mar:05}"
+        return f"{describe_digit(self.mdr)} at {self.mar:05}"
 
 
 def require_digits(*values: int) -> None:
     """A value that becomes part of a table's address must be a digit."""
     for value in values:
         if value > 9:
-            raise Check(f"{spelled(value)} cannot be looked up in a table")
+            raise Check(f"{describe_digit(value)} cannot be looked up in a table")
 
 
-def spelled(digit: int) -> str:
+def describe_digit(digit: int) -> str:
     """A digit of core, in words."""
     value = digit & VALUE
     if value > 9:

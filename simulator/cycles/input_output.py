@@ -20,7 +20,7 @@ def read(m: Hardware, device: str, text: Sequence[Character], *, is_text: bool) 
             m.store_pair(m.mbr[0] & FLAG | zone, m.mbr[1] & FLAG | digit)
         else:
             m.store(character.digit)
-        yield m.cycle(30, f"Store {_moved(m, is_text)}.")
+        yield m.cycle(30, f"Store {_describe_character(m, is_text)}.")
 
 
 def type_out(m: Hardware, *, is_text: bool, is_dump: bool) -> Steps:
@@ -31,7 +31,7 @@ def type_out(m: Hardware, *, is_text: bool, is_dump: bool) -> Steps:
             m.gates.record_mark = True
             yield m.cycle(30, f"Read {m.found}, which ends the record.")
             return
-        yield m.cycle(30, f"Type {_moved(m, is_text)}.")
+        yield m.cycle(30, f"Type {_describe_character(m, is_text)}.")
         if is_dump and (m.mar + 1) % _MODULE == 0:
             return
         m.read("OR-2")
@@ -44,12 +44,12 @@ def punch(m: Hardware, *, is_text: bool, is_dump: bool) -> Steps:
     for column in count(1):
         m.read("OR-2", +2 if is_text else +1)
         is_last_card |= (m.mar + 1) % _MODULE == 0
-        yield m.cycle(30, f"Send the punch {_moved(m, is_text)}.")
+        yield m.cycle(30, f"Send the punch {_describe_character(m, is_text)}.")
         if is_last_card and column % COLUMNS == 0:
             return
 
 
-def _moved(m: Hardware, is_text: bool) -> str:
+def _describe_character(m: Hardware, is_text: bool) -> str:
     """The character that has just been read or stored, in words."""
     if not is_text:
         return m.found

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
-from typing import Final, Literal, NamedTuple, Self
+from typing import Final, Literal, NamedTuple
 
 from cards.code import BY_COLUMN, Character
 from simulator.cycles import branches, divide, input_output, moves
@@ -50,12 +50,12 @@ class Start(NamedTuple):
     features: frozenset[str]
     stops_on_parity_check: bool
     #: The first two cards in the hopper, and what the operator will type, if that is known.
-    cards: Sequence[str] = ()
-    keys: Sequence[Character] | None = None
+    cards: Sequence[str]
+    keys: Sequence[Character] | None
     #: If a TF or a TR is already moving digits, its op code. OR-1 and OR-2 are then given too.
-    moving: int = 0
+    moving: int
     #: If no cycle can be shown, the reason.
-    refusal: str = ""
+    refusal: str
 
 
 class Cycles(Iterator[Cycle]):
@@ -65,16 +65,13 @@ class Cycles(Iterator[Cycle]):
     cycles than can be shown; and `remark` says why, for those two.
     """
 
-    def __init__(self, start: Start, skipped: int = 0) -> None:
+    def __init__(self, start: Start, skipped: int) -> None:
         self._start, self._skipped = start, skipped
         self.hardware = Hardware(start.core, start.registers, set(start.indicators))
         self.hardware.is_saving = "PR-1" in start.registers
         self.ending: Literal["", "done", "halt", "check", "unknown"] = ""
         self.remark = ""
         self._steps = islice(self._to_the_end(), skipped, None)
-
-    def __iter__(self) -> Self:
-        return self
 
     def __next__(self) -> Cycle:
         return next(self._steps)
@@ -157,7 +154,8 @@ class Cycles(Iterator[Cycle]):
                 raise Unknown("It then waits for a card. Each column will take two cycles.")
             if not BY_COLUMN.keys() >= set(start.cards[0]):
                 raise Unknown("Only the fetch is shown, since the card will cause a read check.")
-            m.set_indicator(Indicator.LAST_CARD, len(start.cards) == 1 or 9 in m.indicators)
+            if len(start.cards) == 1:
+                m.set_indicator(Indicator.LAST_CARD, True)
             columns = [BY_COLUMN[column] for column in start.cards[0]]
             yield from input_output.read(m, "card reader", columns, is_text=is_text)
         elif device in (_TYPEWRITER, _PUNCH) and not is_read and code != Op.K:

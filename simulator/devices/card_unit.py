@@ -47,7 +47,7 @@ _READ = {
 }
 
 
-def _readable(card: str, transfer: Transfer) -> str:
+def _blank_bad_columns(card: str, transfer: Transfer) -> str:
     """A card with a blank, and a read check, for each column whose holes are no character."""
     for number, column in enumerate(card, 1):
         if column not in BY_COLUMN:
@@ -106,7 +106,7 @@ class CardReader(InputDevice):
             return no_feed("READER NO FEED: the card reader's hopper is empty")
         card = self.deck[self.position]
         if not card.isascii():
-            card = _readable(card, transfer)
+            card = _blank_bad_columns(card, transfer)
         transfer.store_all(card.translate(_READ[transfer.op]).encode())
         self.position += 1
         if self.position == len(self.deck):

@@ -189,7 +189,7 @@ class Disk(InputDevice):
     def save_state(self) -> dict[str, Any]:
         """The switches, and each drive's arm and compressed pack."""
         drives = [
-            {"cylinder": cylinder, "is_changed": is_changed, "pack": _compressed(pack)}
+            {"cylinder": cylinder, "is_changed": is_changed, "pack": _compress(pack)}
             for pack, cylinder, is_changed in self.drives
         ]
         return {
@@ -213,7 +213,7 @@ class Disk(InputDevice):
             raise saved["drives"].damaged(f"a 1620 has at most {MOST_DRIVES} drives")
         self.drives = tuple(
             Drive(
-                drive["pack"].checked(_decompressed, drive["pack"].of_type(str)),
+                drive["pack"].checked(_decompress, drive["pack"].of_type(str)),
                 drive["cylinder"].number(range(DiskPack.CYLINDERS)),
                 drive["is_changed"].of_type(bool),
             )
@@ -231,11 +231,11 @@ def _seek_time(start: int, end: int) -> int:
     return 1290 * start + 75_000 + outward
 
 
-def _compressed(pack: DiskPack) -> str:
+def _compress(pack: DiskPack) -> str:
     return binascii.b2a_base64(zlib.compress(pack.digits), newline=False).decode()
 
 
-def _decompressed(text: str) -> DiskPack:
+def _decompress(text: str) -> DiskPack:
     try:
         digits = zlib.decompressobj().decompress(binascii.a2b_base64(text), PACK_DIGITS + 1)
     except zlib.error:

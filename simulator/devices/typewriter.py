@@ -125,6 +125,7 @@ class Typewriter(Device):
         return None if ended else BUSY
 
     def _control(self, transfer: Transfer) -> None:
+        """Obey Q11: 1 spaces, 2 returns and 8 tabs. On a Model 2, 3 backspaces and 4 indexes."""
         function = transfer.modifier & 0x0F
         if transfer.model == 1:
             transfer.spend(CHARACTER_TIME[1])  # A guess: IBM gives no times for the Model 1.
