@@ -19,8 +19,10 @@ def copy_jotto(folder: FileName) -> Path:
 
 def _copy(originals: list[Path], folder: FileName) -> list[Path]:
     copies = [Path(folder, original.name) for original in originals]
-    for copy in filter(os.path.lexists, copies):
-        raise MediaError(str(copy), "it exists already, so nothing was copied; name another folder")
+    for copy in copies:
+        if os.path.lexists(copy):
+            cause = "it exists already, so nothing was copied; name another folder"
+            raise MediaError(str(copy), cause)
     if os.path.lexists(folder) and not Path(folder).is_dir():
         raise MediaError(os.fspath(folder), "this is not a folder")
     made = []

@@ -30,14 +30,15 @@ class GameError(UserError):
     """The game cannot go on: for example, its program stopped unexpectedly or ran too long."""
 
 
+def shipped_text(name: str) -> str:
+    """The text of one of the games' source files or patches."""
+    return (SOURCES / name).read_text(encoding="ascii")
+
+
 @cache
 def shipped_program(source: str, patch: str | None = None) -> Program:
     """Assemble one of the games' source files, with an optional patch. The result is cached."""
-
-    def read(name: str) -> str:
-        return (SOURCES / name).read_text(encoding="ascii")
-
-    text, patch_text = read(source), patch and read(patch)
+    text, patch_text = shipped_text(source), patch and shipped_text(patch)
     make = partial(assemble, text, patch=patch_text, name=source, patch_name=patch or "<patch>")
     return kept(Path(patch or source).stem, f"{text}{patch_text}", make)
 
@@ -65,7 +66,7 @@ def program_to_play(
     text = decode_text(read_file(changed), name)
     if patch is None:
         return assemble(text, name=name)
-    return assemble(text, patch=(SOURCES / patch).read_text("ascii"), name=name, patch_name=patch)
+    return assemble(text, patch=shipped_text(patch), name=name, patch_name=patch)
 
 
 def machine_for(program: Program, least_memory: int = 20_000) -> Machine:

@@ -12,7 +12,7 @@ from queue import SimpleQueue
 from types import FrameType
 from typing import Any, Final
 
-from programs.workers import Job, decoded, encoded
+from programs.workers import Job, decode_message, encode_message
 
 _PRINTS_SENT: Final = 20
 _LONGEST_PRINT: Final = 200  # Characters.
@@ -40,7 +40,7 @@ class WorkerProcess(io.TextIOBase):
             threading.Thread(target=task, daemon=True).start()
         for line in iter(self._jobs.get, None):
             try:
-                job: Job[Any] = decoded(line)
+                job: Job[Any] = decode_message(line)
                 self._user_file = job.user_file
                 for result in job.function():
                     self._send("yielded", result)
@@ -61,7 +61,7 @@ class WorkerProcess(io.TextIOBase):
         return len(text)
 
     def _send(self, kind: str, value: object) -> None:
-        self._to_command.write(encoded((kind, value)))
+        self._to_command.write(encode_message((kind, value)))
         self._to_command.flush()
 
     def _receive_jobs(self) -> None:

@@ -40,8 +40,9 @@ def run_jobs(
 ) -> Generator[T, None, None]:
     """Run jobs side by side, and yield their results as if they had run one after another.
 
-    A job's exception is raised here. What a user's file prints goes to `notify`, up to a limit.
-    Closing the generator ends the workers.
+    A job's exception is raised here. Closing the generator ends the workers.
+    Only the first five lines that a user's Python prints are shown, through `notify`. A blank line
+    is skipped, and so is the same text again from the same place.
     """
     replies = [SimpleQueue[tuple[str, Any]]() for _ in jobs]
     waiting, prints = deque(zip(jobs, replies, strict=True)), list[str]()
@@ -96,13 +97,13 @@ class _Worker:
         last_words = ""
         try:
             with suppress(OSError):  # It has ended, and what it wrote says why.
-                self._process.stdin.write(encoded(job))
+                self._process.stdin.write(encode_message(job))
                 self._process.stdin.flush()
             for line in self._process.stdout:
                 if not line.startswith(MESSAGE):
                     last_words += line.decode(errors="replace")
                     continue
-                replies.put(reply := decoded(line))
+                replies.put(reply := decode_message(line))
                 if reply[0] in ("done", "raised"):
                     return True
             raise _explain_end(job.user_file, last_words, self._process.wait())
@@ -111,13 +112,13 @@ class _Worker:
             return False
 
 
-def encoded(value: object) -> bytes:
-    """A value as one line, for a pipe between a worker and its command."""
+def encode_message(value: object) -> bytes:
+    """Turn a value into one line, for a pipe between a worker and its command."""
     return MESSAGE + pickle.dumps(value).hex().encode() + b"\n"
 
 
-def decoded(line: bytes) -> Any:
-    """The value in a line that `encoded` made."""
+def decode_message(line: bytes) -> Any:
+    """Return the value in a line that `encode_message` made."""
     return pickle.loads(bytes.fromhex(line.removeprefix(MESSAGE).decode()))
 
 

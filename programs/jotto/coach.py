@@ -44,10 +44,11 @@ class Coach:
         Such a guess loses the game, so it is typed only when it is given twice in a row.
         """
         if self.game.paper.endswith("\nYOUR GUESS ") and _WORD.fullmatch(keys):
-            warned, self._last_guess = self._last_guess == keys.upper(), keys.upper()
-            if keys.upper() not in self.game.words and not warned:
+            guess = keys.upper()
+            warned, self._last_guess = self._last_guess == guess, guess
+            if guess not in self.game.words and not warned:
                 return (
-                    f"The 1620 does not know {keys.upper()}, so that guess would lose at the "
+                    f"The 1620 does not know {guess}, so that guess would lose at the "
                     "audit.\nTry another, or type it again to play it anyway."
                 )
         if "I HAVE HIDDEN" in self.game.type(keys):

@@ -11,7 +11,7 @@ from programs.game import FileName, Game, machine_for, program_to_play
 from programs.ttt.board import board_html, marks_of
 from programs.ttt.lessons import lesson_cards, lesson_tape
 from simulator.log import Bookmark, HasLog
-from simulator.machine import TAPE_BOOT, Machine
+from simulator.machine import Machine
 
 # The addresses to which the operator branches, as the library's program documents them.
 # They serve for an object deck. In a source they are the labels NEW and WASH.
@@ -21,6 +21,7 @@ BRAINWASH: Final = 1302
 TAPE_PATCH: Final = "ttt-tape.sps"
 RESULT: Final = re.compile("I WIN|YOU WIN|TIE GAME")
 
+_DATA_SWITCH = 1  # While it is on, the program reads lessons.
 _REFUSAL = "ILLEGAL,TRY AGAIN"
 _REPLY = re.compile(r"MY PLAY IS (\d)")
 
@@ -89,7 +90,7 @@ class TicTacToe(Game):
         """Run the loader of `program`, or else of the object deck, as far as its halt."""
         if self.program and self.tape:
             self.machine.tape_reader.mount(self.program.tape())
-            self.machine.boot(TAPE_BOOT)
+            self.machine.boot()
             self._run_until("halt")
         else:
             self._load(self.program.deck() if self.program else deck)
@@ -147,11 +148,11 @@ class TicTacToe(Game):
     def _feed(self, lessons: Iterable[str]) -> None:
         machine, cards = self.machine, as_deck(lessons)
         paper = Bookmark(machine.typewriter)
-        machine.indicators[1] = bool(cards)
+        machine.indicators[_DATA_SWITCH] = bool(cards)
         if cards and self.tape:
             machine.tape_reader.mount(lesson_tape(cards))
             self._run_until("no-feed")
-            machine.indicators[1] = False
+            machine.indicators[_DATA_SWITCH] = False
             machine.press_release()
         else:
             machine.reader.run_out()  # Some object decks end with a card that no loader reads.

@@ -24,7 +24,7 @@ _LAST_GAME = {
 _ENDINGS = {"YOU WIN": "You win!", "I WIN": "It wins.", "TIE GAME": "A tie."}
 
 
-def _listed(squares: str) -> str:
+def _list_squares(squares: str) -> str:
     return ",\N{NO-BREAK SPACE}".join(squares)
 
 
@@ -37,7 +37,9 @@ def describe_win(keys_to_repeat: str, same_squares: bool) -> str:
     if same_squares:
         news = "You win! Your squares were the same, but its mistake was new. It punches a card."
     if keys_to_repeat:
-        return f"{news} Now play {_listed(keys_to_repeat)} again, and see what it has learned."
+        return (
+            f"{news} Now play {_list_squares(keys_to_repeat)} again, and see what it has learned."
+        )
     return f"{news} The card will act when chance brings that position back."
 
 
@@ -87,7 +89,7 @@ def describe_code(card: str) -> str:
     """Say how to read the six characters of a lesson card."""
     plays = Lesson.from_card(card).plays
     return (
-        f"{card[:6]} is the first six plays, {_listed(to_typed(plays))}. The program has "
+        f"{card[:6]} is the first six plays, {_list_squares(to_typed(plays))}. The program has "
         f"its own numbers for those squares, {''.join(map(str, plays))}, and a digit with a flag "
         "prints as a letter."
     )
@@ -103,7 +105,7 @@ def describe_brainwash(winning_keys: str) -> str:
     """Say that the machine has no lessons, and how to see that."""
     return (
         "It has forgotten all, and its random number is set back. "
-        f"Play {_listed(winning_keys)} and it will lose."
+        f"Play {_list_squares(winning_keys)} and it will lose."
     )
 
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from programs.ttt.lab.explaining import ExplainedLesson
 
-_BOARD_WIDTH = 16  # In characters.
+_BOARDS_ACROSS = 5
+_BOARD_WIDTH, _CHART_WIDTH = 16, 64  # In characters.
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 
 _COLOURS = ("#1f5f8b", "#b5402a", "#2e7d4f", "#7a4a9e", "#9a6a00", "#444444")
@@ -24,14 +25,14 @@ class Curve(NamedTuple):
     values: Sequence[float]
 
 
-def boards(lessons: Sequence[ExplainedLesson], across: int = 5) -> list[str]:
+def boards(lessons: Sequence[ExplainedLesson]) -> list[str]:
     """Draw each lesson as a board, in lines of text.
 
     X is the person, O the machine, and [O] the play that it will not make again.
     """
     lines = []
-    for first in range(0, len(lessons), across):
-        pictures = map(_board, lessons[first : first + across])
+    for first in range(0, len(lessons), _BOARDS_ACROSS):
+        pictures = map(_board, lessons[first : first + _BOARDS_ACROSS])
         rows = zip(*pictures, strict=True)
         lines += ["".join(cell.ljust(_BOARD_WIDTH) for cell in row).rstrip() for row in rows]
         if lines[-1]:  # A row of empty remarks already separates the boards.
@@ -47,8 +48,9 @@ def _board(lesson: ExplainedLesson) -> list[str]:
     return [f"{lesson.number}: {moves}", *rows, lesson.remark]
 
 
-def bar_chart(curve: Curve, width: int = 64, height: int = 10) -> list[str]:
+def bar_chart(curve: Curve) -> list[str]:
     """Draw one curve as bars, in lines of text."""
+    width, height = _CHART_WIDTH, 10
     top, games = max(*curve.values, 1), len(curve.values) - 1
     sampled = [curve.values[round(x * games / (width - 1))] for x in range(width)]
     eighths = [math.ceil(value * 8 * height / top) for value in sampled]
@@ -59,8 +61,9 @@ def bar_chart(curve: Curve, width: int = 64, height: int = 10) -> list[str]:
     return [curve.label, *_with_axes(rows, top, games)]
 
 
-def line_chart(title: str, curves: Sequence[Curve], width: int = 64, height: int = 14) -> list[str]:
+def line_chart(title: str, curves: Sequence[Curve]) -> list[str]:
     """Draw curves together, each with a sign of its own, in lines of text."""
+    width, height = _CHART_WIDTH, 14
     top, games = _extent(curves)
     grid = [[" "] * width for _ in range(height)]
     for curve, sign in zip(curves, cycle(_SIGNS)):

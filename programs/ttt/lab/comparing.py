@@ -234,7 +234,10 @@ def compare_ttt(
     def show(news: str) -> None:
         progress(f"Run {len(runs) + 1} of {len(work)}, {work[len(runs)][0].name}. {news}")
 
-    courses = [Course(it.program, it.oracle, (), opponent, games, n, True) for it, n in work]
+    courses = [
+        Course(learner.program, learner.oracle, (), opponent, games, number, must_match=True)
+        for learner, number in work
+    ]
     try:
         for run in run_courses(courses, notify, show):
             runs.append(run)

@@ -43,12 +43,12 @@ def _call_with_rules(
     if not oracle.name:
         yield from function(SHIPPED_RULES, *arguments)
         return
-    with _reporting_errors(oracle.name):
-        yield from function(_imported(oracle), *arguments)
+    with _report_errors(oracle.name):
+        yield from function(_import_port(oracle), *arguments)
 
 
 @contextmanager
-def _reporting_errors(name: str) -> Iterator[None]:
+def _report_errors(name: str) -> Iterator[None]:
     """Turn an exception that a changed port causes into a `MediaError` that names its line."""
     try:
         yield
@@ -66,7 +66,7 @@ def _reporting_errors(name: str) -> Iterator[None]:
 
 
 @lru_cache(maxsize=1)
-def _imported(oracle: Oracle) -> Rules:
+def _import_port(oracle: Oracle) -> Rules:
     """Run a changed port's file, and check that it has every name that is needed."""
     module = ModuleType("changed_ttt_port")
     module.__file__ = oracle.name

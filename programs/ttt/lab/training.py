@@ -66,7 +66,7 @@ class Trainer:
         self._load()
 
     @property
-    def _in_vain(self) -> set[port.Plays]:
+    def _unlearned_plays(self) -> set[port.Plays]:
         return set(map(to_inside, self.unlearned))
 
     def _load(self) -> None:
@@ -83,7 +83,7 @@ class Trainer:
         while True:
             found_before = len(self.deck), len(self.unlearned)
             while self._cards_in_core < self._rules.capacity and (
-                plan := search.plan_to_win(self._model, self.ways, self._in_vain)
+                plan := search.plan_to_win(self._model, self.ways, self._unlearned_plays)
             ):
                 for keys in plan:
                     yield self._play(keys, needs_port=True)
@@ -160,7 +160,7 @@ class Trainer:
         if self._rules is not SHIPPED_RULES:
             ahead = islice(search.states_ahead(self._model), states)
             wins = {win.plays for _, position in ahead for win in search.wins(position)}
-            self._in_spite_of_rules |= (wins | self._in_vain) - self.ways
+            self._in_spite_of_rules |= (wins | self._unlearned_plays) - self.ways
         self.ways |= self._in_spite_of_rules
 
     def _would_learn_in_time(self, turn: Turn) -> bool:

@@ -10,11 +10,20 @@ from itertools import takewhile
 from operator import eq
 from typing import Final, TypeVar
 
+from cards.code import COLUMNS
 from cards.deck_files import as_deck
 from programs.game import GameError
 from programs.ttt import port
 from programs.ttt.lab.rules import SHIPPED_RULES, Rules
-from programs.ttt.proof.series import NEW_GAME, Branch, Cards, Difference, Series, Step, keys_of
+from programs.ttt.proof.series import (
+    NEW_GAME,
+    Cards,
+    ConsoleBranch,
+    Difference,
+    Series,
+    Step,
+    keys_of,
+)
 from programs.ttt.proof.subject import ProfiledGame, Subject
 
 T = TypeVar("T")
@@ -123,7 +132,7 @@ class Lockstep:
 
     def _why_not_compared(self, step: Step) -> str:
         game = self.game
-        if isinstance(step, Branch):
+        if isinstance(step, ConsoleBranch):
             what, method = ("starting a new game", "new_game")
             if step != NEW_GAME:
                 what, method = "the brainwash", "brainwash"
@@ -164,7 +173,7 @@ class Lockstep:
         text, cards = new_output()
         if text == model.paper and cards == model.punched and not failure:
             return
-        right_text = _wrapped(model.paper.translate(_AS_TYPED), column, typewriter.width)
+        right_text = _wrap_at_margin(model.paper.translate(_AS_TYPED), column, typewriter.width)
         right_cards = [_as_punched(card, game.tape) for card in model.punched]
         if cards and game.is_damaged_copy:
             self.leave_out("the zeros that this damaged copy punches in columns 8 to 75")
@@ -174,22 +183,22 @@ class Lockstep:
         series = self.series()
         *before, keys = [keys_of(steps) for steps in series.games] or [""]
         outputs = _describe(right_text, right_cards), failure or _describe(text, cards)
-        agreed = _agreeing(text, right_text), _agreeing(cards, right_cards)
+        agreed = _common_length(text, right_text), _common_length(cards, right_cards)
         endings = tuple(ending for _, ending in self._steps[:-1] if ending)
         raise Disagreement(Difference(tuple(before), keys, *outputs, series, endings, agreed))
 
 
-def _wrapped(text: str, column: int, width: int) -> str:
+def _wrap_at_margin(text: str, column: int, width: int) -> str:
     """Text as it is typed from this column, with the carriage returning at the margin."""
     return re.sub(f"(?m)(.{{{width}}})(?=.)", "\\1\n", " " * column + text)[column:]
 
 
 def _as_punched(card: str, tape: bool) -> str:
     """A card as the driver gives it. A record of tape ends at the mark."""
-    return "".join(card.partition("|")[: 2 if tape else 3]).ljust(80)
+    return "".join(card.partition("|")[: 2 if tape else 3]).ljust(COLUMNS)
 
 
-def _agreeing(one: Iterable[str], other: Iterable[str]) -> int:
+def _common_length(one: Iterable[str], other: Iterable[str]) -> int:
     """The number of characters or cards with which both begin."""
     return sum(1 for _ in takewhile(bool, map(eq, one, other)))
 

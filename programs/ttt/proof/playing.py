@@ -10,7 +10,7 @@ from programs.ttt.lab.search import FinishedGame, free_keys
 from programs.ttt.port import INSIDE, Plays
 from programs.ttt.proof.lockstep import Lockstep
 
-MOST_STATES: Final = 25  # Of the random generator. A larger one is left to the seeded trials.
+STATES_PLAYED: Final = 25  # Of the random generator. A larger one is left to the seeded trials.
 LESSON_LENGTH: Final = 6
 
 
@@ -32,9 +32,9 @@ def every_game(pair: Lockstep, most_plays: int = 9) -> None:
 def routes_to_states(pair: Lockstep) -> list[str]:
     """The keys that lead to each state in which the generator can begin a game, nearest first.
 
-    If it has more than `MOST_STATES`, there is one more route than that.
+    If it has more than `STATES_PLAYED`, there is one more route than that.
     """
-    ahead = islice(search.states_ahead(pair.model), MOST_STATES + 1)
+    ahead = islice(search.states_ahead(pair.model), STATES_PLAYED + 1)
     return ["".join(games) for games, _ in ahead]
 
 
@@ -55,7 +55,7 @@ def outcomes(games: Iterable[FinishedGame]) -> list[str]:
 
 def earliest_defeats(pair: Lockstep) -> tuple[str, list[str]]:
     """The keys that lead to the first game that it can lose, and those of each defeat in it."""
-    for games, position in islice(search.states_ahead(pair.model), MOST_STATES):
+    for games, position in islice(search.states_ahead(pair.model), STATES_PLAYED):
         if defeats := outcomes(search.wins(position)):
             return "".join(games), defeats
     return "", []
@@ -79,7 +79,7 @@ def defeats_in_a_row(pair: Lockstep) -> Iterator[str]:
     while True:
         plans = (
             ("".join(games), win)
-            for games, position in islice(search.states_ahead(pair.model), MOST_STATES)
+            for games, position in islice(search.states_ahead(pair.model), STATES_PLAYED)
             for win in search.wins(position, beginnings.__contains__)
         )
         if not (plan := next(plans, None)):

@@ -75,7 +75,7 @@ def debugger_script(
     runs = game.machine.watch.profile().get(address, (1, 0))[0]
     loading = [] if game.program else ["continue", "runout"]
     first = ["continue" if game.program else "start"]
-    actions = [first, *_feeding(series.lessons, series.tape, file_of)]
+    actions = [first, *_actions_to_feed(series.lessons, series.tape, file_of)]
     for step in series.steps:
         actions += _actions(game, step, file_of)
     lines = [line for group in actions[: game.starts] for line in group]
@@ -93,10 +93,12 @@ def _actions(
     branch = [f"insert {game.branch_to(step.label)}"]
     if step == NEW_GAME:
         return [branch]
-    return [["runout", *branch], *_feeding(step.cards, game.tape, file_of)]
+    return [["runout", *branch], *_actions_to_feed(step.cards, game.tape, file_of)]
 
 
-def _feeding(cards: Cards, tape: bool, file_of: Callable[[Cards], str]) -> Iterator[list[str]]:
+def _actions_to_feed(
+    cards: Cards, tape: bool, file_of: Callable[[Cards], str]
+) -> Iterator[list[str]]:
     if not cards:
         yield ["switch 1 off", "start"]
     elif tape:

@@ -7,21 +7,21 @@ from programs.ttt.port import INSIDE
 Cards: TypeAlias = tuple[str, ...]
 
 
-class Branch(NamedTuple):
+class ConsoleBranch(NamedTuple):
     """The operator's branch to a label, which ends a game. After WASH, `cards` are fed."""
 
     label: str
     cards: Cards = ()
 
 
-Step: TypeAlias = str | Branch  # Text is an answer that the person types.
+Step: TypeAlias = str | ConsoleBranch  # Text is an answer that the person types.
 
-NEW_GAME: Final = Branch("NEW")
+NEW_GAME: Final = ConsoleBranch("NEW")
 
 
-def brainwash(cards: Cards = ()) -> Branch:
+def brainwash(cards: Cards = ()) -> ConsoleBranch:
     """The step that makes it forget, and then feeds it these cards."""
-    return Branch("WASH", cards)
+    return ConsoleBranch("WASH", cards)
 
 
 class Series(NamedTuple):

@@ -6,14 +6,14 @@ from typing import Final, TypeVar
 from cards.errors import MediaError
 from programs.ttt.proof.lockstep import Disagreement, Lockstep
 from programs.ttt.proof.playing import every_game
-from programs.ttt.proof.series import Branch, Cards, Difference, Series, Step
+from programs.ttt.proof.series import Cards, ConsoleBranch, Difference, Series, Step
 
 T = TypeVar("T")
 
 _MOST_WORK: Final = 40_000  # Steps done and cards fed. It keeps the search to a few seconds.
 
 
-def shortened(pair: Lockstep, found: Difference, own_deck: Cards) -> Difference:
+def shorten(pair: Lockstep, found: Difference, own_deck: Cards) -> Difference:
     """Leave out games, steps and cards while the two still differ. The user's deck stays whole."""
     if not (best := _replay(pair, found.series)):
         raise MediaError(
@@ -58,7 +58,7 @@ def _shorter_series(series: Series, own_deck: Cards) -> Iterator[Series]:
 
 
 def _smaller_steps(step: Step) -> Iterator[Step]:
-    if isinstance(step, Branch):
+    if isinstance(step, ConsoleBranch):
         return (step._replace(cards=cards) for cards in _with_a_gap(step.cards))
     return ("".join(keys) for keys in _with_a_gap(tuple(step)) if len(keys) > 1)
 

@@ -8,7 +8,7 @@ from assembler import assemble
 from assembler.diagnostics import AssemblyError
 from assembler.program import Program
 from cards.code import VALUE
-from programs.game import SOURCES, Game
+from programs.game import Game, shipped_text
 from programs.ttt.driver import TAPE_PATCH, TicTacToe, ttt_program
 from programs.ttt.proof.series import NEW_GAME, Cards, Step
 from simulator.isa import TABLES_END
@@ -43,7 +43,7 @@ def _tape_version(program: Program) -> Program | str:
     if missing := replaced - _statements(program):
         number, operation, operands = min(missing)
         return f"its patch replaces card {number:05}, which is no longer {operation} {operands}"
-    patch = {"patch": (SOURCES / TAPE_PATCH).read_text("ascii"), "patch_name": TAPE_PATCH}
+    patch = {"patch": shipped_text(TAPE_PATCH), "patch_name": TAPE_PATCH}
     try:
         return assemble(**{**program.recipe, **patch})
     except AssemblyError as error:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice, permutations, product
 from typing import Final, NamedTuple, TypeVar
 
+from cards.code import COLUMNS
 from cards.text import count
 from programs.game import LONGEST_ANSWER
 from programs.ttt.lab import search
@@ -17,7 +18,7 @@ from programs.ttt.port import FLAGGED, INSIDE, SQUARES, Lesson, Plays
 from programs.ttt.proof.lockstep import Lockstep
 from programs.ttt.proof.playing import (
     LESSON_LENGTH,
-    MOST_STATES,
+    STATES_PLAYED,
     attack,
     attack_from_each_state,
     defeats_in_a_row,
@@ -64,7 +65,7 @@ def _made_up_card(start: Plays, early: bool) -> str:
     return Lesson((*start, *sorted(SQUARES.difference(start)))[:LESSON_LENGTH], early).card(0)
 
 
-def _forbidding(plays: Plays, squares: Iterable[int], early: bool) -> Cards:
+def _cards_to_forbid(plays: Plays, squares: Iterable[int], early: bool) -> Cards:
     return tuple(_made_up_card((*plays, square), early) for square in sorted(squares))
 
 
@@ -80,7 +81,7 @@ def every_state(pair: Lockstep, deck: Cards) -> DeckResult | str:
     if not pair.load(deck):
         return ""
     routes, games, wins = routes_to_states(pair), 0, []
-    for keys in pair.each(states := routes[:MOST_STATES]):
+    for keys in pair.each(states := routes[:STATES_PLAYED]):
         for _ in islice(positions(pair), 1, None) if pair.play(keys) else ():
             games += not pair.in_game
             if not pair.in_game and search.has_lost(pair.model):
@@ -148,7 +149,7 @@ def at_the_console(pair: Lockstep, deck: Cards) -> str:
     return "a new game and a brainwash, at every turn and at every end of a first game"
 
 
-def starting_again(pair: Lockstep, deck: Cards) -> str:
+def fresh_starts(pair: Lockstep, deck: Cards) -> str:
     """Check that it reads the cards that it has punched, and forgets when it should."""
     pair.load(deck)
     detour, defeats = earliest_defeats(pair)
@@ -173,10 +174,10 @@ def forbidding_decks(pair: Lockstep, _: Cards) -> str:
     turns = early_turns(pair)
     for keys, plays in turns:
         free, early = SQUARES.difference(plays), len(plays) + 1 < LESSON_LENGTH
-        decks = [_forbidding(plays, free, early)]
+        decks = [_cards_to_forbid(plays, free, early)]
         if pair.rules.is_choice(plays):
-            decks += [_forbidding(plays, free - {square}, early) for square in free]
-            decks.append(_forbidding(plays, sorted(free)[1:], not early))
+            decks += [_cards_to_forbid(plays, free - {square}, early) for square in free]
+            decks.append(_cards_to_forbid(plays, sorted(free)[1:], not early))
         for cards in decks:
             if pair.load(cards):
                 pair.play(keys)
@@ -216,7 +217,7 @@ def full_memory(pair: Lockstep, _: Cards) -> str:
     return f"lesson {capacity:,}, which is the last to fit, and the next: {ways}"
 
 
-def training(pair: Lockstep, deck: Cards) -> str:
+def many_defeats(pair: Lockstep, deck: Cards) -> str:
     """Check that each lesson lasts, however many follow."""
     pair.load(deck)
     attacks = []
@@ -260,7 +261,7 @@ def untidy_cards(pair: Lockstep, _: Cards) -> str:
     tried = []
     for kind, deck in decks.items():
         try:
-            pair.rules.new_game(card.ljust(80) for card in deck)
+            pair.rules.new_game(card.ljust(COLUMNS) for card in deck)
         except (LookupError, ValueError) as error:
             pair.leave_out(f"a deck with {kind}, at which the port raises {error!r}")
             continue
@@ -296,7 +297,7 @@ def long_sessions(pair: Lockstep, deck: Cards, games: int = 1200) -> str:
 def on_tape(pair: Lockstep, deck: Cards) -> str:
     """Check the paper tape version, in the trials that read and punch the most."""
     first_game(pair, deck)
-    starting_again(pair, deck)
+    fresh_starts(pair, deck)
     full_memory(pair, deck)
     dense_decks(pair, deck, decks=30)
     long_sessions(pair, deck, games=240)
@@ -317,14 +318,14 @@ TRIALS: Final = (
     Trial(wrong_entries, is_exhaustive=True),
     Trial(at_the_console, is_exhaustive=True),
     Trial(after_one_defeat, is_exhaustive=True),
-    Trial(starting_again, is_exhaustive=True),
+    Trial(fresh_starts, is_exhaustive=True),
     Trial(every_state, is_exhaustive=True),
     Trial(after_two_games, is_exhaustive=True),
     Trial(forbidding_decks, is_exhaustive=True),
     Trial(full_memory, is_exhaustive=False),
     Trial(untidy_cards, is_exhaustive=False),
     Trial(dense_decks, is_exhaustive=False),
-    Trial(training, is_exhaustive=False),
+    Trial(many_defeats, is_exhaustive=False),
     Trial(long_sessions, is_exhaustive=False),
     Trial(on_tape, is_exhaustive=False, tape=True),
 )

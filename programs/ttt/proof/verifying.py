@@ -16,8 +16,8 @@ from programs.ttt.lab.rules import Rules
 from programs.ttt.lessons import lesson_on
 from programs.ttt.proof import reach, trials
 from programs.ttt.proof.lockstep import Disagreement, Lockstep
-from programs.ttt.proof.series import Branch, Cards, Difference
-from programs.ttt.proof.shortening import shortened
+from programs.ttt.proof.series import Cards, ConsoleBranch, Difference
+from programs.ttt.proof.shortening import shorten
 from programs.ttt.proof.subject import Subject, subject_of
 from programs.ttt.proof.trials import DeckResult, Trial
 from programs.workers import run_jobs
@@ -63,7 +63,7 @@ def _run_trial(
         yield _Part(trial.run(pair, deck), None, list(pair.left_out), reach.visits(pair.game))
     except Disagreement as disagreement:
         found = disagreement.difference
-        yield _Part(difference=shortened(pair, found, own_deck) if pair else found)
+        yield _Part(difference=shorten(pair, found, own_deck) if pair else found)
 
 
 def _why_no_tape(rules: Rules, subject: Subject) -> str:
@@ -91,7 +91,7 @@ def verify(
     def length(difference: Difference) -> tuple[int, bool, int]:
         """Each card beyond the user's own stands for a game. Cards are plainer than tape."""
         series = difference.series
-        fed = [step.cards for step in series.steps if isinstance(step, Branch)]
+        fed = [step.cards for step in series.steps if isinstance(step, ConsoleBranch)]
         fed.append(() if series.lessons == decks[first] else series.lessons)
         return len(series.games) + sum(map(len, fed)), series.tape, len(series.steps)
 
