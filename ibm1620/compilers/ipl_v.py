@@ -66,7 +66,7 @@ class IplV(Translator):
         return source, warnings
 
     @classmethod
-    def mended(cls, card: str) -> str:
+    def mend_card(cls, card: str) -> str:
         """The card with J8 for JB, a slip that two cards of the transcribed subroutines have."""
         return card.replace(" JB ", " J8 ")
 

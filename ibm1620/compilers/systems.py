@@ -4,6 +4,7 @@ import re
 from typing import ClassVar, Final
 
 from assembler.diagnostics import AssemblyError, Diagnostic
+from assembler.parse.source import OPERANDS, OPERATION
 from ibm1620.compilers.ipl_v import IplV
 from ibm1620.compilers.translation import SourceCard, Translator, read_source
 from ibm1620.files.input_file import InputFile
@@ -131,7 +132,7 @@ class IbmSps(Translator):
     def cards_of(cls, file: InputFile) -> tuple[list[SourceCard], list[Diagnostic]]:
         """The cards, of which any after DEND are data."""
         source = read_source(file)
-        if not any(card.text[11:15] == "DEND" for card in source):
+        if not any(card.text[OPERATION:OPERANDS] == "DEND" for card in source):
             hint = (
                 "IBM's SPS needs card columns: labels from 6, operations from 12, operands from 16"
             )
@@ -143,7 +144,7 @@ class IbmSps(Translator):
     def source_cards(self) -> list[str]:
         """The cards as far as DEND."""
         cards = super().source_cards
-        return cards[: [card[11:15] for card in cards].index("DEND") + 1]
+        return cards[: [card[OPERATION:OPERANDS] for card in cards].index("DEND") + 1]
 
     def error_at_stop(self, machine: Machine, hint: str = "") -> Diagnostic:
         """The error for a program that has macros, or that the assembler broke down at."""

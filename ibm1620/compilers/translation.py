@@ -87,7 +87,7 @@ class Translator(PassSupervisor):
         return read_source(file), []
 
     @classmethod
-    def mended(cls, card: str) -> str:
+    def mend_card(cls, card: str) -> str:
         """A card of the decks that go behind the source, without any known slip."""
         return card
 
@@ -107,7 +107,7 @@ class Translator(PassSupervisor):
             source=source,
             compiler=parts[0].cards,
             larger=larger,
-            behind=[cls.mended(card) for part in parts[1:] for card in part.cards],
+            behind=[cls.mend_card(card) for part in parts[1:] for card in part.cards],
             program_run=program_run._replace(notices=notices),
         )
         return Plan(
@@ -179,15 +179,13 @@ class Translator(PassSupervisor):
         typed = dict.fromkeys(range(len(self.source)), "")
         for card, piece in self.typed:
             typed[card] += piece
-        return tuple(
-            card.diagnose(
-                code.lower().replace(" ", "-"), self.causes.get(code, "the statement was refused")
-            )
-            for card, text in zip(self.source, typed.values(), strict=True)
-            for code in sorted(
-                set(re.findall(self.error_pattern, text.replace(card.text.strip(), ""), re.M))
-            )
-        )
+        errors = []
+        for source, text in zip(self.source, typed.values(), strict=True):
+            messages = text.replace(source.text.strip(), "")  # The card itself may be typed too.
+            for code in sorted(set(re.findall(self.error_pattern, messages, re.MULTILINE))):
+                cause = self.causes.get(code, "the statement was refused")
+                errors.append(source.diagnose(code.lower().replace(" ", "-"), cause))
+        return tuple(errors)
 
     def error_at_stop(self, machine: Machine, hint: str = "") -> Diagnostic:
         """The error for a compiler that has stopped short, without giving a message."""

@@ -7,7 +7,7 @@ from assembler.parse.card_checks import SYMBOL_LENGTH
 from assembler.parse.operations import NUMERIC, OPERATIONS
 from assembler.parse.source import END, OPERANDS, OPERATION, split
 from assembler.parse.syntax import Shape, shape_of
-from ibm1620.editing.document import Document, Place, spell, summarize_symbol
+from ibm1620.editing.document import Document, Place, spell, summarize_symbol, with_dollar
 from ibm1620.editing.operations import summarize_operation
 
 _UNFINISHED_WORD = re.compile(r"[A-Za-z0-9./=@$]*$")
@@ -42,7 +42,7 @@ def complete(document: Document, row: int, character: int) -> list[Completion]:
         region, has_dollar = document.region_at(row), "$" in typed[place.start :]
         return [
             Completion(
-                _with_dollar(name) if has_dollar else spell(name, region),
+                with_dollar(name) if has_dollar else spell(name, region),
                 summarize_symbol(symbol),
                 False,
                 place,
@@ -60,10 +60,6 @@ def complete(document: Document, row: int, character: int) -> list[Completion]:
 
 def _has_dend(document: Document) -> bool:
     return any(card.operation == "DEND" for card in document.cards.values())
-
-
-def _with_dollar(name: str) -> str:
-    return name if "$" in name else f"${name}"
 
 
 def _takes_symbol(operation: str, position: int) -> bool:

@@ -189,8 +189,11 @@ def summarize_symbol(symbol: Symbol) -> str:
 def spell(name: str, region: str) -> str:
     """Return the shortest way to write, in a region, the symbol that has this full name."""
     short = name.rpartition("$")[2]
-    if full_name(short, region) == name:
-        return short
+    return short if full_name(short, region) == name else with_dollar(name)
+
+
+def with_dollar(name: str) -> str:
+    """Return a symbol's full name with a $, which it lacks if it belongs to no region."""
     return name if "$" in name else f"${name}"
 
 

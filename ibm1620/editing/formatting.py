@@ -8,7 +8,8 @@ from ibm1620.editing.document import Document, EditRefused, text_by_column
 def format_rows(document: Document) -> dict[int, str]:
     """Return the new text of each row that changes, or raise EditRefused.
 
-    Job cards, control cards, the lines after DEND and the case of letters stay as they are.
+    Job cards, control cards, the lines after DEND and the case of letters stay as they are. So does
+    a fixed-form line with an unknown operation. A free-form comment moves to column 6.
     """
     is_free, first_statement = not document.analysis.in_columns, min(document.cards, default=0)
     rows = {}

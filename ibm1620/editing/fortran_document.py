@@ -92,7 +92,7 @@ class FortranDocument:
     def name_at(self, row: int, character: int) -> str:
         """Return the debugger's name for the variable at a cursor, or nothing."""
         mention = self.mention_at(row, character)
-        return f"{mention.unit.name or 'MAIN'}.{mention.word}" if mention else ""
+        return f"{mention.unit.debugger_name}.{mention.word}" if mention else ""
 
     def uses(self, row: int, character: int) -> list[tuple[Place, bool]]:
         """Return each place of the word at a cursor, and whether it is defined or first met."""
@@ -109,7 +109,7 @@ class FortranDocument:
         """Yield an entry for each unit."""
         for unit in self.units:
             place = self.place_of(unit.first_line.diagnose("", ""))
-            yield Heading(unit.name or "MAIN", place, True, ", ".join(unit.parameters))
+            yield Heading(unit.debugger_name, place, True, ", ".join(unit.parameters))
 
     def hover(self, row: int, character: int) -> Hover | None:
         """Describe the keyword, name or statement number at a cursor, if there is one."""

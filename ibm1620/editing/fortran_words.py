@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from ibm1620.fortran.functions import PLOT_USE
+
 STATEMENTS: Final = {
     "ACCEPT": "ACCEPT 10, A, B reads from the typewriter, by FORMAT 10.",
     "ACCEPT TAPE": "ACCEPT TAPE 10, A, B reads from paper tape, by FORMAT 10.",
@@ -42,5 +44,5 @@ BUILT_IN_FUNCTIONS: Final = {
     "SQRT": "the square root of a real",
     "EXIT": "ends the program",
     "LINK": "runs another program from the pack, which may share COMMON",
-    "PLOT": "PLOT(201, X0, X1, WIDTH, DX, Y0, Y1, HEIGHT, DY) starts, and PLOT(90, X, Y) draws",
+    "PLOT": PLOT_USE,
 }

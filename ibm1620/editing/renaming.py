@@ -24,7 +24,11 @@ def name_to_rename(document: Document, row: int, character: int) -> Place | None
 
 
 def rename(document: Document, symbol: Symbol, new_name: str) -> dict[int, str]:
-    """Return the new text of each row that has the symbol, or raise EditRefused."""
+    """Return the new text of each row that has the symbol, or raise EditRefused.
+
+    A six-character name belongs to no region. So the uses of a symbol of region A lose their `A$`
+    when it gets such a name, and those outside the region gain `A$` when it gets a shorter one.
+    """
     new_name = new_name.strip()
     if fault := label_fault(upper(new_name)) if new_name else "is empty":
         raise EditRefused(f"the new name {fault}")
@@ -35,12 +39,14 @@ def rename(document: Document, symbol: Symbol, new_name: str) -> dict[int, str]:
     for occurrence in document.analysis.occurrences:
         if occurrence.name == symbol.name:
             by_row[occurrence.span.line - 1].append(occurrence)
-    rows = {row: _renamed(document, row, found, name, new_name) for row, found in by_row.items()}
+    rows = {
+        row: _rename_in_row(document, row, found, name, new_name) for row, found in by_row.items()
+    }
     document.check_edit(rows, in_columns=document.analysis.in_columns)
     return rows
 
 
-def _renamed(
+def _rename_in_row(
     document: Document, row: int, occurrences: list[Occurrence], name: str, as_typed: str
 ) -> str:
     """Return a row with the symbol's new name. `name` is in full, and `as_typed` has no region."""

@@ -31,9 +31,9 @@ def units_in(layout: Layout, notes: list[Diagnostic]) -> Iterator[Unit]:
     body: list[Statement] = []
     first = 0
     for index, statement in enumerate(layout.statements):
-        is_end = _END.fullmatch(statement.code)
+        is_end = _END.fullmatch(statement.code) is not None
         if is_end:
-            body += _ending(body, statement)
+            body += _end_statements(body, statement)
         elif statement.kind != "unknown":
             body.append(statement)
         elif statement.code.startswith("FREQUENCY"):
@@ -47,15 +47,15 @@ def units_in(layout: Layout, notes: list[Diagnostic]) -> Iterator[Unit]:
         if not is_end and statement is layout.statements[-1]:
             notes.append(note(statement, "there is no END, so one is added after this line"))
             end = statement.rewritten("END")
-            end.number, is_end = 0, _END.fullmatch("END")
-            body += _ending(body, end)
+            end.number, is_end = 0, True
+            body += _end_statements(body, end)
         if is_end:
             yield Unit(body, [card for at, card in layout.compiler_cards if first <= at <= index])
             body, first = [], index + 1
 
 
-def _ending(body: list[Statement], end: Statement) -> list[Statement]:
-    """END; after a RETURN if a subprogram can reach it, which in FORTRAN II would end the run."""
+def _end_statements(body: list[Statement], end: Statement) -> list[Statement]:
+    """END, with a RETURN before it if a subprogram can reach it. END alone would end the run."""
     has_return = bool(body and Unit(body, ()).name) and any(s.kind == "return" for s in body)
     last = next((s for s in reversed(body) if s.kind != "format"), end)
     is_reached = last.kind not in ("return", "stop", "go_to", "if") and last.code != "CALLEXIT"

@@ -15,6 +15,7 @@ PLOTTER_CALLS: Final = {
     "CIRCLE": ("R",),
     "PARAB": ("RR",),
 }
+PLOT_USE = "PLOT(201, X0, X1, WIDTH, DX, Y0, Y1, HEIGHT, DY) starts, and PLOT(90, X, Y) draws"
 
 
 class Function704(NamedTuple):

@@ -15,6 +15,7 @@ class _Habit(NamedTuple):
 
 
 _THREE_WAY_IF = "IF (A - B) 10, 20, 30 goes to 10, 20 or 30 as A is below, equal to or above B"
+_NUMBERED_DO = "write DO 10 I = 1, N, and end the loop with 10 CONTINUE"
 
 # These cannot be mistaken for an assignment.
 _STATEMENTS = (
@@ -27,11 +28,7 @@ _STATEMENTS = (
     _Habit(r"READ\(", "unit numbers", "write READ 10, X for cards, or ACCEPT 10, X for the keys"),
     _Habit(r"(ELSE|ENDIF$|IF\(.*\)THEN$)", "IF blocks", _THREE_WAY_IF),
     _Habit(r"IF\((?!SENSE)[^=]*\)[A-Z]", "logical IF", _THREE_WAY_IF),
-    _Habit(
-        r"ENDDO$|DO([A-Z]\w*=|\d*,?WHILE\(|$)|(EXIT|CYCLE)$",
-        "DO blocks",
-        "write DO 10 I = 1, N, and end the loop with 10 CONTINUE",
-    ),
+    _Habit(r"ENDDO$|DO([A-Z]\w*=|\d*,?WHILE\(|$)|(EXIT|CYCLE)$", "DO blocks", _NUMBERED_DO),
     _Habit(
         r"INTEGER|REAL|IMPLICIT|LOGICAL|COMPLEX|CHARACTER",
         "type declarations",
@@ -77,7 +74,7 @@ _EXPRESSIONS = (
 _OF_OTHER_LANGUAGES = (
     _Habit(r"#", "# comments", "start a comment with !"),
     _Habit(r"(IF|ELIF|WHILE).*:$", "IF blocks", _THREE_WAY_IF),
-    _Habit(r"FOR\w+IN", "FOR loops", "write DO 10 I = 1, N, and end the loop with 10 CONTINUE"),
+    _Habit(r"FOR\w+IN", "FOR loops", _NUMBERED_DO),
     _Habit(r"(?!FORMAT).*\[", "square brackets", "write X(1)"),
     _Habit(r"(?!FORMAT).*\^", "^", "write X**2"),
     _Habit(r"(?!FORMAT).*%", "%", "write XMODF(I, J)"),

@@ -177,12 +177,9 @@ class Layout:
         are_like_numbers = all(map(_could_have_sequence_number, rows))
         stand_apart = all(row[END - 2 : END] == "  " for row in rows)
         if whole.kind == "unknown":
-            is_cut = are_like_numbers or stand_apart
-            return (
-                cut
-                if (is_cut and cut.kind != "unknown") or (are_like_numbers and stand_apart)
-                else whole
-            )
+            if cut.kind == "unknown":
+                return cut if are_like_numbers and stand_apart else whole
+            return cut if are_like_numbers or stand_apart else whole
         if cut.kind == "unknown" or not are_like_numbers:
             return whole
         if stand_apart:

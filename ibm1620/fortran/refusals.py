@@ -13,7 +13,7 @@ from ibm1620.fortran import syntax
 from ibm1620.fortran.messages import FORTRAN_ERRORS, FORTRAN_WORDS
 from ibm1620.fortran.statements import Statement
 from ibm1620.fortran.syntax import Node
-from ibm1620.fortran.unit import Lengths, Unit, is_integer
+from ibm1620.fortran.unit import Lengths, Unit, is_integer, with_subscripts
 
 # The compiler's error for a statement that begins with each keyword, and then goes wrong.
 _BY_KEYWORD = {
@@ -99,8 +99,8 @@ def _array_errors(statement: Statement, unit: Unit) -> Iterator[Diagnostic]:
                 yield _error(statement, name, 37 if is_stored else 3, message, hint)
         elif arguments and name in unit.arrays:
             if len(arguments) != len(unit.arrays[name]):
-                sizes = ",".join(map(str, unit.arrays[name]))
-                message = f"{name}({sizes}) takes one subscript for each of its sizes"
+                declared = with_subscripts(name, unit.arrays[name])
+                message = f"{declared} takes one subscript for each of its sizes"
                 yield _error(statement, name, 5, message, "")
             yield from (_error(statement, a, 5) for a in arguments if not syntax.as_subscript(a))
 

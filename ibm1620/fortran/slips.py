@@ -9,16 +9,15 @@ from lark import Token
 from assembler.diagnostics import Diagnostic
 from cards.text import count
 from ibm1620.fortran import syntax
-from ibm1620.fortran.functions import BUILT_IN, FUNCTIONS_704, PLOTTER_CALLS
+from ibm1620.fortran.functions import BUILT_IN, FUNCTIONS_704, PLOT_USE, PLOTTER_CALLS
 from ibm1620.fortran.statements import Statement
 from ibm1620.fortran.syntax import Reference
-from ibm1620.fortran.unit import Lengths, Unit, is_integer, is_integer_name
+from ibm1620.fortran.unit import Lengths, Unit, is_integer, is_integer_name, with_subscripts
 from ibm1620.fortran.unset import unset_variables
 from simulator.isa import MEMORY_SIZES
 
 _CARRIAGE_CONTROLS = " +0123456789"
 _TYPES = {"I": "an integer", "R": "a real"}
-_PLOT_CALLS = "PLOT(201, X0, X1, WIDTH, DX, Y0, Y1, HEIGHT, DY) starts, and PLOT(90, X, Y) draws"
 
 
 def slips_in(
@@ -55,8 +54,8 @@ def _constant_subscripts(statement: Statement, unit: Unit) -> Iterator[Diagnosti
         for node, size in zip(arguments, unit.checked_sizes(name), strict=False):
             subscript = syntax.as_subscript(node)
             if subscript and not (subscript.variable or 1 <= subscript.constant <= size):
-                sizes = ",".join(map(str, unit.arrays[name]))
-                message = f"the subscript {subscript.constant} is outside {name}({sizes})"
+                declared = with_subscripts(name, unit.arrays[name])
+                message = f"the subscript {subscript.constant} is outside {declared}"
                 yield statement.diagnose(node, "subscript", message, "subscripts count from 1")
 
 
@@ -96,10 +95,8 @@ def _lost_fractions(statement: Statement) -> Iterator[Diagnostic]:
         message = f"{target} is an integer, so it will be {int(float(value))}"
         yield statement.diagnose(target, "lost-fraction", message, "its first letter is I to N")
     elif found and 0 < int(found[1]) < int(found[2]):
-        message, hint = (
-            f"{found[0]} is 0, since both are integers",
-            f"write {found[1]}./{found[2]}.",
-        )
+        message = f"{found[0]} is 0, since both are integers"
+        hint = f"write {found[1]}./{found[2]}."
         yield statement.diagnose(range(*found.span()), "lost-fraction", message, hint)
 
 
@@ -168,7 +165,7 @@ def _ways_to_call(
         return [takes if then is None else takes[0] * max(given, 2)], ""
     elif name in PLOTTER_CALLS:
         is_fixed = name != "CHAR" or given <= len(PLOTTER_CALLS[name][0])
-        return list(PLOTTER_CALLS[name]) * is_fixed, _PLOT_CALLS if name == "PLOT" else ""
+        return list(PLOTTER_CALLS[name]) * is_fixed, PLOT_USE if name == "PLOT" else ""
     else:
         return ["R"] if name in BUILT_IN and not name.startswith("ABS") else [], ""
     types = "".join("I" if is_integer_name(one) else "R" for one in names)
@@ -190,7 +187,7 @@ def _wrong_argument(
             hint = f"has it no DIMENSION in {unit.title}?" if given else ""
             return statement.diagnose(node, "argument-type", message, hint)
         if wanted and sizes and len(wanted) == len(sizes) and wanted[:-1] != sizes[:-1]:
-            shape = f"{parameter}({','.join(map(str, wanted))})"
+            shape = with_subscripts(parameter, wanted)
             message = f"{call.name} has this as {shape}, so it will find the wrong elements"
             return statement.diagnose(node, "argument-shape", message, "give both the same sizes")
     return None

@@ -81,7 +81,7 @@ class Source:
         self.diagnostics += supplied.values()
         self._supplied = sorted(supplied)
         #: The card that gives every unit its lengths of numbers, if there is one.
-        self.lengths_card = _lengths_cards(self.units)[:1] or self._widened()
+        self.lengths_card = _lengths_cards(self.units)[:1] or self._wide_integers_card()
         lengths = _lengths_on(self.lengths_card)
         checks = Checks(self.units, stored, supplied, lengths)
         self.refusals = checks.refusals
@@ -111,7 +111,7 @@ class Source:
                 )
                 found.append(next(wrong, layout.data[0]).diagnose("bad-data", error.cause))
 
-    def _widened(self) -> list[JobCard]:
+    def _wide_integers_card(self) -> list[JobCard]:
         """A card for integers as wide as the 704's, if the program is one of its and needs them."""
         is_adapted = any(one.severity == "note" for one in self.diagnostics)
         if note := is_adapted and adapting.wide_integer(self.units):

@@ -14,7 +14,7 @@ from ibm1620.debug.locations import NoValueError
 from ibm1620.debug.source_map import Field, first_line_from
 from ibm1620.debug.values import number_at
 from ibm1620.fortran.statements import Statement
-from ibm1620.fortran.unit import Lengths, Unit, is_integer_name
+from ibm1620.fortran.unit import Lengths, Unit, element_index, is_integer_name, with_subscripts
 from simulator.isa import INSTRUCTION_LENGTH
 from simulator.machine import Machine
 
@@ -32,6 +32,11 @@ class FortranLine(NamedTuple):
     length: int
     statement: Statement
     unit: Unit
+
+    @property
+    def is_statement_function(self) -> bool:
+        """Whether it defines a function, as F(X) = X + 1. does."""
+        return self.statement in self.unit.statement_functions.values()
 
 
 class LoadedUnit(NamedTuple):
@@ -61,7 +66,7 @@ class FortranMap:
         """The lines that a run can stop at. A statement function starts with a branch round it."""
         lines = []
         for line in self._by_address:
-            if line.statement in line.unit.statement_functions.values():
+            if line.is_statement_function:
                 skip = INSTRUCTION_LENGTH
                 lines.append(line._replace(address=line.address + skip, length=line.length - skip))
             elif line.statement.kind not in ("format", "subroutine", "function"):
@@ -96,8 +101,7 @@ class FortranMap:
         while line and line not in lines:
             lines.append(line)
             cell = self.units[line.unit].return_cell
-            is_in_function = line.statement in line.unit.statement_functions.values()
-            if is_in_function and address != line.address:
+            if line.is_statement_function and address != line.address:
                 cell = line.address + INSTRUCTION_LENGTH - 1
             returns_to = None if cell is None else self._address_in(cell)
             line = None if returns_to is None else self._call_before(returns_to, line)
@@ -105,7 +109,7 @@ class FortranMap:
 
     def _call_before(self, address: int, called: FortranLine) -> FortranLine | None:
         """The line that called a routine. With too few arguments, its return is past that line."""
-        is_function = called.statement in called.unit.statement_functions.values()
+        is_function = called.is_statement_function
         name = called.statement.references[0].name if is_function else called.unit.name
         end = bisect_right(self._addresses, address - 2) if self.line_at(address - 2) else 0
         earlier = (self._by_address[index] for index in reversed(range(end)))
@@ -126,9 +130,7 @@ class FortranMap:
         """Return the variables of the routine that is running, and then those of the others."""
         here = self._open_units()[0]
         others = (unit for unit in self.units if unit is not here)
-        names = [
-            f"{unit.name or 'MAIN'}.{name}" for unit in others for name in self.variables(unit)
-        ]
+        names = [f"{unit.debugger_name}.{name}" for unit in others for name in self.variables(unit)]
         return [*self.variables(here), *names]
 
     def variables(self, unit: Unit) -> Iterator[str]:
@@ -172,7 +174,7 @@ class FortranMap:
 
     def _unit_with(self, name: str, unit_name: str | None) -> Unit:
         """The nearest of the open units that has a variable; or else the only one that does."""
-        named = [one for one in self.units if unit_name in (None, one.name or "MAIN")]
+        named = [one for one in self.units if unit_name in (None, one.debugger_name)]
         if not named:
             raise UserError(f"the program has no routine {unit_name}")
         having = [unit for unit in named if name in self.variables(unit)]
@@ -182,23 +184,23 @@ class FortranMap:
             raise UserError(f"{unit_name or 'the program'} has no variable {name}{hint}")
         nearest = [unit for unit in self._open_units() if unit in having] or having
         if nearest is having and len(having) > 1:
-            choices = " or ".join(f"{unit.name or 'MAIN'}.{name}" for unit in having)
+            choices = " or ".join(f"{unit.debugger_name}.{name}" for unit in having)
             raise NoValueError(f"several routines have a {name}; write {choices}")
         return nearest[0]
 
     def _element(self, unit: Unit, name: str, subscripts: str) -> int:
-        """How many elements come before one. The first subscript varies fastest."""
+        """The index of the element that has these subscripts, as the user typed them."""
         if name not in unit.arrays:
             raise UserError(f"{name} has no DIMENSION in {unit.title}, so it takes no subscript")
         sizes, values = unit.arrays[name], [*map(self._subscript, subscripts.split(","))]
-        declared = f"{name}({','.join(map(str, sizes))})"
+        declared = with_subscripts(name, sizes)
         if len(values) != len(sizes):
             raise UserError(f"{declared} takes one subscript for each of its sizes")
         if not all(
             1 <= v <= most for v, most in zip(values, unit.checked_sizes(name), strict=True)
         ):
-            raise NoValueError(f"{name}({','.join(map(str, values))}) is outside {declared}")
-        return sum((value - 1) * math.prod(sizes[:n]) for n, value in enumerate(values))
+            raise NoValueError(f"{with_subscripts(name, values)} is outside {declared}")
+        return element_index(values, sizes)
 
     def _subscript(self, text: str) -> int:
         if not text or _TERM.sub("", text):

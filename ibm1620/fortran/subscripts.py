@@ -12,7 +12,7 @@ from ibm1620.debug.locations import NoValueError
 from ibm1620.fortran import syntax
 from ibm1620.fortran.source_map import FortranLine, FortranMap
 from ibm1620.fortran.syntax import Subscript
-from ibm1620.fortran.unit import Unit
+from ibm1620.fortran.unit import Unit, element_index, with_subscripts
 from simulator.watch import Limit
 
 # The compiler works out a variable subscript by MM and then an add to the product, or else by a
@@ -38,7 +38,7 @@ class SubscriptChecks:
         self._elements: dict[int, list[Element]] = defaultdict(list)
         for loaded in program.units.values():
             for line in loaded.lines if loaded.unit.arrays else ():
-                for address, element in self._placed(line):
+                for address, element in self._elements_of(line):
                     self._elements[address].append(element)
         self._smallest = self._smallest_arguments()
         self.limits = {
@@ -55,7 +55,7 @@ class SubscriptChecks:
             index = statement.references[0].name
             self.limits[address] = [*self._limit(unit, index, 1, len(statement.labels))]
 
-    def _placed(self, line: FortranLine) -> Iterator[tuple[int, Element]]:
+    def _elements_of(self, line: FortranLine) -> Iterator[tuple[int, Element]]:
         """Each element of a line, with the instruction before which its subscripts are known."""
         elements = []
         for name, arguments in line.statement.references:
@@ -126,17 +126,17 @@ class SubscriptChecks:
             else constant
             for factor, variable, constant in subscripts
         ]
-        sizes, start = unit.arrays[name], f"{text} is {_spelled(name, numbers)} here"
+        sizes, start = unit.arrays[name], f"{text} is {with_subscripts(name, numbers)} here"
         limits = zip(numbers, unit.checked_sizes(name), strict=False)
         if not all(1 <= number <= most for number, most in limits):
-            return f"{start}, which is outside its DIMENSION {_spelled(name, sizes)}"
+            return f"{start}, which is outside its DIMENSION {with_subscripts(name, sizes)}"
         if name not in unit.parameters:
             return ""
         first, length = program.units_digit(unit, name), program.lengths.digits_of(name)
-        index = sum((number - 1) * math.prod(sizes[:n]) for n, number in enumerate(numbers))
+        index = element_index(numbers, sizes)
         ends = {
             loaded.symbols[array]
-            + math.prod(shape) * length: f"{_spelled(array, shape)} of {owner.title}"
+            + math.prod(shape) * length: f"{with_subscripts(array, shape)} of {owner.title}"
             for owner, loaded in program.units.items()
             for array, shape in owner.arrays.items()
             if array not in owner.parameters
@@ -145,7 +145,3 @@ class SubscriptChecks:
         if ends and first + index * length >= max(ends):
             return f"{start}, which is past the end of the array that was passed, {ends[max(ends)]}"
         return ""
-
-
-def _spelled(name: str, numbers: list[int] | tuple[int, ...]) -> str:
-    return f"{name}({','.join(map(str, numbers))})"

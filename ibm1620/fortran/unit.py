@@ -14,6 +14,7 @@ from ibm1620.fortran.syntax import Node, Reference
 #: The kinds of statement that the compiler makes no instructions for.
 DECLARATIONS: Final = ("dimension", "common", "equivalence", "define_disk")
 _HEADINGS = ("subroutine", "function")
+_NOT_EXECUTED = (*_HEADINGS, *DECLARATIONS, "format")
 
 
 class Lengths(NamedTuple):
@@ -30,6 +31,16 @@ class Lengths(NamedTuple):
 def is_integer_name(name: str) -> bool:
     """Whether a name starts with one of the letters I to N."""
     return "I" <= name[0] <= "N"
+
+
+def with_subscripts(name: str, numbers: Iterable[int]) -> str:
+    """An array's name with its sizes or an element's subscripts, such as A(3,4)."""
+    return f"{name}({','.join(map(str, numbers))})"
+
+
+def element_index(subscripts: Sequence[int], sizes: Sequence[int]) -> int:
+    """How many of an array's elements come before one. The first subscript varies fastest."""
+    return sum((value - 1) * math.prod(sizes[:n]) for n, value in enumerate(subscripts))
 
 
 class Unit:
@@ -52,6 +63,11 @@ class Unit:
     def title(self) -> str:
         """What a message calls it."""
         return self.name or "the main program"
+
+    @property
+    def debugger_name(self) -> str:
+        """What the debugger calls it, as in MAIN.X."""
+        return self.name or "MAIN"
 
     def of_kind(self, *kinds: str) -> Iterator[Statement]:
         """Its statements of some kinds."""
@@ -86,7 +102,7 @@ class Unit:
         """The functions such as F(X) = X + 1., which come before the first executed statement."""
         found = {}
         for statement in self.statements:
-            if statement.kind in (*_HEADINGS, *DECLARATIONS, "format"):
+            if statement.kind in _NOT_EXECUTED:
                 continue
             if statement.kind != "assignment":
                 break
@@ -100,9 +116,8 @@ class Unit:
     @cached_property
     def executed(self) -> list[Statement]:
         """The statements that control passes through, from the first to END."""
-        passive = (*_HEADINGS, *DECLARATIONS, "format")
         functions = self.statement_functions.values()
-        return [s for s in self.statements if s.kind not in passive and s not in functions]
+        return [s for s in self.statements if s.kind not in _NOT_EXECUTED and s not in functions]
 
     def calls(self, statements: Iterable[Statement] = ()) -> Iterator[tuple[Statement, Reference]]:
         """Each CALL, and each use of a function; by default, in all of its statements."""

@@ -11,7 +11,7 @@ from assembler.diagnostics import Diagnostic
 from ibm1620.fortran import syntax
 from ibm1620.fortran.functions import BUILT_IN, FUNCTIONS_704, PLOTTER_CALLS
 from ibm1620.fortran.statements import Statement
-from ibm1620.fortran.unit import Unit
+from ibm1620.fortran.unit import Unit, is_integer_name
 
 _MOST_REPORTED = 50  # In a unit.
 
@@ -52,7 +52,7 @@ def _warning(statement: Statement, name: Token, unit: Unit, ever_set: set[str]) 
     if statement.kind == "return":
         message = f"the function {name} returns before anything has set its value"
         return statement.diagnose(None, "never-set", message, f"write {name} = ... before this")
-    zero = f"{name}{'(I)' if name in unit.arrays else ''} = 0{'' if 'I' <= name[0] <= 'N' else '.'}"
+    zero = f"{name}{'(I)' if name in unit.arrays else ''} = 0{'' if is_integer_name(name) else '.'}"
     message, hint = f"{name} is used before anything has set it", f"set it first, as in {zero}"
     if name not in ever_set:
         close = get_close_matches(name, ever_set | {*unit.parameters}, 1, 0.65)

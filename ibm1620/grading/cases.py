@@ -75,7 +75,7 @@ def read_cases(path: FileName) -> list[Case]:
 def parse_cases(text: str, name: str, folder: Path | None = None) -> list[Case]:
     """Return the cases in a text, with its defaults filled in. Their files are in `folder`."""
     with _errors_at(name):
-        document = _parsed(text)
+        document = _parse_toml(text)
         for key in document:
             if key in Case._fields:
                 raise UserError(f"{key} must come below [[case]] or [defaults]")
@@ -96,7 +96,7 @@ def parse_cases(text: str, name: str, folder: Path | None = None) -> list[Case]:
     return cases
 
 
-def _parsed(text: str) -> dict[str, Any]:
+def _parse_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text, parse_float=_decimal)
     except tomllib.TOMLDecodeError as error:

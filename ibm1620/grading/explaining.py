@@ -19,7 +19,7 @@ class Failure(NamedTuple):
     shared_text: str
 
 
-def grouped(pairs: Iterable[tuple[object, _Item]]) -> list[list[_Item]]:
+def group_by_key(pairs: Iterable[tuple[object, _Item]]) -> list[list[_Item]]:
     """The items that have each key, in the order in which the keys first come."""
     groups: dict[object, list[_Item]] = {}
     for key, item in pairs:
@@ -30,7 +30,7 @@ def grouped(pairs: Iterable[tuple[object, _Item]]) -> list[list[_Item]]:
 def failures_of_all(rows: Mapping[str, Sequence[Result]]) -> Iterator[str]:
     """A paragraph for each failure. One that several programs share names them all."""
     found = ((name, failure) for name, row in rows.items() for failure in failures_of(row))
-    for (name, failure), *others in grouped((pair[1].shared_text, pair) for pair in found):
+    for (name, failure), *others in group_by_key((pair[1].shared_text, pair) for pair in found):
         names = [name, *(other for other, _ in others)]
         if len(names) > _MOST_NAMED + 1:
             names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
@@ -44,7 +44,7 @@ def failures_of_all(rows: Mapping[str, Sequence[Result]]) -> Iterator[str]:
 def failures_of(row: Sequence[Result]) -> Iterator[Failure]:
     """A program's failures. Those that seem to have one cause are told as the first of them."""
     numbers = {result.case: number for number, result in enumerate(row, 1)}
-    for alike in grouped((_likely_cause(result), result) for result in row if not result.passed):
+    for alike in group_by_key((_likely_cause(r), r) for r in row if not r.passed):
         is_same = len({result.explanation for result in alike}) == 1
         is_one_mistake = is_same or len(alike) > 2 or alike[0].outcome != "fail"
         for first, *others in [alike] if is_one_mistake else ([one] for one in alike):
@@ -61,7 +61,7 @@ def failures_of(row: Sequence[Result]) -> Iterator[Failure]:
 def remarks_on(row: Sequence[Result], remarks: Iterable[Remark]) -> Iterator[str]:
     """A paragraph for each remark on a program. Those that differ only in values are told once."""
     numbers = {result.case: number for number, result in enumerate(row, 1)}
-    for alike in grouped((_shape(r.text), r) for r in remarks if r.program == row[0].program):
+    for alike in group_by_key((_shape(r.text), r) for r in remarks if r.program == row[0].program):
         cases = dict.fromkeys(numbers[remark.case] for remark in alike)
         where = f"in case{'s' * (len(cases) > 1)} {_listed(cases)}"
         yield _paragraph(where, [alike[0].text])

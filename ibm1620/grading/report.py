@@ -12,7 +12,7 @@ from urllib.parse import quote
 from xml.etree import ElementTree
 
 from cards.text import printable, spreadsheet_text
-from ibm1620.grading.explaining import failures_of, failures_of_all, grouped, remarks_on
+from ibm1620.grading.explaining import failures_of, failures_of_all, group_by_key, remarks_on
 from ibm1620.grading.results import Remark, Result
 
 _WIDTH = 80
@@ -35,7 +35,7 @@ class Report:
     ) -> None:
         self.results, self.remarks = results, remarks
         self._points = {one.case: points.get(one.case, Decimal(1)) for one in results}
-        self._rows = {row[0].program: row for row in grouped((r.program, r) for r in results)}
+        self._rows = {row[0].program: row for row in group_by_key((r.program, r) for r in results)}
         self._names = dict(zip(self._rows, _without_common_folder([*self._rows]), strict=True))
 
     @property

@@ -99,9 +99,8 @@ def _run_case(name: str, runner: Runner, case: Case) -> _Run:
         problems.append(f'it ends with "{reason}"; expected "{case.ends}"')
     elif reason == "check" and not case.ends:
         problems.append("it ends in a check stop")
-    place = reports.instruction_lines(runner.debugger, result.address)[-1].removeprefix(
-        "called from "
-    )
+    places = reports.instruction_lines(runner.debugger, result.address)
+    place = places[-1].removeprefix("called from ")
     stop = "the program has ended" if is_over else f"{result.stop.message}, at {place}"
     findings.check_output(result, runner.own_text())
     costs = machine.instructions, machine.microseconds

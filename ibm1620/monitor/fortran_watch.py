@@ -14,10 +14,10 @@ from ibm1620.monitor.input_fields import InputField, misfit, next_field
 from simulator.machine import Machine
 from simulator.watch import Limit, Lookout
 
-_MOST_TOLD = 10  # Faults of one kind.
+_MOST_TOLD = 10  # Places, for one kind of fault.
 
 
-class Program:
+class WatchedProgram:
     """What is known of a program in core. One whose source is not in the job has no `map`."""
 
     def __init__(self, source_map: FortranMap | None) -> None:
@@ -57,7 +57,8 @@ class Count(NamedTuple):
 class FortranWatch(Notes):
     """Follows the library through each line of input and output, and words what goes wrong.
 
-    Each method returns what the user is to be told, if anything.
+    Each method returns what the user is to be told, if anything. Each kind of fault is told once
+    at each of its first ten places, and otherwise only counted for `summary`.
     """
 
     #: The card that is being read, and the field that the library has last gone to.
@@ -68,13 +69,13 @@ class FortranWatch(Notes):
     told: tuple[Fault, ...] = ()
     counts: tuple[Count, ...] = ()
 
-    def note_card(self, card: JobCard | None, program: Program, machine: Machine) -> str:
+    def note_card(self, card: JobCard | None, program: WatchedProgram, machine: Machine) -> str:
         """Take note that a card has been read; or, with None, that the list has ended."""
         text = self._misfit(self.field_read, program, machine, is_last=True)
         self.card, self.field, self.field_read = card, None, None
         return text
 
-    def at_alarm(self, address: int, program: Program, machine: Machine) -> str:
+    def at_alarm(self, address: int, program: WatchedProgram, machine: Machine) -> str:
         """Look at the machine where the program's lookout has asked for that."""
         if address == release.END_OF_LIST:
             return self.note_card(None, program, machine)
@@ -92,7 +93,7 @@ class FortranWatch(Notes):
         return ""
 
     def _misfit(
-        self, field: InputField | None, program: Program, machine: Machine, *, is_last: bool
+        self, field: InputField | None, program: WatchedProgram, machine: Machine, *, is_last: bool
     ) -> str:
         if not (field and self.card and (how := misfit(self.card.text, field, is_last=is_last))):
             return ""
@@ -105,7 +106,7 @@ class FortranWatch(Notes):
         line = self.card and self.card.line
         return f"{line.file}:{line.number}" if line else "A card"
 
-    def _lost_digit(self, field: InputField, program: Program, machine: Machine) -> str:
+    def _lost_digit(self, field: InputField, program: WatchedProgram, machine: Machine) -> str:
         """PRINT takes a line's first character to move the paper, even from a number."""
         if field.start or field.kind not in "IFE":
             return ""
@@ -122,7 +123,7 @@ class FortranWatch(Notes):
             f"{program.places(machine.ic)}"
         )
 
-    def error(self, code: str, value: str, program: Program, machine: Machine) -> str:
+    def error(self, code: str, value: str, program: WatchedProgram, machine: Machine) -> str:
         """Explain an ER of FORTRAN's library."""
         cause = release.RUN_TIME_ERRORS.get(code, "FORTRAN's library found an error")
         text = f"ER {code}: {cause}.{value and f' The value is {value}.'} The program goes on."
@@ -131,10 +132,8 @@ class FortranWatch(Notes):
             text += f'\n  {self._card_place()}: {field} cannot read "{found}", in {field.columns}'
             self.field = None
         places = program.places(machine.ic)
-        is_new = self._is_new(
-            f"ER {code}", self._card_place() if code == "F7" and self.card else places
-        )
-        return text + places if is_new else ""
+        where = self._card_place() if code == "F7" and self.card else places
+        return text + places if self._is_new(f"ER {code}", where) else ""
 
     def _is_new(self, kind: str, place: str) -> bool:
         """Count a fault, and return whether to tell of it: once at each of the first places."""

@@ -68,34 +68,33 @@ def _fields_of_line(machine: Machine, keys: str) -> list[InputField]:
 def typed_line(machine: Machine, keys: str) -> tuple[str, str]:
     """What to type at an ACCEPT for a person's line, and what to tell them about it."""
     fields, numbers = _fields_of_line(machine, ""), re.findall(r"[^\s,]+", keys.upper())
-    if any(f.kind in "AH" for f in fields[: len(numbers) + 1]) or not all(
-        map(_NUMBER.fullmatch, numbers)
-    ):
+    reads_text = any(field.kind in "AH" for field in fields[: len(numbers) + 1])
+    if reads_text or not all(map(_NUMBER.fullmatch, numbers)):
         return keys, ""
     while 0 < len(fields) < len(numbers):  # The first numbers may say how many more are read.
         more = _fields_of_line(machine, in_columns(numbers[: len(fields)], fields) or "")
         if len(more) <= len(fields):
             break
         fields = more
-    return fitted(keys, fields) if fields else (keys, "")
+    return fit_to_fields(keys, fields) if fields else (keys, "")
 
 
-def fitted(keys: str, fields: Sequence[InputField]) -> tuple[str, str]:
+def fit_to_fields(keys: str, fields: Sequence[InputField]) -> tuple[str, str]:
     """A line of numbers, each moved to its field if that is what was meant; and any remark."""
     found = list(re.finditer(r"[^\s,]+", keys.upper()))
     line, ends = in_columns([one[0] for one in found], fields), {field.end for field in fields}
     is_aligned = "," not in keys and all(one.end() in ends for one in found)
     is_padded = keys.startswith(" ") or "  " in keys.strip()
-    by_columns, widths = _readings(keys, fields), ", ".join(map(str, fields))
+    by_columns, widths = _read_numbers(keys, fields), ", ".join(map(str, fields))
     if line is None:
         fits = "is taken by the columns of" if is_aligned else "does not fit"
         how = f", so it is read as {by_columns}" if by_columns else ""
         return keys, f"{keys.strip()} {fits} {widths}{how}."
-    if is_aligned and is_padded and by_columns != _readings(line, fields):
+    if is_aligned and is_padded and by_columns != _read_numbers(line, fields):
         return keys, f"{keys.strip()} is in the columns of {widths}, so it is read as {by_columns}."
     if len(found) < len(fields) and found:
         wanted = f"The program reads {len(fields)} numbers from this line"
-        return line, f"{wanted}, so it takes {_readings(line, fields)}."
+        return line, f"{wanted}, so it takes {_read_numbers(line, fields)}."
     return line, ""
 
 
@@ -110,21 +109,22 @@ def in_columns(numbers: Sequence[str], fields: Sequence[InputField]) -> str | No
         text = f"{mantissa}.{e}{exponent}" if is_point_needed else digits
         if len(text) > field.end - field.start:
             text = re.sub(r"^\+?(-?)0*(?=[.\d]\d|\d)", r"\1", text)
-        if len(text) > field.end - field.start or not reading(text, field):
+        if len(text) > field.end - field.start or not read_number(text, field):
             return None
         line += text.rjust(field.end - len(line))
     return line if len(numbers) <= len(fields) else None
 
 
-def _readings(line: str, fields: Sequence[InputField]) -> str:
+def _read_numbers(line: str, fields: Sequence[InputField]) -> str:
     """The numbers that FORTRAN finds in a line; or nothing, if it refuses one."""
     found = [
-        reading(line.upper().ljust(field.end)[field.start : field.end], field) for field in fields
+        read_number(line.upper().ljust(field.end)[field.start : field.end], field)
+        for field in fields
     ]
     return ", ".join(found) if all(found) else ""
 
 
-def reading(text: str, field: InputField) -> str:
+def read_number(text: str, field: InputField) -> str:
     """The number that FORTRAN finds in a field's text; or nothing, if it refuses it."""
     if not (parts := _PARTS.fullmatch(text)):
         return ""
@@ -143,7 +143,7 @@ def reading(text: str, field: InputField) -> str:
 def misfit(card: str, field: InputField, *, is_last: bool) -> str:
     """How a card's number is misread for being out of its columns; or nothing, if it is in them."""
     text, after = card[field.start : field.end], card[field.end :]
-    if field.kind not in "IFE" or not (value := reading(text, field)):
+    if field.kind not in "IFE" or not (value := read_number(text, field)):
         return ""
     start = f'"{text}", in {field.columns}, is read by {field} as {value}'
     typed = text.strip()

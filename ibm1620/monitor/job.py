@@ -6,6 +6,7 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from assembler.diagnostics import Diagnostic
+from assembler.parse.source import OPERANDS, OPERATION
 from cards.errors import UserError
 from cards.media import DiskPack
 from cards.text import upper
@@ -22,7 +23,7 @@ from ibm1620.library.fetching import Library
 from ibm1620.monitor.job_deck import read_job_deck
 from ibm1620.monitor.object_program import ObjectProgram
 from ibm1620.monitor.release import COLD_START
-from ibm1620.monitor.sps_source import read_sps
+from ibm1620.monitor.sps_source import is_comment, read_sps
 
 #: The machine that suits Monitor best.
 MONITOR_BUILD = Build(model=2, memory=60_000)
@@ -90,8 +91,8 @@ def fortran_job(files: Sequence[InputFile], data: Sequence[JobCard], options: Jo
         cards += [JobCard(control, statements[0].line), *storing, *source.lengths_card]
         cards += [*theirs, *listing, *statements]
     plotting = [name for name in _plotter_calls(source.units) if name not in names]
-    preparing = _defining(options.build) + _deleting([*names, main_name], options)
-    preparing += _adding_subroutines(plotting, options)
+    preparing = _definition_job(options.build) + _deletion_jobs([*names, main_name], options)
+    preparing += _plotter_jobs(plotting, options)
     kept = [main_name] if main else [unit.name for unit in source.units]
     own_data = source.data if main and not options.store_as else []
     return _job(preparing, [*cards, *own_data, *data], is_wrapped=True)._replace(
@@ -124,10 +125,11 @@ def sps_job(file: InputFile, data: Sequence[JobCard], options: JobOptions) -> Jo
         assembler_cards += _cards(_LIST, "*PRINT SYMBOL TABLE")
     name = _name_on(assembler_cards, "*NAME")
     is_stored = bool(_name_on(assembler_cards, "*STORE"))
-    preparing = _defining(options.build) + _deleting([name] if is_stored else [], options)
+    preparing = _definition_job(options.build)
+    preparing += _deletion_jobs([name] if is_stored else [], options)
     control = _cards(_JOB, "||SPS 5" if options.store_as else "||SPSX5")
     cards = control + assembler_cards + statements + [*data]
-    preparing += _adding_op_codes(statements, options)
+    preparing += _op_code_job(statements, options)
     kept = (name,) if name and is_stored else ()
     return _job(preparing, cards, is_wrapped=True)._replace(kept_names=kept)
 
@@ -136,7 +138,7 @@ def object_job(program: ObjectProgram, data: Sequence[JobCard], options: JobOpti
     """The job that loads an object deck and runs it on the data, or else stores it."""
     name = options.store_as
     control = [_DUP, program.storing_card(name)] if name else [program.running_card()]
-    preparing = _defining(options.build) + _deleting([name], options)
+    preparing = _definition_job(options.build) + _deletion_jobs([name], options)
     cards = [*_cards(_JOB, *control, *program.cards), *data]
     return _job(preparing, cards, is_wrapped=True)._replace(kept_names=(name,) if name else ())
 
@@ -145,7 +147,8 @@ def calling_job(name: str, data: Sequence[JobCard], options: JobOptions) -> Job:
     """The job that runs a stored program on the data."""
     pack = options.own_pack
     control = "||XEQS" if pack and needs_subroutines(pack, name) else "||XEQ "
-    job = _job(_defining(options.build), [*_cards(_JOB, control + name), *data], is_wrapped=True)
+    cards = [*_cards(_JOB, control + name), *data]
+    job = _job(_definition_job(options.build), cards, is_wrapped=True)
     return job._replace(uses_plotter="PLOT" in options.stored_names)
 
 
@@ -159,10 +162,10 @@ def deck_job(files: Sequence[InputFile], options: JobOptions) -> Job:
     plotting, checks = _plotter_calls(units), Checks(units, options.stored_names)
     stored = {_name_on([card], start) for card in cards for start in ("*NAME", "*LDISK")}
     stored |= {unit.name for unit in units}
-    preparing = [] if options.own_pack else _defining(options.build)
-    preparing += _adding_subroutines([name for name in plotting if name not in stored], options)
+    preparing = [] if options.own_pack else _definition_job(options.build)
+    preparing += _plotter_jobs([name for name in plotting if name not in stored], options)
     if any(card.text.startswith("||SPS") for card in cards):
-        preparing += _adding_op_codes(cards, options)
+        preparing += _op_code_job(cards, options)
     if options.with_listing:
         cards = [one for card in cards for one in _with_listing(card)]
     return _job(preparing, cards, is_wrapped=False)._replace(
@@ -199,7 +202,7 @@ def _with_listing(card: JobCard) -> list[JobCard]:
     return [card, JobCard(_LIST)] if card.text.startswith(("||FOR", "||SPS")) else [card]
 
 
-def _defining(build: Build) -> list[JobCard]:
+def _definition_job(build: Build) -> list[JobCard]:
     """The job that tells Monitor the size of core, and chooses FORTRAN's library.
 
     Libraries 1 and 2 do without floating point. 2 and 4 are the quicker, but take more core.
@@ -210,7 +213,7 @@ def _defining(build: Build) -> list[JobCard]:
     return _cards(_JOB, _DUP, f"{'*DFINE':52}{build.memory // 10_000 - 1}   {library}", END_OF_JOB)
 
 
-def _deleting(names: Sequence[str], options: JobOptions) -> list[JobCard]:
+def _deletion_jobs(names: Sequence[str], options: JobOptions) -> list[JobCard]:
     """Jobs that delete the old copies of programs, which would otherwise keep their names."""
     old = [name for name in options.stored_names if name in names]
     return [card for name in old for card in _cards(_JOB, _DUP, f"*DELET{name}", END_OF_JOB)]
@@ -221,14 +224,16 @@ def _plotter_calls(units: Iterable[Unit]) -> list[str]:
     return [name for name in PLOTTER_CALLS if name in called]
 
 
-def _adding_subroutines(names: Sequence[str], options: JobOptions) -> list[JobCard]:
+def _plotter_jobs(names: Sequence[str], options: JobOptions) -> list[JobCard]:
+    """Jobs that store each of these plotter subroutines, unless the pack has it."""
     keys = [name.lower() for name in names if name not in options.stored_names]
     options.library.expect(*(find_entry("plotter-subroutines").files[key] for key in keys))
     return [card for key in keys for card in _library_job("plotter-subroutines", key, options)]
 
 
-def _adding_op_codes(cards: Sequence[JobCard], options: JobOptions) -> list[JobCard]:
-    operations = {card.text[11:15].strip() for card in cards if card.text[5:6] != "*"}
+def _op_code_job(cards: Sequence[JobCard], options: JobOptions) -> list[JobCard]:
+    """The job that gives SPS II-D the Model 2's mnemonics, if these cards use any."""
+    operations = {text[OPERATION:OPERANDS].strip() for text, _ in cards if not is_comment(text)}
     if any(map(_MODEL_2_MNEMONIC.fullmatch, operations)):
         return _library_job("monitor-i", "model-2-op-codes", options)
     return []

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from assembler.diagnostics import Diagnostic
+from assembler.parse.source import OPERANDS
 from cards.code import COLUMNS
 from cards.text import upper
 from ibm1620.files.input_file import InputFile
@@ -17,7 +18,7 @@ from ibm1620.files.source_lines import (
     lines_of,
     punchable_remark,
 )
-from ibm1620.monitor.sps_source import without_remark
+from ibm1620.monitor.sps_source import is_comment, without_remark
 
 _SPELLINGS = str.maketrans("‡≢\t", "|} ")
 _LAST_STATEMENT = re.compile(r"[\d ]{6} *END *$|.{11}DEND")
@@ -36,9 +37,8 @@ def read_job_deck(files: Sequence[InputFile]) -> list[JobCard]:
             continue
         if (control := CONTROL_CARD.match(text)) and marks in ("", control["marks"]):
             marks = control["marks"]
-            text = (CONTROL if control["operation"] else END_OF_JOB) + text[
-                2 if control["operation"] else 4 :
-            ]
+            start = CONTROL if control["operation"] else END_OF_JOB
+            text = start + text[len(start) :]
         if text.startswith(CONTROL):
             language = text[2:5]
         needed = text[: _remark_start(text, language)].rstrip()
@@ -61,8 +61,8 @@ def _remark_start(text: str, language: str) -> int:
         return _CONTROL_COLUMNS
     if language == "FOR" and text.startswith(("C", "**")):
         return 0
-    if language == "SPS" and (text[5:6] == "*" or text.startswith("**")):
+    if language == "SPS" and (is_comment(text) or text.startswith("**")):
         return 0
     if language == "SPS" and text[:1] != "*":
-        return 15 + len(without_remark(text[15:]))
+        return OPERANDS + len(without_remark(text[OPERANDS:]))
     return len(text)

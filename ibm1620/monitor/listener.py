@@ -12,7 +12,7 @@ from typing import Final, Literal, NamedTuple
 
 from ibm1620.console.supervisor import Supervisor
 from ibm1620.monitor import release
-from ibm1620.monitor.fortran_watch import FortranWatch, Program
+from ibm1620.monitor.fortran_watch import FortranWatch, WatchedProgram
 from ibm1620.monitor.mapping import map_of
 from ibm1620.monitor.outcome import Outcome
 from ibm1620.monitor.program_output import ProgramOutput, new_log
@@ -63,11 +63,11 @@ class Listener(Supervisor):
     resident_code: str = ""
     _program = None  # This is worked out when first needed, and is not saved.
 
-    def program(self, machine: Machine) -> Program:
+    def program(self, machine: Machine) -> WatchedProgram:
         """What is known of the latest FORTRAN program."""
         if self._program is None:
             card, job = self.fortran_card, self.outcome.job
-            self._program = Program(
+            self._program = WatchedProgram(
                 map_of(machine, job, card) if card and card < len(job.cards) else None
             )
         return self._program

@@ -33,7 +33,7 @@ _STATEMENT = re.compile(r"^(\d{5})(?: \d{4})? *$", re.MULTILINE)
 _LENGTH = re.compile(r"^(\d{5})\s+CORES USED", re.MULTILINE)
 
 
-class _Compiled(NamedTuple):
+class _UnitMap(NamedTuple):
     """A unit's map. `starts` has the address of each statement, and then that of its end."""
 
     symbols: dict[str, int]
@@ -52,7 +52,7 @@ def map_of(machine: Machine, job: Job, control_card: int) -> FortranMap | None:
     entries = [(unit, number_at(machine, release.PROGRAM_ENTRY)) for unit in mains[-1:]]
     loaded = []
     for unit, entry in entries:  # The list grows.
-        if found := _loaded(machine, unit, entry):
+        if found := _locate_unit(machine, unit, entry):
             loaded.append(found)
             for name in sorted({call.name for _, call in unit.calls()} & found.symbols.keys()):
                 if called := subprograms.pop(name, None):
@@ -63,10 +63,10 @@ def map_of(machine: Machine, job: Job, control_card: int) -> FortranMap | None:
     return FortranMap(machine, loaded, Lengths(*lengths)) if loaded else None
 
 
-def _loaded(machine: Machine, unit: Unit, entry: int) -> LoadedUnit | None:
+def _locate_unit(machine: Machine, unit: Unit, entry: int) -> LoadedUnit | None:
     """Where a unit's parts are, given its entry; None if it is not this unit that is there."""
     statements = [one for one in unit.statements if one.kind not in DECLARATIONS]
-    if not (compiled := _compiled(machine, unit, len(statements))):
+    if not (compiled := _compile_map(machine, unit, len(statements))):
         return None
     if statements[0].kind == "format":
         compiled.starts[0] -= _FORMAT_AT
@@ -85,7 +85,7 @@ def _loaded(machine: Machine, unit: Unit, entry: int) -> LoadedUnit | None:
     return LoadedUnit(unit, lines, symbols, entry - 1 if unit.name else None)
 
 
-def _compiled(machine: Machine, unit: Unit, statements: int) -> _Compiled | None:
+def _compile_map(machine: Machine, unit: Unit, statements: int) -> _UnitMap | None:
     without = tuple(set(FEATURES[machine.model]) - machine.features)
     build, deck = Build(machine.model, machine.memory, without), Deck(as_deck(_listing_job(unit)))
     runner = Runner(
@@ -97,7 +97,7 @@ def _compiled(machine: Machine, unit: Unit, statements: int) -> _Compiled | None
     tables = printed[: length.start()]
     starts = [*map(int, _STATEMENT.findall(tables)[-statements:]), int(length[1])]
     symbols = {name: int(address) for address, name in _SYMBOL.findall(tables)}
-    return _Compiled(symbols, starts) if len(starts) > statements else None
+    return _UnitMap(symbols, starts) if len(starts) > statements else None
 
 
 def _listing_job(unit: Unit) -> Iterator[str]:

@@ -184,8 +184,9 @@ class Outcome(Notes):
             self.fail("abandoned", f"Monitor gave up the job: {self.last_typed} / {line}")
 
     def _control_text(self) -> str:
-        texts = [card.text for card in self.job.cards[self.control_card :][:1]]
-        return texts[0] if texts and texts[0].startswith(CONTROL) else ""
+        cards, index = self.job.cards, self.control_card
+        text = cards[index].text if index < len(cards) else ""
+        return text if text.startswith(CONTROL) else ""
 
     def _note_utility_error(self, number: int, name: str) -> None:
         code = f"dup-{number}"

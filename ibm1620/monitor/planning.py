@@ -55,9 +55,8 @@ def job_plan(
     elif kind is Kind.SPS:
         job, program = _sps_job(sources[0], data, options)
     elif kind is Kind.OBJECT_DECK:
-        deck = read_object_program(
-            [card.text for card in data_cards(files[0])], files[0].name, entry
-        )
+        cards = [card.text for card in data_cards(files[0])]
+        deck = read_object_program(cards, files[0].name, entry)
         job = jobs.object_job(deck, data, options)
         if entry is None and not deck.deck.subprogram_name:
             guess = f"{deck.name} does not say where it starts, so {deck.start:05} is taken."
@@ -67,10 +66,10 @@ def job_plan(
 
     supervisor = JobSupervisor(outcome=Outcome(job), stored_before=options.stored_names)
     if job.is_wrapped:  # The switches are the program's, and would affect the compiler.
-        supervisor.program_switches, setup = (
-            tuple(setup.switches or ()),
-            setup._replace(switches=None),
-        )
+        supervisor.program_switches = tuple(setup.switches or ())
+        setup = setup._replace(switches=None)
+    if job.warnings:
+        notices.append(Notice(report(job.warnings), kind="warnings"))
     return Plan(
         Deck(as_deck(card.text for card in job.cards)),
         call or (files[0].name if files else "the job"),
@@ -80,10 +79,7 @@ def job_plan(
         program=program,
         source_text=files[0].text if kind is Kind.FORTRAN else None,
         supervisor=supervisor,
-        notices=[
-            *notices,
-            *([Notice(report(job.warnings), kind="warnings")] if job.warnings else []),
-        ],
+        notices=notices,
     )
 
 

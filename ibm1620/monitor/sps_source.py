@@ -24,7 +24,7 @@ _SPS_ERROR = re.compile(
     r" {6}(?P<label>.{6})\+(?P<count>\d{4}) +ER (?P<number>\d+) ?(?P<symbol>.*)"
 )
 _ROOM = source.END - source.OPERANDS
-_TEXT_CONSTANTS = ("DAC", "DMES")
+_MAY_HAVE_MORE_COMMAS = ("DAC", "DMES", "DSA", "DVLC")  # A third comma starts no remark in these.
 
 
 def read_sps(file: InputFile) -> tuple[list[JobCard], list[JobCard]]:
@@ -53,6 +53,11 @@ def read_sps(file: InputFile) -> tuple[list[JobCard], list[JobCard]]:
     return options, cards
 
 
+def is_comment(card: str) -> bool:
+    """Whether a card of SPS has * in column 6."""
+    return card.startswith("*", source.LABEL)
+
+
 def without_remark(operands: str) -> str:
     """A statement's operands, up to the third comma, after which any remark comes."""
     return ",".join(operands.split(",")[:3])
@@ -60,7 +65,7 @@ def without_remark(operands: str) -> str:
 
 def _errors_in(statement: source.Card, line: SourceLine) -> list[Diagnostic]:
     """The errors for what would not fit on a card, or could not be punched."""
-    is_all_needed = statement.operation in (*_TEXT_CONSTANTS, "DSA", "DVLC")
+    is_all_needed = statement.operation in _MAY_HAVE_MORE_COMMAS
     operands = statement.operands if is_all_needed else without_remark(statement.operands)
     fields = (
         ("a label", statement.label, statement.label_at, 6),
@@ -85,7 +90,8 @@ def sps_error(message: str, cards: Sequence[JobCard]) -> Diagnostic | None:
         return None
     number, label = int(found["number"]), found["label"].strip()
     symbol = found["symbol"].strip()
-    starts = [n for n, (text, _) in enumerate(statements) if label and text[5:11].strip() == label]
+    labels = [text[source.LABEL : source.OPERATION].strip() for text, _ in statements]
+    starts = [n for n, one in enumerate(labels) if label and one == label]
     places = [start + int(found["count"]) for start in starts or [0]]
     places = [place for place in places if place < len(statements)] or [len(statements) - 1]
     span = None

@@ -1,1 +1,1 @@
-"""What IPython and Pygments load: the `%%sps` cell magic, and the lexer that colours SPS."""
+"""What IPython and Pygments load: the cell magics and the lexers for SPS and FORTRAN."""

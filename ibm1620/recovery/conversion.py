@@ -94,9 +94,7 @@ def _image_of(medium: Deck | Tape, name: str, warn: Callable[[str], None]) -> Co
 
 def _behaves_alike(image: CoreImage, loaded: Load) -> bool:
     """Whether the image types, punches and stops as the loaded program does."""
-    original, copy = Machine(*loaded.build), Machine(*loaded.build)
-    original.restore(loaded.restart)
-    original.ic = loaded.restart_address
+    original, copy = loaded.machine_at_restart(), Machine(*loaded.build)
     original.supply(loaded.unread)
     earlier = output(original)
     start(copy, image)

@@ -65,7 +65,6 @@ class Identification:
 def identify(path: FileName) -> Identification:
     """Say what a file is, what machine it needs, what is wrong with it, and how to run it."""
     name, data = os.fspath(path), read_raw_bytes(path)
-    hashes, notes = {hashlib.sha256(data).hexdigest()}, list[str]()
     try:
         file = InputFile(name, data)
     except MediaError as error:
@@ -73,8 +72,8 @@ def identify(path: FileName) -> Identification:
             name, Kind.FOREIGN, recognise(data).words, notes=(f"It was not opened: {error.cause}",)
         )
     found = file.found
-    entry, role = _in_library(hashes | {hashlib.sha256(file.data).hexdigest()})
-    result = _examined(file)
+    entry, role = _in_library({hashlib.sha256(one).hexdigest() for one in (data, file.data)})
+    result = _examine(file)
     if entry:
         result = _as_library_file(result, entry, role)
     sets_own_machine = found.kind is Kind.SPS or result.needs is _MONITOR
@@ -84,26 +83,26 @@ def identify(path: FileName) -> Identification:
     purpose, command = command_for(found, name, options)
     if result.faults and command and result.needs in (None, _MONITOR):
         purpose += ", once it is mended"
-    notes += filter(None, [*result.notes, use_of(found)])
-    return replace(result, command=command, purpose=purpose, notes=tuple(notes))
+    notes = tuple(filter(None, [*result.notes, use_of(found)]))
+    return replace(result, command=command, purpose=purpose, notes=notes)
 
 
-def _examined(file: InputFile) -> Identification:
+def _examine(file: InputFile) -> Identification:
     """Add to a recognition what only assembling, loading or opening the file can show."""
     found, name = file.found, file.name
     result = Identification(name, found.kind, found.words, faults=found.faults)
     try:
         match found.kind, found.medium:
             case (Kind.SELF_LOADING_DECK, Deck() as deck):
-                return _loaded(result, deck, TAPE_BOOT)
+                return _check_loading(result, deck, TAPE_BOOT)
             case (Kind.TAPE, Tape() as tape) if found.boot:
-                return _loaded(result, tape, found.boot)
+                return _check_loading(result, tape, found.boot)
             case (Kind.CORE_IMAGE, CoreImage() as image):
                 return replace(result, needs=needs.of_core(image, image.digits, 0, Build()))
             case (Kind.PACK, DiskPack() as pack) if holds_monitor(pack):
                 return replace(result, description="a disk pack that holds Monitor I")
             case (Kind.SPS | Kind.FORTRAN | Kind.JOB_DECK, _):
-                return _translated(result, file)
+                return _check_source(result, file)
             case (Kind.OBJECT_DECK, _):
                 note = "It does not say where it starts: `run` guesses, unless you give --entry"
                 return replace(result, needs=_MONITOR, notes=() if found.subprogram else (note,))
@@ -131,7 +130,7 @@ def _examined(file: InputFile) -> Identification:
     return result
 
 
-def _loaded(result: Identification, medium: Deck | Tape, boot: str) -> Identification:
+def _check_loading(result: Identification, medium: Deck | Tape, boot: str) -> Identification:
     """Let a deck or a tape load itself. A failure to load raises MediaError."""
     loaded = load(medium, result.name, Build(), boot)
     notes = []
@@ -141,7 +140,7 @@ def _loaded(result: Identification, medium: Deck | Tape, boot: str) -> Identific
     return replace(result, needs=found, notes=tuple(notes))
 
 
-def _translated(result: Identification, file: InputFile) -> Identification:
+def _check_source(result: Identification, file: InputFile) -> Identification:
     """Assemble SPS, or make the checks that FORTRAN and a job deck get before Monitor sees them."""
     if result.kind is Kind.SPS:
         analysis = analyze(file.text, name=result.name)

@@ -7,6 +7,7 @@ that the machine asks for has been read, and control has passed out of the loade
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Final
 
 from assembler.disasm.decoding import Instruction
@@ -59,6 +60,13 @@ class Load:
         """Whether there is more to read, and nothing above the tables has run or is about to."""
         return self.entry < ORIGIN and not self.ran_early and not self.unread.is_empty
 
+    def machine_at_restart(self) -> Machine:
+        """A new machine, as loading left it, that is about to go on from `restart_address`."""
+        machine = Machine(*self.build)
+        machine.restore(self.restart)
+        machine.ic = self.restart_address
+        return machine
+
 
 @dataclass(frozen=True)
 class Contents:
@@ -85,7 +93,7 @@ def load(
     failures = []
     for build in builds_from(least):
         try:
-            return _Loading(medium, name, build, stop_at_output).run(boot)
+            return _Feeder(medium, name, build, stop_at_output).run(boot)
         except MediaError as failure:
             failures.append(failure)
     raise failures[0]
@@ -96,7 +104,7 @@ def unread_length(medium: Deck | Tape) -> int:
     return len(medium.cards if isinstance(medium, Deck) else medium.frames)
 
 
-def loaded_up_to(
+def load_up_to(
     medium: Deck | Tape,
     build: Build,
     left: int,
@@ -137,7 +145,7 @@ def contents(
     else:
         loaded = load(medium, name, least, boot, stop_at_output)
         core, entry = loaded.core, loaded.entry
-        addresses = _stored(medium, name, loaded, boot, stop_at_output)
+        addresses = _addresses_loaded(medium, name, loaded, boot, stop_at_output)
         if loaded.ran_early:
             notes.append(
                 "An overlay, or a loader above 00401, ran before the end of the load. This is "
@@ -161,13 +169,13 @@ def contents(
     return Contents(digits, entry, tuple(notes), core, loaded)
 
 
-def _stored(
+def _addresses_loaded(
     medium: Deck | Tape, name: str, loaded: Load, boot: str, stop_at_output: bool
 ) -> set[int]:
     """The addresses that loading sets, found by loading again over other digits."""
     everything = set(range(len(loaded.core)))
     try:
-        again = _Loading(medium, name, loaded.build, stop_at_output, _FILLER).run(boot)
+        again = _Feeder(medium, name, loaded.build, stop_at_output, _FILLER).run(boot)
     except MediaError:
         return everything  # This loader needs a clear core.
     if (again.entry, again.unread) != (loaded.entry, loaded.unread):
@@ -179,7 +187,7 @@ def _stored(
 def standard_tables(core: bytes) -> Iterable[int]:
     """The addresses of each arithmetic table, and of the mark after them, that is as usual."""
     standard = bytes(MULTIPLY_TABLE) + TABLES + bytes([RECORD_MARK])
-    for first, end in ((MULTIPLY_TABLE, ADD_TABLE), (ADD_TABLE, TABLES_END), (TABLES_END, 401)):
+    for first, end in pairwise((MULTIPLY_TABLE, ADD_TABLE, TABLES_END, len(standard))):
         if core[first:end] == standard[first:end]:
             yield from range(first, end)
 
@@ -205,7 +213,7 @@ def _relies_on(trace: Trace, area: range) -> bool:
     return not is_scratch and not trace.uses.keys().isdisjoint(area)
 
 
-class _Loading:
+class _Feeder:
     """Feeds a machine one card or one record at a time, so as to see each read."""
 
     def __init__(

@@ -8,7 +8,7 @@ from assembler.diagnostics import AssemblyError
 from assembler.disasm.object_source import likely_entry, object_source
 from assembler.resolve import directives
 from cards.object_decks import LOAD_ADDRESS, ObjectDeck, object_cards, read_object_deck
-from ibm1620.recovery.recovery import Recovered, commented
+from ibm1620.recovery.recovery import Recovered, with_notes
 
 _OTHER_LOAD_ADDRESS = 13_578
 _ENTRY_ON_XEQ_CARD = re.compile(r"\|\|XEQ.{16}(\d{5})")
@@ -33,7 +33,7 @@ def recover_object_deck(cards: Sequence[str], name: str, entry: int | None) -> R
         source += "".join(f"{directives.CARD} {card}".rstrip() + "\n" for card in rest[:end])
     # A comment may not come between the control cards.
     controls = "".join(re.findall(r"(?m)^[|*].*\n", source)[: 1 + deck.is_relocatable])
-    return Recovered(controls + commented(notes, source.removeprefix(controls)), differences)
+    return Recovered(controls + with_notes(notes, source.removeprefix(controls)), differences)
 
 
 def _differences(source: str, original: ObjectDeck) -> Iterator[str]:

@@ -15,7 +15,7 @@ from ibm1620.files.input_file import assemble_file, read_text
 from ibm1620.files.reading import FileName
 from ibm1620.files.recognition import Kind
 from ibm1620.files.user_files import UserFiles
-from ibm1620.recovery.patching import patched
+from ibm1620.recovery.patching import apply_patch
 from simulator.machine import TAPE_BOOT
 
 
@@ -41,7 +41,7 @@ def patch_file(
         cause = "only a deck, a tape or a core image can be patched; for a source, use asm --patch"
         raise MediaError(name, cause)
     digits = _digits_of(os.fspath(patch), assemble_file(symbols) if symbols else None)
-    result = patched(medium, digits, name, Build(), boot)
+    result = apply_patch(medium, digits, name, Build(), boot)
     form = formats.format_by_name(new_name, file.format)
     files.write(output, formats.encode(result.medium, new_name, form, spelling))
     return result.report

@@ -15,7 +15,7 @@ from cards.errors import MediaError
 from cards.media import CoreImage, Deck, Medium, Tape
 from cards.text import count
 from ibm1620.debug.startup import Build, start
-from ibm1620.recovery.extraction import load, loaded_up_to, output, unread_in, unread_length
+from ibm1620.recovery.extraction import load, load_up_to, output, unread_in, unread_length
 from simulator.isa import MEMORY_SIZES, MULTIPLY_TABLE
 from simulator.machine import TAPE_BOOT, Machine
 
@@ -41,7 +41,7 @@ class _Store(NamedTuple):
     step: int  # The number of instructions that had started.
 
 
-def patched(
+def apply_patch(
     medium: Medium, digits: Mapping[int, int], name: str, least: Build, boot: str = TAPE_BOOT
 ) -> Patched:
     """The medium with these digits, by address. Raise MediaError if one cannot be put in."""
@@ -76,12 +76,11 @@ class _Patcher:
             self._left = unread_length(self._loaded.rest) + len(run_out)
         self._core = bytearray(self._loaded.core)  # As `_pieces` loads it.
 
-        finished = Machine(*self._loaded.build)
-        finished.restore(self._loaded.restart)
+        finished = self._loaded.machine_at_restart()
         self._steps = finished.instructions
         # A wrong change may send the loader into a move that never ends, so trials are timed.
         self._patience = finished.microseconds + _SPARE_MICROSECONDS
-        read = loaded_up_to(medium, self._loaded.build, self._left, boot)
+        read = load_up_to(medium, self._loaded.build, self._left, boot)
         self._steps_after_reading = self._steps - read.instructions
         self._ending = self._ending_of(self._pieces)
 
@@ -165,7 +164,7 @@ class _Patcher:
         if len(earlier) < 2:  # There may be only a title in front, and so no machine to try it on.
             yield from changes
             return
-        machine = loaded_up_to(self._medium(earlier), self._loaded.build, 0, self._boot)
+        machine = load_up_to(self._medium(earlier), self._loaded.build, 0, self._boot)
         before = machine.snapshot()
         for piece in changes:
             machine.restore(before)
@@ -221,7 +220,7 @@ class _Patcher:
     def _ending_of(self, pieces: list[str]) -> tuple[object, ...]:
         """Core, and all else that matters of the machine, when these pieces have loaded."""
         medium, build = self._medium(pieces), self._loaded.build
-        machine = loaded_up_to(medium, build, self._left, self._boot, self._patience)
+        machine = load_up_to(medium, build, self._left, self._boot, self._patience)
         machine.run(self._steps_after_reading, microseconds=self._patience)
         return bytes(machine.core), machine.ic, unread_in(machine), output(machine)
 

@@ -22,7 +22,7 @@ from ibm1620.recovery.extraction import (
     MOST_STEPS_BETWEEN_READS,
     Contents,
     contents,
-    loaded_up_to,
+    load_up_to,
     output,
     standard_tables,
     unread_length,
@@ -67,7 +67,7 @@ def recover(
         notes.append(f"A tape made from this source takes the usual boot, {TAPE_BOOT}.")
     if entry is not None and entry != found.entry:
         source = _source(found, entry, exact)
-        return Recovered(commented(notes, source), [])
+        return Recovered(with_notes(notes, source), [])
 
     source = _source(found, found.entry, exact)
     differences = list(_differences(source, found, medium, exact))
@@ -80,7 +80,7 @@ def recover(
         stops = ",".join(map(str, medium.tabs))
         differences.append(f"a source cannot set tab stops, and the image sets them at {stops}")
     notes += (f"Not as the original: {difference}." for difference in differences)
-    return Recovered(commented(notes, source), differences)
+    return Recovered(with_notes(notes, source), differences)
 
 
 def _with_front_cards(whole: Contents, deck: Deck, read: int) -> str | None:
@@ -93,11 +93,11 @@ def _with_front_cards(whole: Contents, deck: Deck, read: int) -> str | None:
         lines = (f"{directives.FRONT} {card}".rstrip() + "\n" for card in deck.cards[:end])
         source = statements + "".join(lines)
         if not any(_differences(source, whole, deck, exact=True)):
-            return commented([*whole.notes, note], source)
+            return with_notes([*whole.notes, note], source)
     return None
 
 
-def commented(notes: list[str], source: str) -> str:
+def with_notes(notes: list[str], source: str) -> str:
     """The source, with these notes in front of it as comments."""
     lines = (line for note in notes for line in textwrap.wrap(note.upper(), 68))
     return "".join(f"     * {line}\n" for line in lines) + source
@@ -137,14 +137,13 @@ def _differences(source: str, found: Contents, medium: Medium, exact: bool) -> I
         return
     assert isinstance(punched, Deck | Tape)
     build = loaded.build if loaded else Build(program.model, len(found.core))
-    original = Machine(*build)
     if loaded:
-        original.restore(loaded.restart)
-        original.ic = loaded.restart_address
+        original = loaded.machine_at_restart()
         original.supply(loaded.rest)
     else:
+        original = Machine(*build)
         start(original, CoreImage(found.core))
-    copy = loaded_up_to(punched, build, unread_length(loaded.rest) if loaded else 0)
+    copy = load_up_to(punched, build, unread_length(loaded.rest) if loaded else 0)
 
     pairs = enumerate(zip(found.core, bytes(copy.core), strict=True))
     changed = [address for address, (old, new) in pairs if old != new]

@@ -9,7 +9,7 @@ from cards.code import BY_TEXT, END_OF_LINE
 from cards.media import Deck, Tape
 from ibm1620 import AssemblyError, assemble, read_deck, write_deck, write_tape
 from ibm1620.debug.startup import Build
-from ibm1620.recovery.extraction import loaded_up_to
+from ibm1620.recovery.extraction import load_up_to
 from tests.commandline import ibm1620
 
 ECHO = "GO RNCD 1000\n WNTY 1000\n BNLC GO\n H\n DEND GO"
@@ -88,7 +88,7 @@ def test_an_indicator_that_the_loader_sets_is_named():
 def test_an_exact_load_leaves_nothing_of_the_loader(entry, kind):
     low = " DORG 0\n DSC 50,123456789\n DSC 50,987654321\n DSC 1,@,900\n"
     program = assemble(f"{low} DEND {entry}\n*IBM1620 EXACT")
-    machine = loaded_up_to(kind(program.deck() if kind is Deck else program.tape()), Build(), 0)
+    machine = load_up_to(kind(program.deck() if kind is Deck else program.tape()), Build(), 0)
     expected = assemble(f"{low} DEND 0\n*IBM1620 EXACT").image()
     assert (bytes(machine.core), machine.ic) == (expected, entry)
 

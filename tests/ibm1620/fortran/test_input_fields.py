@@ -2,7 +2,7 @@
 
 import pytest
 
-from ibm1620.monitor.input_fields import InputField, fitted, misfit, reading
+from ibm1620.monitor.input_fields import InputField, fit_to_fields, misfit, read_number
 
 FIELDS = [InputField("I", 0, 4), InputField("F", 4, 10, 1)]
 
@@ -21,7 +21,7 @@ FIELDS = [InputField("I", 0, 4), InputField("F", 4, 10, 1)]
     ],
 )
 def test_typed_numbers_move_to_their_fields_or_the_person_is_told(typed, line, remark):
-    keys, told = fitted(typed, FIELDS)
+    keys, told = fit_to_fields(typed, FIELDS)
     assert (keys, bool(told)) == (line, bool(remark))
     assert remark in told
 
@@ -39,7 +39,7 @@ def test_typed_numbers_move_to_their_fields_or_the_person_is_told(typed, line, r
     ],
 )
 def test_what_fortran_reads(text, kind, value):
-    assert reading(text, InputField(kind, 0, 8, 2 * (kind != "I"))) == value
+    assert read_number(text, InputField(kind, 0, 8, 2 * (kind != "I"))) == value
 
 
 @pytest.mark.parametrize("card", ["  21", "   0", "    ", "0   ", "0021"])
