@@ -8,7 +8,7 @@ BIN := .venv/bin
 NODE_BIN := node_modules/.bin
 SET_UP = $(PYTHON) $(NEW_ENOUGH) || { \
 	echo "error: Python 3.11 or later is needed. Install it, or name it: make PYTHON=PATH" >&2; \
-	exit 1; }; $(PYTHON) tools/set_up.py
+	exit 1; }; $(PYTHON) tools/make/set_up.py
 TESTS ?= tests
 PROCESSOR_TESTS ?= tests/simulator
 COMPILED_FROM := pyproject.toml setup.py cards/code.py simulator/isa.py \
@@ -79,7 +79,7 @@ constraints:
 	build/pins/bin/pip freeze --all --exclude ibm1620 --exclude pip >> build/pins/constraints.txt
 	mv build/pins/constraints.txt constraints.txt
 
-# Each stamp in .venv stands for a step of tools/set_up.py. All are out of date if its Python has gone.
+# Each stamp in .venv stands for a step of tools/make/set_up.py. All are out of date if its Python has gone.
 $(BIN)/python: ;
 .PRECIOUS: .venv/playable .venv/installed .venv/extra-%
 

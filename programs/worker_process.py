@@ -23,7 +23,7 @@ class WorkerProcess(io.TextIOBase):
 
     def __init__(self, patience: float) -> None:
         self._patience, self._user_file = patience, ""
-        self._unfinished_line, self._prints = "", 0
+        self._unfinished_line, self._prints = "", set[str]()
         self._jobs = SimpleQueue[bytes]()
         # The two pipes move to new numbers, out of the reach of `input` and `os.write`.
         self._from_command = os.fdopen(os.dup(0), "rb")
@@ -50,14 +50,17 @@ class WorkerProcess(io.TextIOBase):
                 self._send("raised", error)
 
     def write(self, text: str) -> int:
-        """Send the first few lines that are printed to the command, each with its place."""
-        if self._prints < _PRINTS_SENT and (frames := self._user_frames()):
-            line, newline, _ = (self._unfinished_line + text).partition("\n")
-            self._unfinished_line = "" if newline else line
-            if line and (newline or len(line) > _LONGEST_PRINT):
-                self._unfinished_line, self._prints = "", self._prints + 1
-                place = f"{self._user_file}, line {frames[0].f_lineno}"
-                self._send("printed", f"{place}, prints {line[:_LONGEST_PRINT]!r}")
+        """Send the command the first few different lines that are printed, each with its place."""
+        if len(self._prints) < _PRINTS_SENT and (frames := self._user_frames()):
+            *lines, self._unfinished_line = (self._unfinished_line + text).split("\n")
+            if len(self._unfinished_line) > _LONGEST_PRINT:
+                lines, self._unfinished_line = [*lines, self._unfinished_line], ""
+            place = f"{self._user_file}, line {frames[0].f_lineno}"
+            for line in filter(None, lines):
+                words = f"{place}, prints {line[:_LONGEST_PRINT]!r}"
+                if words not in self._prints and len(self._prints) < _PRINTS_SENT:
+                    self._prints.add(words)
+                    self._send("printed", words)
         return len(text)
 
     def _send(self, kind: str, value: object) -> None:

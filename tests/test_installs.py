@@ -115,6 +115,9 @@ def test_with_no_compiler_and_no_extra(sdist, monkeypatch):
 
 
 def test_make_play_does_not_wait_for_the_compiler_and_a_second_make_joins_it(repository):
+    old_python = repository / ".venv/bin/python"
+    old_python.parent.mkdir(parents=True)
+    old_python.symlink_to(shutil.which("false"))
     played = run("make", "-C", repository, "play", keys="9\n1\n7\n4\n")
     assert "punched lesson Q5246J" in played
     assert "being compiled meanwhile" in played
@@ -127,4 +130,4 @@ def test_the_sdist_has_what_the_checks_need(sdist):
     with tarfile.open(sdist) as archive:
         names = {name.partition("/")[2] for name in archive.getnames()}
     needed = "package.json biome.json tsconfig.json .gitignore ibm1620/web/typings/protocol.d.ts"
-    assert {*needed.split(), "tools/site/browser/tsconfig.json", "tools/set_up.py"} <= names
+    assert {*needed.split(), "tools/site/browser/tsconfig.json", "tools/make/set_up.py"} <= names

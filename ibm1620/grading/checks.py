@@ -96,7 +96,7 @@ class Findings:
                 self.problems.append(f"the field {place} cannot be read: {error}")
 
     def _check_field(self, debugger: Debugger, place: str, wanted: int | Decimal | str) -> None:
-        has_own_type = debugger.names.source is not debugger.names.sps
+        has_own_type = not debugger.names.is_sps
         is_float = isinstance(wanted, Decimal) and not has_own_type
         found = debugger.get(place, "float" if is_float else None)
         if isinstance(wanted, str):

@@ -155,9 +155,7 @@ class Views:
             [field.name, names.symbols[field.name], _value(values, field), field.name in watches]
             for field in self._declared
         ]
-        for name in (
-            names.source.field_names()[:FIELDS_SHOWN] if names.source is not names.sps else ()
-        ):
+        for name in names.source.field_names()[:FIELDS_SHOWN] if not names.is_sps else ():
             with suppress(UserError):  # It is an argument of a routine that has not been called.
                 field = names.field(name)
                 text = (

@@ -200,7 +200,7 @@ class WorkshopRoom(Panel):
             statement = program.definition(symbol)
             if statement.is_instruction or names.is_covered(statement):
                 return ""
-        elif names.source is names.sps or self._console.runner.plan.source_text != text:
+        elif names.is_sps or self._console.runner.plan.source_text != text:
             return ""
         try:
             field = names.field(symbol)

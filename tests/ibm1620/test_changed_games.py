@@ -89,6 +89,7 @@ def test_a_broken_source_is_reported_at_its_line(command, new, cause):
     ],
 )
 @pytest.mark.parametrize("command", ["verify novice", "train -o d", "explain novice"])
+@pytest.mark.slow
 def test_a_broken_oracle_is_reported_at_its_line(command, old, new, message):
     line = Path(PORT).read_text().partition(old)[0].count("\n") + 1
     change(PORT, old, new)

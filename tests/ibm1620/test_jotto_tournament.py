@@ -8,6 +8,8 @@ from programs.jotto.vocabulary import shipped_words
 from tests.commandline import ibm1620
 from tests.learners import change
 
+pytestmark = pytest.mark.slow
+
 SOURCE = "mine/jotto.sps"
 
 

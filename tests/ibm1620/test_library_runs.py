@@ -100,6 +100,7 @@ def test_every_entry_has_a_session():
 
 
 @pytest.mark.parametrize("name", SESSIONS)
+@pytest.mark.slow
 def test_an_entry_runs(name):
     typed, expected = SESSIONS[name]
     result, entry = run(name, input=typed), find_entry(name)

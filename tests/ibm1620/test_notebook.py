@@ -48,6 +48,7 @@ def test_a_wrong_option_is_explained(options, message):
         run_cell(options, DOUBLER, {})
 
 
+@pytest.mark.slow
 def test_the_shipped_notebook_runs_in_a_kernel(tmp_path, monkeypatch):
     import nbformat
     from nbclient import NotebookClient

@@ -51,6 +51,7 @@ def kept(*paths):
 
 
 @pytest.mark.parametrize("seed", range(KILLS))
+@pytest.mark.slow
 def test_a_kill_loses_no_lesson_that_was_announced(seed):
     """Every other run is also brainwashed now and then, which moves lessons to other files."""
     chance, keys = random.Random(seed), winning_keys()
@@ -134,6 +135,7 @@ def assert_refused_and_unchanged(result, folder):
 
 
 @pytest.mark.parametrize("arguments", REPLACING, ids=" ".join)
+@pytest.mark.slow
 def test_a_full_disk_leaves_the_old_output(arguments, folder):
     keys = b"brainwash trained\n" if "play" in arguments else b""
     assert_refused_and_unchanged(with_room_for(60, *arguments, input=keys), folder)

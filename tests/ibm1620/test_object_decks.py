@@ -183,6 +183,7 @@ def test_a_long_remark_does_not_stop_a_job_on_ones_own_pack(pack):
     assert ibm1620("run", "job.txt", "--disk", pack, "--model", 2).stdout.strip() == "HI"
 
 
+@pytest.mark.slow
 def test_subroutines_that_we_assemble_draw_the_recorded_plots(pack):
     Path("my.zip").write_bytes(pack.read_bytes())
     disk = ["--disk", "my.zip"]

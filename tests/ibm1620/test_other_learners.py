@@ -11,6 +11,8 @@ import ibm1620 as api
 from tests.commandline import ibm1620
 from tests.learners import change, learner
 
+pytestmark = pytest.mark.slow
+
 NEVER_REMEMBER = "02150      AM  COUNT,6,10\n", ""
 
 

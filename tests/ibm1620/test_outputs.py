@@ -150,6 +150,7 @@ def assert_only_the_pack_is_missing():
 
 @posix_only
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGHUP", "SIGPIPE"])
+@pytest.mark.slow
 def test_a_run_that_is_cut_short_keeps_its_trace_dump_and_plot(ending):
     number = getattr(signal, ending)
     with subprocess.Popen(

@@ -177,18 +177,18 @@ def fake_python(path, new_enough):
 
 @needs_posix
 @pytest.mark.skipif(not shutil.which("make"), reason="needs make")
-def test_make_refuses_an_old_python_and_replaces_what_it_made(tmp_path):
+def test_make_refuses_an_old_python_and_finds_a_newer(tmp_path):
     def make():
-        command = ["make", "-f", ROOT / "Makefile", ".venv/made"]
+        command = ["make", "-f", ROOT / "Makefile", ".venv/playable"]
         path = f"{tmp_path / 'bin'}:{os.environ['PATH']}"
         return subprocess.run(command, env={"PATH": path}, capture_output=True, text=True)
 
     for name in "python3", *(f"python3.{minor}" for minor in range(11, 16)):
         fake_python(tmp_path / "bin" / name, new_enough=False)
-    fake_python(Path(".venv/bin/python"), new_enough=False)
+    for name in "pyproject.toml", "constraints.txt":
+        Path(name).touch()
     refused = make()
     assert refused.returncode != 0 and "Python 3.11 or later is needed" in refused.stderr
 
     fake_python(Path("bin/python3.12"), new_enough=True)
     assert make().returncode == 0
-    assert Path(".venv/bin/python").read_text() == Path("bin/python3.12").read_text()

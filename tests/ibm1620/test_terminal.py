@@ -9,7 +9,10 @@ import pytest
 from tests.commandline import COMMAND, environment
 from tests.sources import ECHO, SPIN, saved, statements
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal"),
+]
 
 
 def heed_ctrl_c():

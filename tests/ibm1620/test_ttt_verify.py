@@ -14,6 +14,8 @@ from tests.learners import change, learner
 from tests.sources import HELLO, saved
 from tests.support import corpus_file
 
+pytestmark = pytest.mark.slow
+
 SOURCE, PORT = "mine/ttt.sps", "mine/port.py"
 
 
@@ -48,7 +50,6 @@ def debug_there(text):
     return result.stdout, re.findall(r"(?m)^\S+:\d+ \| (.*)", result.stderr)[-1]
 
 
-@pytest.mark.slow
 def test_the_shipped_program_agrees_and_the_report_says_in_what():
     status, text = verify("half-trained")
     assert status == 0 and "the same moves and cards in 9,082 games, from 18 states" in text
@@ -203,7 +204,6 @@ def test_the_cache_keeps_only_the_latest_scripts(monkeypatch, only):
         (("mdoege/IBM1620-Baseball", "1620_11.0.013_tic_tac_toe.crd"), False),
     ],
 )
-@pytest.mark.slow
 def test_the_library_passes_but_for_the_four_known_differences(copy, is_damaged):
     status, text = verify("half-trained", "--against", corpus_file(*copy))
     assert status == 0 and "the same moves and cards" in text

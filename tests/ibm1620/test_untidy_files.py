@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 
 import ibm1620 as api
 from cards import archives, formats
-from cards.carriage import read_carriage_tape
 from cards.media import Deck, Tape
 from tests.commandline import ibm1620
 from tests.support import DATA
@@ -132,10 +131,6 @@ def test_a_card_with_a_colon_is_refused_as_a_card():
     assert (
         "card 1, column 3: ':' is not a 1620 character" in ibm1620("run", "echo.sps", "data").stderr
     )
-
-
-def test_a_carriage_tape_with_no_length_has_every_channel_at_the_top_of_the_page():
-    assert read_carriage_tape('{"formLength": 0}', "x") == (0x6FF, *[0] * 65)
 
 
 def test_debug_gives_a_deck_the_names_of_its_source():

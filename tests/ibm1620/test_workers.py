@@ -14,6 +14,8 @@ from programs import workers
 from tests.commandline import COMMAND, environment, ibm1620
 from tests.learners import change, learner
 
+pytestmark = pytest.mark.slow
+
 PORT, LEARN = "mine/port.py", "self.sequence += 1"
 
 
@@ -44,7 +46,6 @@ def test_results_come_in_the_order_of_the_jobs():
         ("self._learn(lesson)", "RecursionError"),
     ],
 )
-@pytest.mark.slow
 def test_a_port_that_does_not_return_is_named_with_its_line(statement, cause, monkeypatch):
     monkeypatch.setattr(workers, "PATIENCE", 2)
     line = on_learning(statement)
@@ -65,6 +66,15 @@ def test_what_a_port_prints_is_put_down_to_it_and_kept_out_of_the_result():
     assert result.stdout.splitlines() == [card.rstrip() for card in api.read_lessons("novice")]
     assert f"{PORT}, line {line}, prints 'learning 0'" in result.stderr
     assert result.stderr.count("prints '") == 5
+
+
+def test_every_line_of_a_print_is_shown_even_after_many_repeats():
+    on_learning("print(*['same'] * 30, 'other', sep='\\n')")
+    result = ibm1620("ttt", "train", "-o", "-", "--games", 1, "--oracle", PORT)
+    assert [line.split()[-1] for line in result.stderr.splitlines() if "prints" in line] == [
+        "'same'",
+        "'other'",
+    ]
 
 
 def is_running(pid):

@@ -11,6 +11,8 @@ from tools.mutation.__main__ import main
 from tools.mutation.mutants import KINDS, assemble_mutants, mutants_of
 from tools.mutation.trial import HARMLESS, read_harmless
 
+pytestmark = pytest.mark.slow
+
 SAMPLES = {"ttt": 12, "fortyfour": 40, "jotto": 10}  # How many mutants of each game are tried.
 
 SOURCE = """\
@@ -133,6 +135,5 @@ def test_each_listed_name_is_a_mutant_and_is_listed_once(game):
 
 @pytest.mark.skipif(not COMPILED, reason="millions of instructions")
 @pytest.mark.parametrize("game", SAMPLES)
-@pytest.mark.slow
 def test_a_sample_of_the_unlisted_mutants_is_caught(game):
     assert main([game, "--unlisted", "--sample", str(SAMPLES[game]), "--jobs", "1"]) == 0

@@ -177,7 +177,7 @@ def test_constants_are_written_in_place(translated):
                     return LIMIT + Indicator.OVERFLOW
             return 0
         """).code
-    assert "case 26 | 16:" in code
+    assert "if op in (26, 16):" in code
     assert "return 12 + 14" in code
 
 

@@ -94,6 +94,7 @@ def test_a_request_past_the_limit_ends_only_that_tab(url):
     talk(url, conversation)
 
 
+@pytest.mark.slow
 def test_machines_are_capped_and_a_closed_tab_frees_one(own_url):
     async def conversation(connect):
         tabs = [await connect() for _ in range(MOST_TABS)]

@@ -119,6 +119,7 @@ def test_no_guide_speaks_of_the_command_line():
 
 
 @pytest.mark.parametrize("name", ["pi", "io02", "dt0022", "leibniz-pi"])
+@pytest.mark.slow
 def test_an_entry_types_what_it_does_at_the_command_line(name):
     needs_files_of(name)
     assert ask(Tab(), type="pick", entry=name)["paper"] == run_library(name).paper

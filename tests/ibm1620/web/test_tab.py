@@ -270,6 +270,7 @@ def requests(kind, handler):
         st.one_of([requests(*item) for item in Tab().handlers.items()]), min_size=8, max_size=25
     )
 )
+@pytest.mark.slow
 def test_any_requests_get_documented_replies(asked):
     page = Page()
     page.run(FIRST, run=False)

@@ -1,4 +1,4 @@
-"""Sets up .venv for the Makefile: `python tools/set_up.py STEP`, where .venv/STEP is its stamp.
+"""Does one step of setting up .venv, and then touches .venv/STEP for the Makefile.
 
     playable      the libraries, which are all that the interpreted processor needs
     installed     the project, with its processor compiled
