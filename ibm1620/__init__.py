@@ -10,6 +10,8 @@ from importlib import import_module
 from importlib.machinery import PathFinder
 from typing import TYPE_CHECKING, Any
 
+from ibm1620.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from assembler import analyze as analyze
     from assembler import assemble as assemble
@@ -56,8 +58,6 @@ if TYPE_CHECKING:
     from simulator.machine import Machine as Machine
     from simulator.stops import Cause as Cause
     from simulator.stops import Stop as Stop
-
-__version__ = "1.2.0"  # The only place that has it.
 
 # Our other packages, each of which needs only those before it.
 _PACKAGES = ("cards", "simulator", "assembler", "programs")

@@ -18,9 +18,9 @@ from assembler.diagnostics import AssemblyError
 from assembler.disasm.decoding import parse_digits, spelled
 from cards.errors import MediaError
 from cards.text import LARGEST_FILE, decode_text
-from ibm1620 import __version__
 from ibm1620.files.recognition.kinds import SAVED_MACHINE
 from ibm1620.files.saved_machine import SavedMachine
+from ibm1620.version import __version__
 from simulator.cpu.c_types import DESTROYED, EMPTY, MULTIPLYING
 from simulator.isa import FEATURES, MEMORY_SIZES
 from simulator.machine import Machine

@@ -112,8 +112,9 @@ def _parse_work(text: str, place: str) -> Work:
         raise MediaError(place, "this work is damaged or cut short") from None
     if not isinstance(members, dict) or members.get("format") != WORK:
         raise MediaError(place, "this is not a piece of work from the Workshop")
-    if members.get("version") != VERSION:
-        raise MediaError(place, _TOO_NEW)
+    if (version := members.get("version")) != VERSION:
+        is_newer = isinstance(version, int) and version > VERSION
+        raise MediaError(place, _TOO_NEW if is_newer else "this work is damaged: it has no version")
     values: dict[str, Any] = {k: members.get(k, Work._field_defaults.get(k)) for k in Work._fields}
     for key, value in values.items():
         if not _is_valid(key, value):

@@ -33,6 +33,7 @@ def test_single_cycles_light_the_lamps_and_display_mar_shows_a_register(visit):
 
 def test_a_visitor_spoils_the_table_and_mends_it(visit):
     page = visit("add")
+    expect(page.locator("#cycle-sentence")).to_contain_text("has been read")
     page.set_viewport_size({"width": 390, "height": 720})
     page.click("#sum-form button")
     expect(page.locator("#cycle-sentence")).to_contain_text("Look up 5 + 8 at 00358")
