@@ -35,7 +35,7 @@ def decode_text(data: bytes, name: str, most_lines: int = MOST_LINES) -> str:
     for signature, kind in SIGNATURES.items():
         if data.startswith(signature):
             raise MediaError(name, f"this is {kind}, not plain text")
-    text = _decoded(data).replace("\r\n", "\n").replace("\r", "\n")
+    text = _decoded(data).replace("\r\n", "\n").replace("\r", "\n") if data else ""
     if text.count("\n") > most_lines:
         raise MediaError(name, f"a file may have at most {most_lines:,} lines")
     before, mark, after = text.partition("\x1a")
