@@ -12,6 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from measuring import COMMAND, environment_in
+
 from ibm1620.files.input_file import InputFile
 from ibm1620.fortran.source import Source
 
@@ -48,9 +50,10 @@ def time_check(lines):
 
 
 def time_run(path):
-    """Return the seconds that `ibm1620 run` takes."""
+    """Return the seconds that `ibm1620 run` takes, with cached bytecode."""
+    cached = environment_in(path.parent)
     began = time.perf_counter()
-    output = subprocess.check_output([sys.executable, "-m", "ibm1620", "run", path])
+    output = subprocess.check_output([*COMMAND, "run", path], env=cached)
     assert output.strip() == b"HELLO"
     return time.perf_counter() - began
 
