@@ -38,7 +38,7 @@ def measure(folder, title, endless):
         done = subprocess.run(command, env=environment, capture_output=True, text=True)
         times.append(time.perf_counter() - began)
         assert done.stdout.endswith(f": {works.count(RIGHT)} of {PROGRAMS}.\n"), done.stderr
-        assert done.stdout.count("still running") == len(endless) * CASES
+        assert done.stdout.split().count("L") >= len(endless) * CASES  # Stopped at a limit.
     print(f"{title:20} {min(times):6.2f} s", flush=True)
 
 

@@ -16,6 +16,7 @@ ROUNDS = 3
 COPY = "GO RACD CARD\n WACD CARD\n BNLC GO\n H\nCARD DAS 80\n DEND GO\n"
 COUNT = "GO AM N,1\n B GO\nN DC 12,0\n DEND GO\n"
 FLOOD = "GO DNTY 19000\n B GO\n DEND GO\n"
+DRAW = "GO WNPT PEN\n H\n B GO\nPEN DSC 10,013579246@\n DEND GO\n"
 
 
 def copying(size):
@@ -45,6 +46,12 @@ def typing(size):
     return ["debug", "p.sps"], f"step {size // 500}\n"
 
 
+def plotting(size):
+    """Prepare a program that draws and halts `size` times, with its picture saved at each halt."""
+    Path("p.sps").write_text(DRAW)
+    return ["run", "p.sps", "--plot", "plot.svg"], "\n" * size
+
+
 def training(size):
     """Prepare to train tic-tac-toe on `size` random games."""
     return ["ttt", "train", "--opponent", "random", "--seed", "1", f"--games={size}", "-o", "d"], ""
@@ -62,6 +69,7 @@ WORKLOADS = (
     ("cards convert", converting, 2000, "cards"),
     ("debug: step, and half way back", debugging, 10_000_000, "instructions"),
     ("debug: type", typing, 10_000_000, "characters"),
+    ("run: plot and halt", plotting, 1000, "halts"),
     ("ttt train, at random", training, 1000, "games"),
     ("play, at random", playing, 7000, "keys"),
 )

@@ -4,6 +4,7 @@ import copy
 import math
 import os
 import pickle
+import py_compile
 import subprocess
 import sys
 from pathlib import Path
@@ -49,6 +50,14 @@ def test_a_file_that_hides_one_of_our_packages_is_named_and_is_not_run(stray, us
     last_line = result.stderr.splitlines()[-1]
     assert str(Path(stray.removesuffix("/__init__.py")).resolve()) in last_line
     assert last_line.endswith("Rename it.") and not result.stdout
+
+
+def test_packages_of_bytecode_alone_as_on_the_static_site_hide_nothing():
+    home = Path(ibm1620.__file__).parent.parent
+    for source in *home.glob("cards/*.py"), *home.glob("ibm1620/*.py"):
+        py_compile.compile(source, f"{source.relative_to(home)}c")
+    result = python("-c", "import ibm1620; ibm1620.UserError; print(ibm1620.__file__)")
+    assert result.stdout == f"{Path('ibm1620/__init__.pyc').resolve()}\n", result.stderr
 
 
 def test_the_command_names_such_a_file_too():
