@@ -115,17 +115,15 @@ _HOMES = {
 
 def _refuse_hidden_packages(last_package: str) -> None:
     """Raise ImportError if a user's file would be imported in place of one of our packages."""
-    folder, first_file = os.path.split(__file__)  # That is __init__.pyc on the static site.
-    home = os.path.dirname(folder)  # noqa: PTH120 (pathlib is slow to import)
+    home = os.path.dirname(os.path.dirname(__file__))  # noqa: PTH120 (pathlib is slow to import)
     for package in _PACKAGES[: _PACKAGES.index(last_package) + 1]:
         found = getattr(sys.modules.get(package), "__spec__", None) or PathFinder.find_spec(package)
         if not (found and found.origin):
             continue
-        ours = os.path.join(home, package, first_file)  # noqa: PTH118
-        if os.path.realpath(found.origin) != os.path.realpath(ours):
-            culprit = found.origin.removesuffix(f"{os.sep}__init__.py")
+        [place, *_] = found.submodule_search_locations or [found.origin]
+        if os.path.realpath(place) != os.path.realpath(os.path.join(home, package)):  # noqa: PTH118
             raise ImportError(
-                f"{culprit} hides the package {package!r}, which is part of ibm1620. Rename it."
+                f"{place} hides the package {package!r}, which is part of ibm1620. Rename it."
             )
 
 

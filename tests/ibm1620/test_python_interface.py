@@ -5,6 +5,7 @@ import math
 import os
 import pickle
 import py_compile
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -52,11 +53,13 @@ def test_a_file_that_hides_one_of_our_packages_is_named_and_is_not_run(stray, us
     assert last_line.endswith("Rename it.") and not result.stdout
 
 
-def test_packages_of_bytecode_alone_as_on_the_static_site_hide_nothing():
-    home = Path(ibm1620.__file__).parent.parent
-    for source in *home.glob("cards/*.py"), *home.glob("ibm1620/*.py"):
-        py_compile.compile(source, f"{source.relative_to(home)}c")
-    result = python("-c", "import ibm1620; ibm1620.UserError; print(ibm1620.__file__)")
+def test_a_mixture_of_source_and_bytecode_as_on_the_static_site_hides_nothing():
+    for package in "cards", "simulator":
+        shutil.copytree(ROOT / package, package)
+    for source in ROOT / "simulator/__init__.py", *ROOT.glob("ibm1620/*.py"):
+        py_compile.compile(source, f"{source.relative_to(ROOT)}c")
+        source.relative_to(ROOT).unlink(missing_ok=True)
+    result = python("-c", "import ibm1620; ibm1620.Machine; print(ibm1620.__file__)")
     assert result.stdout == f"{Path('ibm1620/__init__.pyc').resolve()}\n", result.stderr
 
 
