@@ -47,6 +47,11 @@ class Snapshot(NamedTuple):
         return self.registers[REGISTERS.index("steps")]
 
     @property
+    def microseconds(self) -> int:
+        """The 1620 time that the machine had run for."""
+        return self.registers[REGISTERS.index("clock")]
+
+    @property
     def output_dropped(self) -> int:
         """The number of old pieces of output that the devices had discarded."""
         return sum(device["log"].dropped for device in self.devices.values() if "log" in device)

@@ -17,6 +17,8 @@ from simulator.snapshot import Snapshot
 from simulator.stops import Cause, Stop
 
 MOMENTS_KEPT: Final = 1000
+# Long reads and writes are few steps, but are slow to run again. They take much 1620 time too.
+_LONGEST_GAP = 3600 * 10**6  # Microseconds.
 _MOST_HITS = 50  # A search that meets this many hits splits its range of steps in two.
 _MOST_PASSES = 1000  # A run for a set time pauses after it has passed this many breakpoints.
 
@@ -60,7 +62,7 @@ class History:
         deadline = None if microseconds is None else machine.microseconds + microseconds
         try:
             while True:
-                if machine.steps >= self._moments[-1].step + self._interval:
+                if self._is_moment_due():
                     self._add_moment(machine.snapshot(), by_hand=False)
                 due = self._moments[-1].step + self._interval
                 stop = machine.run(
@@ -75,6 +77,12 @@ class History:
                     return stop
         finally:
             self._last_seen = machine.snapshot()
+
+    def _is_moment_due(self) -> bool:
+        machine, latest = self._machine, self._moments[-1]
+        steps = machine.steps - latest.step
+        is_long_ago = machine.microseconds - latest.snapshot.microseconds >= _LONGEST_GAP
+        return steps >= self._interval or (steps > 0 and is_long_ago)
 
     def go_to(self, step: int) -> None:
         """Go back to a step, or as near as the history reaches, and discard the later history."""

@@ -226,6 +226,15 @@ def test_history_is_bounded_and_still_reaches_the_start(monkeypatch):
     assert debugger.step_back(5994) and debugger.get("N") == 1
 
 
+def test_a_step_back_after_days_of_typing_runs_little_of_it_again(monkeypatch):
+    debugger = operator_of("GO DNTY 0\n B GO\n DEND GO").debugger
+    while debugger.machine.steps < 200:
+        debugger.advance(4)
+    limits, run = [], debugger.machine.run
+    monkeypatch.setattr(debugger.machine, "run", lambda limit: limits.append(limit) or run(limit))
+    assert debugger.step_back() and limits == [3]
+
+
 def test_the_profile_adds_up_to_the_clock_and_ignores_reruns(spin):
     spin.profiling = True
     spin.step(600)
