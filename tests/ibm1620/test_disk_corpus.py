@@ -9,7 +9,7 @@ import pytest
 
 from cards.media import Plot
 from cards.plots import strokes
-from ibm1620 import read_pack
+from ibm1620 import DiskPack, read_pack, write_pack
 from tests.commandline import ibm1620
 from tests.support import DATA, corpus_file
 
@@ -68,6 +68,8 @@ def arguments(run, files):
 @pytest.mark.slow
 def test_recorded_runs(case):
     files = {name: loadable(f"{name}.in", where) for name, where in case["files"].items()}
+    # The records were made with blank packs whose addresses start at 00000 on every drive.
+    write_pack(files.setdefault("blank", "from-00000.dp"), DiskPack(DiskPack().cylinders))
     for run in case["runs"]:
         for name in "punched", "printed", "plot.txt":
             Path(name).unlink(missing_ok=True)
