@@ -36,6 +36,7 @@ let program = { name: "", text: null, statements: [] };
 let machine = {};
 let loadedName = ""; // The work that was last assembled; or nothing, if the program came another way.
 let requestedName = "";
+let isResultAwaited = false;
 let onChange = () => {};
 
 const editor = new Editor($("editor"), {
@@ -159,6 +160,7 @@ function open(newName) {
   showMachine();
   onChange();
   withdraw("source");
+  withdraw("begun");
   offerOtherTabsVersion();
 }
 
@@ -231,6 +233,14 @@ function assemble(run, memory) {
 function showResult() {
   const hasErrors = editor.area.getAttribute("aria-invalid") === "true";
   reveal($(hasErrors ? "diagnostics" : "workshop-typewriter"));
+  isResultAwaited = !hasErrors;
+}
+
+/** The report of a stop may be longer than what it replaces. Keep it in view, if it is being read. */
+function keepResultInView() {
+  const { top, bottom } = $("workshop-typewriter").getBoundingClientRect();
+  if (isResultAwaited && bottom > 0 && top < innerHeight) reveal($("workshop-typewriter"));
+  isResultAwaited = false;
 }
 
 /** @param {number} line */
@@ -293,6 +303,7 @@ on("console", (message) => {
   const before = machine;
   machine = message;
   followMachine(before);
+  if (!machine.running) keepResultInView();
   // During a run, only a change of breakpoints shows in the editor.
   const isSame =
     before.running && machine.running && `${before.breakpoints}` === `${machine.breakpoints}`;
@@ -310,7 +321,7 @@ on("work", ({ student, name: sentName, ...members }) => {
   location.hash = "workshop";
   if (!begun) return openAfresh();
   open(begun);
-  const offer = { label: "Start afresh", action: openAfresh, cause: "other tab" };
+  const offer = { label: "Start afresh", action: openAfresh, cause: "begun" };
   notify(`You have begun this assignment already, so your ${begun} is open.`, offer);
 });
 
