@@ -56,7 +56,9 @@ def main(folder, sources):
         title = f"asm {source.name}, {len(source.read_bytes().splitlines()):,} lines"
         measure(title, "asm", source, "-o", deck, "--listing", folder / "listing")
     measure("run the deck of small.sps", "run", deck)
-    measure("play, to the first move", "play", "--lessons", folder / "lessons", prompt=FIRST_PROMPT)
+    for title, cards in ("no lessons", ""), ("a lesson", "Q5246J\n"):
+        (lessons := folder / "lessons").write_text(cards)
+        measure(f"play, with {title}", "play", "--lessons", lessons, prompt=FIRST_PROMPT)
 
 
 if __name__ == "__main__":
