@@ -37,13 +37,11 @@ def run(*command, keys=""):
 @pytest.fixture
 def repository(tmp_path):
     """The project as it stands, with nothing that a build has left in it."""
-    built = shutil.ignore_patterns(
-        ".*", "build", "dist", "site", "node_modules", "*.egg-info", "*.so", "__pycache__"
-    )
-    shutil.copytree(ROOT, "copy", ignore=built)
+    run("git", "init", "copy")
     git = ["git", "-C", "copy", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    for command in ["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message", "A copy"]:
-        run(*git, *command)
+    run(*git, "--work-tree", ROOT, "add", "--all")
+    run(*git, "commit", "--no-gpg-sign", "--message", "A copy")
+    run(*git, "reset", "--hard")
     return tmp_path / "copy"
 
 
