@@ -16,7 +16,7 @@ from ibm1620.debug.startup import Build
 from ibm1620.files.input_file import InputFile
 from ibm1620.files.reading import FileName, read_raw_bytes
 from ibm1620.files.recognition import Kind, recognise
-from ibm1620.files.recognition.recogniser import fault_in
+from ibm1620.files.recognition.kinds import fault_in
 from ibm1620.files.source_lines import JobError
 from ibm1620.files.stored_programs import holds_monitor
 from ibm1620.fortran.source import Source

@@ -11,7 +11,7 @@ from cards.errors import MediaError
 from cards.media import Deck
 from cards.object_decks import is_object_card, read_object_deck
 from cards.text import count
-from ibm1620.files.recognition.kinds import Kind, Recognition
+from ibm1620.files.recognition.kinds import Kind, Recognition, fault_in
 from simulator.isa import INSTRUCTION_LENGTH, OPERATIONS
 
 #: A seek, and a read of the 113 sectors from 19636 that hold Monitor's supervisor.
@@ -122,7 +122,7 @@ def recognise_job(lines: Sequence[str]) -> Recognition | None:
     }
     work = " and ".join(works[call] for call in dict.fromkeys(calls) if call in works)
     words = "a job deck for Monitor I" + (work and f", which {work}")
-    return Recognition(Kind.JOB_DECK, words, holds_sps="SPS" in calls)
+    return Recognition(Kind.JOB_DECK, words, holds_sps="SPS" in calls, holds_fortran="FOR" in calls)
 
 
 def _operation(line: str) -> str:
@@ -136,8 +136,7 @@ def _object_deck(deck: Deck) -> Recognition:
     try:
         program = read_object_deck(deck.cards, "")
     except MediaError as error:
-        fault = f"{error.place}: {error.cause}" if error.place else error.cause
-        return Recognition(Kind.OBJECT_DECK, words, (fault,), deck)
+        return Recognition(Kind.OBJECT_DECK, words, (fault_in(error),), deck)
     words += ": relocatable" if program.is_relocatable else ": absolute"
     if items := program.program_items:
         first, end = min(item.address for item in items), max(item.end for item in items)

@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import Final, NamedTuple
 
+from cards.errors import MediaError
 from cards.media import Medium
 
 
@@ -69,7 +70,14 @@ class Recognition(NamedTuple):
     is_sure: bool = True
     #: Whether it is a job deck with an SPS source in it, which our assembler also takes.
     holds_sps: bool = False
+    #: Whether it is a job deck with a FORTRAN source in it.
+    holds_fortran: bool = False
     #: If it is the object deck of a FORTRAN subprogram, the name that it is called by.
     subprogram: str = ""
     #: If it is a tape that holds a source, the source's kind.
     language: Kind | None = None
+
+
+def fault_in(error: MediaError) -> str:
+    """The place and the cause of an error, without the file's name."""
+    return f"{error.place}: {error.cause}" if error.place else error.cause

@@ -11,7 +11,14 @@ from cards.errors import MediaError
 from cards.media import CoreImage, Deck, DiskPack, Medium, Tape
 from cards.text import SIGNATURES, count, decode_text, split_lines, upper
 from ibm1620.files.recognition import decks, texts
-from ibm1620.files.recognition.kinds import SAVED_MACHINE, SOURCES, WORK, Kind, Recognition
+from ibm1620.files.recognition.kinds import (
+    SAVED_MACHINE,
+    SOURCES,
+    WORK,
+    Kind,
+    Recognition,
+    fault_in,
+)
 from ibm1620.files.recognition.links import links_in
 from ibm1620.files.recognition.tapes import recognise_tape
 
@@ -60,14 +67,7 @@ def recognise(data: bytes, name: str = _NO_NAME) -> Recognition:
 def is_source(data: bytes, name: str = _NO_NAME) -> bool:
     """Whether a file is an SPS, FORTRAN or IPL-V source, alone or inside a job deck."""
     found = recognise(data, name)
-    if found.kind is Kind.JOB_DECK:
-        return re.search("assembles|compiles", found.words) is not None
-    return found.kind in SOURCES
-
-
-def fault_in(error: MediaError) -> str:
-    """The place and the cause of an error, without the file's name."""
-    return f"{error.place}: {error.cause}" if error.place else error.cause
+    return found.kind in SOURCES or found.holds_sps or found.holds_fortran
 
 
 def _foreign(data: bytes) -> Recognition:
