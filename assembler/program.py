@@ -55,6 +55,10 @@ class Program(AssembledCode):
 
     def deck(self) -> list[str]:
         """Return a self-loading deck of 80-column cards. It halts after LOAD; START runs it."""
+        return list(self._deck)
+
+    @cached_property
+    def _deck(self) -> list[str]:
         from assembler.output.deck import make_deck
 
         return make_deck(self.as_loaded)

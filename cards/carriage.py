@@ -10,12 +10,10 @@ import re
 from typing import Final
 
 from cards.errors import MediaError
+from cards.media import STANDARD_CARRIAGE_TAPE
 
 CHANNELS: Final = 12
 LONGEST_FORM: Final = 1000  # Lines. Far more than the 132 of a 22-inch form.
-
-#: The usual form, and that for a length of 0. With it, a skip to any channel goes to the top.
-STANDARD_CARRIAGE_TAPE: Final = (1, *[0] * 65)
 
 
 def read_carriage_tape(text: str, name: str) -> tuple[int, ...]:

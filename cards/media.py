@@ -3,10 +3,13 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from typing import ClassVar, Self
+from typing import ClassVar, Final, Self
 
 from cards.code import VALUE
 from cards.errors import UserError
+
+#: The rows of the printer's usual carriage tape. With it, a skip to any channel goes to the top.
+STANDARD_CARRIAGE_TAPE: Final = (1, *[0] * 65)
 
 
 class Medium:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Final, TypeAlias
 
@@ -39,7 +39,12 @@ def shipped_text(name: str) -> str:
 def shipped_program(source: str, patch: str | None = None) -> Program:
     """Assemble one of the games' source files, with an optional patch. The result is cached."""
     text, patch_text = shipped_text(source), patch and shipped_text(patch)
-    make = partial(assemble, text, patch=patch_text, name=source, patch_name=patch or "<patch>")
+
+    def make() -> Program:
+        program = assemble(text, patch=patch_text, name=source, patch_name=patch or "<patch>")
+        program.deck()  # A program remembers its deck, so that is kept too.
+        return program
+
     return kept(Path(patch or source).stem, f"{text}{patch_text}", make)
 
 

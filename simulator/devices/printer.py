@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from cards.carriage import STANDARD_CARRIAGE_TAPE
 from cards.code import FLAG, NUMERIC_BLANK
 from cards.errors import UserError
-from cards.media import Paper
+from cards.media import STANDARD_CARRIAGE_TAPE, Paper
 from simulator.arguments import whole_number
 from simulator.devices.device import Download, FileOption, OutputDevice
 from simulator.devices.transfer import (

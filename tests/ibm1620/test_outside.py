@@ -62,8 +62,16 @@ def test_what_is_kept_is_made_again_if_its_source_changes_or_it_is_damaged(tmp_p
     assert kept("game", "b", lambda: 3) == 3
 
 
-def test_a_second_game_starts_without_the_parser():
+def test_a_second_game_starts_without_assembling():
     for _ in range(2):
         played = in_a_process("play", input=b"5\n", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert b"MY PLAY IS" in played.stdout
     assert b"lark" not in played.stderr
+    assert b"assembler.output.deck" not in played.stderr
+
+
+def test_changing_a_programs_deck_does_not_change_the_next_one():
+    program = api.assemble("GO H\n DEND GO")
+    cards = program.deck()
+    program.deck().clear()
+    assert program.deck() == cards != []
