@@ -39,6 +39,8 @@ def test_the_next_visitor_finds_the_lessons_and_nothing_else(tablet, page_url):
     page.get_by_role("link", name="Watch it add").tap()
     tap_keys(page, "#room-add", "⌫77")
     button(page, "Watch it").tap()
+    # If the clock ran on before the reply came, the exhibit would take its machine for lost.
+    expect(page.locator("#watched-instruction")).to_have_text("185 + 477")
 
     page.clock.run_for(61_000)
     button(page, "I am still here").tap()
