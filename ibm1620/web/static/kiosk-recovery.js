@@ -18,12 +18,16 @@ const ANSWERED = [
   "sum",
 ];
 
+let isReloading = false;
+
 /** Reload the page as soon as that will work. Too soon, and the browser's own error would stay. */
 function reloadWhenPossible() {
-  setTimeout(async () => {
+  if (isReloading) return; // A second reload would cut the first short.
+  isReloading = true;
+  setTimeout(async function tryNow() {
     const response = await fetch(location.pathname, { cache: "no-store" }).catch(() => null);
     if (response?.ok) location.reload();
-    else reloadWhenPossible();
+    else setTimeout(tryNow, 1000 * SECONDS_BETWEEN_TRIES);
   }, 1000 * SECONDS_BETWEEN_TRIES);
 }
 

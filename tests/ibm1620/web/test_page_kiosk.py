@@ -123,9 +123,12 @@ def test_it_starts_again_when_its_machine_is_lost(tablet, page_url, transport):
     tablet.add_init_script(f"{kind} = {keep.format(kind)}")
     page = open_exhibit(tablet, page_url)
     win_by_the_hints(page)
+    page.evaluate("tries = []; fetch = () => new Promise((answer) => tries.push(answer)); null")
     page.evaluate("line.close ? line.close() : line.terminate()")  # A worker goes without a word.
     button(page, "Play again").tap()
+    page.clock.run_for(66_000)
+    assert page.evaluate("tries.length") == 1
     with page.expect_navigation(timeout=START_PATIENCE):
-        page.clock.run_for(66_000)
+        page.evaluate("tries[0]({ ok: true })")
     expect(page.locator("#say")).to_contain_text("Choose a square", timeout=START_PATIENCE)
     expect(page.locator("#lesson-count")).to_have_text("1 lesson")
