@@ -67,7 +67,7 @@ def test_a_flood_of_typing_can_be_scrolled_back_and_stopped(visit):
     page.click("[data-key=stop]")
     expect(page.locator("#report")).to_contain_text("Paused")
     paper.hover()
-    page.mouse.wheel(0, 10_000)
+    page.mouse.wheel(0, paper.evaluate("paper => paper.scrollHeight"))
     wait_until_at_end(paper)
 
 
