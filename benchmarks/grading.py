@@ -38,7 +38,8 @@ def measure(folder, title, endless):
         done = subprocess.run(command, env=environment, capture_output=True, text=True)
         times.append(time.perf_counter() - began)
         assert done.stdout.endswith(f": {works.count(RIGHT)} of {PROGRAMS}.\n"), done.stderr
-        assert done.stdout.split().count("L") >= len(endless) * CASES  # Stopped at a limit.
+        marks = done.stdout.replace("L reached a limit", "").split()  # Without the table's key.
+        assert marks.count("L") == len(endless) * CASES
     print(f"{title:20} {min(times):6.2f} s", flush=True)
 
 
