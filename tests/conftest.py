@@ -26,9 +26,10 @@ def pytest_unconfigure():
     _folder.cleanup()
 
 
-def pytest_terminal_summary(terminalreporter):
+def pytest_terminal_summary(terminalreporter, config):
     """List the tests that lacked the corpus, for .ci/run to count."""
-    if name := os.environ.get("IBM1620_SKIPS_FILE"):
+    is_worker = hasattr(config, "workerinput")  # Its controller hears of the same tests.
+    if not is_worker and (name := os.environ.get("IBM1620_SKIPS_FILE")):
         skipped = terminalreporter.stats.get("skipped", ())
         with Path(name).open("a", encoding="utf-8") as file:
             file.writelines(
