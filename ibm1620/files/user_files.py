@@ -21,7 +21,7 @@ from ibm1620.files import streams, writing
 from ibm1620.files.input_file import InputFile, built_in_medium, kind_by_name
 from ibm1620.files.locking import folder_locked
 from ibm1620.files.reading import FileName, file_errors, read_raw_bytes
-from ibm1620.files.recognition import Kind, Recognition, is_source, recognise
+from ibm1620.files.recognition import Kind, Recognition, recognise
 from ibm1620.files.stored_programs import holds_monitor, stored_programs
 from simulator.machine import Machine
 
@@ -211,8 +211,8 @@ def _is_source(name: str, apart_from_sps: bool) -> bool:
     if kind_by_name(name) not in (None, excused):
         return True
     with suppress(MediaError):  # It is too large to be a source, or is only for writing.
-        data = read_raw_bytes(name)
-        return is_source(data, name) and recognise(data, name).kind is not excused
+        found = recognise(read_raw_bytes(name), name)
+        return found.is_source and found.kind is not excused
     return False
 
 

@@ -12,7 +12,7 @@ from assembler import assemble
 from cards import formats
 from cards.media import CoreImage, Deck, Tape
 from ibm1620 import identify
-from ibm1620.files.recognition import Kind, is_source, recognise
+from ibm1620.files.recognition import Kind, recognise
 from tests.commandline import ibm1620
 from tests.support import corpus_file
 
@@ -79,7 +79,7 @@ def file(tmp_path, monkeypatch):
 def test_the_kind_comes_from_the_content(which):
     data, kind = FILES[which]
     assert {recognise(data, name).kind for name in ("x", "x.sps", "x.f", "x.pack")} == {kind}
-    assert is_source(data) == (kind in (Kind.SPS, Kind.FORTRAN, Kind.JOB_DECK))
+    assert recognise(data).is_source == (kind in (Kind.SPS, Kind.FORTRAN, Kind.JOB_DECK))
 
 
 @pytest.mark.parametrize("name", ["my file", "-x.sps", "x.f", "x.pt", "x.pack"])

@@ -1,6 +1,6 @@
 """Telling what a file is from its content, quickly and without running it."""
 
 from ibm1620.files.recognition.kinds import Kind, Recognition
-from ibm1620.files.recognition.recogniser import is_source, recognise
+from ibm1620.files.recognition.recogniser import recognise
 
-__all__ = ["Kind", "Recognition", "is_source", "recognise"]
+__all__ = ["Kind", "Recognition", "recognise"]

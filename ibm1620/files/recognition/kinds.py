@@ -77,6 +77,11 @@ class Recognition(NamedTuple):
     #: If it is a tape that holds a source, the source's kind.
     language: Kind | None = None
 
+    @property
+    def is_source(self) -> bool:
+        """Whether it is a source in any language, alone or inside a job deck."""
+        return self.kind in SOURCES or self.holds_sps or self.holds_fortran
+
 
 def fault_in(error: MediaError) -> str:
     """The place and the cause of an error, without the file's name."""

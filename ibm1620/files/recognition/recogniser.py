@@ -11,14 +11,7 @@ from cards.errors import MediaError
 from cards.media import CoreImage, Deck, DiskPack, Medium, Tape
 from cards.text import SIGNATURES, count, decode_text, split_lines, upper
 from ibm1620.files.recognition import decks, texts
-from ibm1620.files.recognition.kinds import (
-    SAVED_MACHINE,
-    SOURCES,
-    WORK,
-    Kind,
-    Recognition,
-    fault_in,
-)
+from ibm1620.files.recognition.kinds import SAVED_MACHINE, WORK, Kind, Recognition, fault_in
 from ibm1620.files.recognition.links import links_in
 from ibm1620.files.recognition.tapes import recognise_tape
 
@@ -62,12 +55,6 @@ def recognise(data: bytes, name: str = _NO_NAME) -> Recognition:
         medium = formats.FORMATS[form].medium
         words = f"probably {medium.description}, but it cannot be read"
         return Recognition(_KINDS[medium], words, (fault_in(error),), is_sure=False)
-
-
-def is_source(data: bytes, name: str = _NO_NAME) -> bool:
-    """Whether a file is an SPS, FORTRAN or IPL-V source, alone or inside a job deck."""
-    found = recognise(data, name)
-    return found.kind in SOURCES or found.holds_sps or found.holds_fortran
 
 
 def _foreign(data: bytes) -> Recognition:
