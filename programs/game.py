@@ -42,7 +42,8 @@ def shipped_program(source: str, patch: str | None = None) -> Program:
 
     def make() -> Program:
         program = assemble(text, patch=patch_text, name=source, patch_name=patch or "<patch>")
-        program.deck()  # A program remembers its deck, so that is kept too.
+        if patch is None:  # The only patch makes a version that loads from tape.
+            program.deck()  # A program remembers its deck, so that is kept too.
         return program
 
     return kept(Path(patch or source).stem, f"{text}{patch_text}", make)
