@@ -56,9 +56,8 @@ def main(folder, sources):
         title = f"asm {source.name}, {len(source.read_bytes().splitlines()):,} lines"
         measure(title, "asm", source, "-o", deck, "--listing", folder / "listing")
     measure("run the deck of small.sps", "run", deck)
-    for title, cards in ("no lessons", ""), ("a lesson", "Q5246J\n"):
-        (lessons := folder / "lessons").write_text(cards)
-        measure(f"play, with {title}", "play", "--lessons", lessons, prompt=FIRST_PROMPT)
+    (lessons := folder / "lessons").write_text("Q5246J\n")
+    measure("play, with a lesson", "play", "--lessons", lessons, prompt=FIRST_PROMPT)
 
 
 if __name__ == "__main__":

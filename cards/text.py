@@ -23,7 +23,7 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 _CAPITALS = str.maketrans(string.ascii_lowercase, string.ascii_uppercase)
 _UNITS = (("days", 86_400e6, 2), ("h", 3600e6, 2), ("min", 60e6, 2), ("s", 1e6, 1))
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
-_CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1b-\x1f]")
+_CONTROL = re.compile(b"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 
 
 def decode_text(data: bytes, name: str, most_lines: int = MOST_LINES) -> str:
@@ -35,31 +35,40 @@ def decode_text(data: bytes, name: str, most_lines: int = MOST_LINES) -> str:
     for signature, kind in SIGNATURES.items():
         if data.startswith(signature):
             raise MediaError(name, f"this is {kind}, not plain text")
-    text = _decoded(data).replace("\r\n", "\n").replace("\r", "\n") if data else ""
+    if (text := _decoded(data)) is None:
+        raise _not_text(data, name)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\n") > most_lines:
         raise MediaError(name, f"a file may have at most {most_lines:,} lines")
     before, mark, after = text.partition("\x1a")
     if mark and not after.strip("\x1a\n"):
         text = before
-    if control := _CONTROL.search(text):
-        line = text.count("\n", 0, control.start()) + 1
-        cause = f"the byte {ord(control[0]):02X} (hex) shows that this is not plain text"
-        raise MediaError(name, cause, f"line {line}")
+    if _CONTROL.search(encoded := text.encode()):
+        raise _not_text(encoded, name)
     return text
+
+
+def _not_text(data: bytes, name: str) -> MediaError:
+    if not (control := _CONTROL.search(data)):
+        return MediaError(name, "this is not plain text")
+    cause = f"the byte {ord(control[0]):02X} (hex) shows that this is not plain text"
+    return MediaError(name, cause, f"line {len(data[: control.end()].splitlines())}")
 
 
 # Detecting a file's format, recognising it and reading it share one decoding.
 @lru_cache(maxsize=4)
-def _decoded(data: bytes) -> str:
+def _decoded(data: bytes) -> str | None:
     import chardet
 
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=LARGEST_FILE)
-    return data.decode(found["encoding"] or "cp1252", "replace").removeprefix("\ufeff")
+    sample = data.replace(b"\x1a", b" ")  # To chardet, a short file with a Ctrl-Z is not text.
+    name = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=LARGEST_FILE)["encoding"]
+    return name and data.decode(name, "replace").removeprefix("\ufeff")
 
 
 def is_wide_text(data: bytes) -> bool:
     """Return whether this is UTF-16 text, whose many zero bytes could pass for binary cards."""
-    return b"\0" in data and bool(re.fullmatch("[^\0]*[\r\n][^\0]*", _decoded(data)[:200]))
+    text = b"\0" in data and _decoded(data)
+    return bool(text and re.fullmatch("[^\0]*[\r\n][^\0]*", text[:200]))
 
 
 def split_lines(text: str) -> list[str]:

@@ -157,6 +157,8 @@ def test_text_as_editors_save_it(newline, encoding):
         (b"\n", [""]),
         (b"a\n\n", ["A", ""]),
         (b"1\n ", ["1", ""]),
+        (b"1\r\n\x1a", ["1"]),
+        (("030\n" + "\x1a" * 40).encode("utf-16-le"), ["030"]),
         ("‡\t≢".encode(), ["| }"]),
     ],
 )
@@ -172,6 +174,9 @@ def test_what_counts_as_a_card(data, cards):
         ("d", b"caf\xe9", "column 4: 'é'"),
         ("d", b"%PDF-1.4", "PDF"),
         ("d", b"1\n\x01", "line 2: the byte 01"),
+        ("d", b"1\r2\r\n\x01", "line 3: the byte 01"),
+        ("d", b"123\n" * 99 + b"\x01", "line 100: the byte 01"),
+        ("d", b"GIF89a", "d: this is not plain text"),
         ("d", bytes(170), "card 2: a binary card has 160 bytes, and this has 10"),
         ("d", bytes(162) + b"\x01" + bytes(157), "card 2, column 2: a bit"),
         ("d", b"$COLUMN_BINARY\n@@", "line 2: a card takes 160"),
