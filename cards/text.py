@@ -30,7 +30,7 @@ def decode_text(data: bytes, name: str, most_lines: int = MOST_LINES) -> str:
     """Decode a UTF-8, UTF-16 or Windows text file, and refuse one that is not plain text.
 
     The result has LF line ends, no byte-order mark and no final Ctrl-Z. UTF-16 with no
-    byte-order mark is recognised only if it has at least five characters.
+    byte-order mark needs a line end and five characters, or it may be refused or come out wrong.
     """
     for signature, kind in SIGNATURES.items():
         if data.startswith(signature):
