@@ -1,6 +1,6 @@
 """However an editor saved a source, it is the same program; and no text upsets the assembler."""
 
-import time
+import cProfile
 
 import pytest
 from hypothesis import given, settings
@@ -127,12 +127,12 @@ def test_any_damage(text, at, lost, added):
     check_total(text[:at] + added + text[at + lost :])
 
 
-def test_many_misspellings_take_linear_time():
-    def seconds(count):
+def test_the_work_for_many_misspellings_grows_linearly():
+    def calls(count):
         text = cards(*(f"A{n:05} DS ,B{n:05}" for n in range(count)), " DEND")
-        start = time.process_time()
-        assert len(errors(text)) == count
-        return time.process_time() - start
+        with cProfile.Profile() as profile:
+            assert len(errors(text)) == count
+        return sum(function.callcount for function in profile.getstats())
 
-    seconds(1)
-    assert seconds(4000) < 40 * seconds(400)
+    calls(1)
+    assert calls(4000) < 40 * calls(400)
